@@ -46,7 +46,8 @@ export type Rounding = 'round' | 'trunc' | 'floor' | 'ceil';
 export function divide(a: Exact, b: Exact, rounding: Rounding): Exact | null {
   const left = remainder(a, b);
   if (left === null) return null;
-  const whole = typeof a === 'number' && typeof b === 'number' ? (a - Number(left)) / b + 0 : exact(BigInt(a) / BigInt(b));
+  const whole =
+    typeof a === 'number' && typeof b === 'number' ? (a - Number(left)) / b + 0 : exact(BigInt(a) / BigInt(b));
   if (left === 0 || rounding === 'trunc') return whole;
   const away = a < 0 === b < 0 ? 1 : -1;
   if (rounding === 'round') return multiply(absolute(left), 2) >= absolute(b) ? add(whole, away) : whole;

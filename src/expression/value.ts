@@ -51,7 +51,8 @@ function parseDate(text: string): number | undefined {
 }
 
 function parseTime(text: string): number | undefined {
-  const [, hour, minute, second = '0', fraction = ''] = /^(\d\d):([0-5]\d)(?::([0-5]\d)(?:\.(\d{1,6}))?)?$/.exec(text) ?? [];
+  const [, hour, minute, second = '0', fraction = ''] =
+    /^(\d\d):([0-5]\d)(?::([0-5]\d)(?:\.(\d{1,6}))?)?$/.exec(text) ?? [];
   const micros = ((Number(hour) * 60 + Number(minute)) * 60 + Number(second)) * 1e6 + Number(fraction.padEnd(6, '0'));
   return micros <= MICROS_PER_DAY ? micros : undefined;
 }
