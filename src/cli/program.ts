@@ -1,0 +1,54 @@
+import { CommanderError, Command as Parser } from 'commander';
+import { packageVersion } from '../workspace/package.ts';
+import { commands } from './commands.ts';
+import { execute, type GlobalOptions } from './execute.ts';
+import { exitStatuses } from './report.ts';
+import { declare } from './syntax.ts';
+import { printable } from './terminal/line.ts';
+
+const epilogue = `
+Exit status:
+  0  all is well, or there was nothing to do
+  1  data was refused or held, in whole or in part
+  2  wrong usage, or a mistake in a contract
+  3  a fault outside Waybill, worth retrying
+
+Example:
+  waybill init payments && cd payments && waybill load payments samples/*`;
+
+function topParser(): Parser {
+  return new Parser('waybill')
+    .description('Checks, loads and writes the files that systems exchange, from one contract for each interface.')
+    .option('-C, --workspace <dir>', 'the workspace (default: the nearest folder above that holds waybill.yaml)')
+    .option('--json', 'print the result as JSON')
+    .option('--now <time>', 'set the clock to this ISO time; the effects are real')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(text.replace(/[^\n]+/g, printable)) })
+    .exitOverride();
+}
+
+/** The one command that the arguments name, or all of them for help and for suggestions. */
+function namesToLoad(argv: readonly string[]): string[] {
+  const [name] = topParser().parseOptions([...argv]).operands;
+  return name !== undefined && Object.hasOwn(commands, name) ? [name] : Object.keys(commands);
+}
+
+/** Runs a command line, and gives its exit status. */
+export async function runProgram(argv: readonly string[]): Promise<number> {
+  const program = topParser().version(packageVersion()).addHelpText('after', epilogue);
+  let status = exitStatuses.well;
+  try {
+    for (const name of namesToLoad(argv)) {
+      const command = await commands[name]!();
+      const parser = program.command(name).showHelpAfterError(`Run "waybill ${name} --help" for its usage.`);
+      declare(parser, command, async (input) => {
+        status = await execute(command, input, program.opts<GlobalOptions>());
+      });
+    }
+    await program.parseAsync(argv, { from: 'user' });
+    return status;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? exitStatuses.well : exitStatuses.usage;
+  }
+}

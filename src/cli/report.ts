@@ -1,0 +1,44 @@
+import { ContractFailure, type Failure } from '../finding/failure.ts';
+import type { Outcome } from '../operations/operation.ts';
+import { asFailure } from '../operations/system-failure.ts';
+import { drawProblem } from './terminal/diagnostic.ts';
+import { type Line, styled, unsafeCharacters } from './terminal/line.ts';
+import { print, type Screen, send } from './terminal/screen.ts';
+
+export const exitStatuses: Readonly<Record<Outcome, number>> = { well: 0, refused: 1, usage: 2, outside: 3 };
+
+/** Whether the reader of stdout has gone, as `head` does once it has enough. */
+export function isClosedPipe(error: unknown): boolean {
+  return error instanceof Error && (error as NodeJS.ErrnoException).code === 'EPIPE';
+}
+
+/** JSON escapes only the first 32 controls, and a terminal obeys others too. */
+export function jsonText(result: unknown): string {
+  const escaped = (character: string): string =>
+    character === '\n' ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(result, null, 2).replace(unsafeCharacters, escaped)}\n`;
+}
+
+function drawMessage(message: string): Line[] {
+  const [first = '', ...rest] = message.split('\n');
+  return [[styled('error', 'red', 'bold'), `: ${first}`], ...rest.map((line) => `       ${line}`)];
+}
+
+function drawFailure(failure: Failure, screen: Screen): Line[] {
+  if (!(failure instanceof ContractFailure)) return drawMessage(failure.message);
+  return failure.problems.flatMap((problem) => drawProblem(problem, screen)).slice(0, -1);
+}
+
+/** Tells the user why a command could not do its work, and gives the exit status. */
+export async function reportError(error: unknown, json: boolean): Promise<number> {
+  const failure = asFailure(error);
+  const kind = failure?.kind ?? 'outside';
+  const message = failure?.message ?? `this is a fault in Waybill itself\n${(error as Error)?.stack ?? error}`;
+  const problems = failure instanceof ContractFailure ? failure.problems : undefined;
+  // The error may be that these streams cannot be written, and then the status is all that can be said.
+  await Promise.allSettled([
+    print(process.stderr, (screen) => (failure ? drawFailure(failure, screen) : drawMessage(message))),
+    json && send(process.stdout, jsonText({ error: { kind, message, problems } })),
+  ]);
+  return exitStatuses[kind];
+}

@@ -1,0 +1,36 @@
+const doubleWidth =
+  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/u;
+
+function cellsOf(character: string): number {
+  if (character < '\u0300') return 1;
+  if (/[\p{Mn}\p{Me}]/u.test(character)) return 0;
+  return doubleWidth.test(character) ? 2 : 1;
+}
+
+/** The terminal cells that text takes. */
+export function widthOf(text: string): number {
+  let width = 0;
+  for (const character of text) width += cellsOf(character);
+  return width;
+}
+
+function fitting(characters: readonly string[], room: number): string[] {
+  let used = 0;
+  const past = characters.findIndex((character) => {
+    used += cellsOf(character);
+    return used > room - 1;
+  });
+  return [...characters.slice(0, past), '…'];
+}
+
+export function keepStart(text: string, room: number): string {
+  return widthOf(text) <= room ? text : fitting([...text], room).join('');
+}
+
+export function keepEnd(text: string, room: number): string {
+  return widthOf(text) <= room
+    ? text
+    : fitting([...text].reverse(), room)
+        .reverse()
+        .join('');
+}

@@ -1,0 +1,70 @@
+import type { Environment } from '../workspace/secrets.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import { clockAt } from './clock.ts';
+import { Scratch } from './scratch.ts';
+
+/** In bytes. `total` is 0 where it is not known. */
+export interface Progress {
+  readonly label: string;
+  readonly done: number;
+  readonly total: number;
+}
+
+/** What the CLI, a server or a program tells an operation about itself. */
+export interface Caller {
+  /** By default, the nearest folder that holds waybill.yaml. */
+  readonly directory?: string;
+  /** An ISO time at which the clock stands. */
+  readonly now?: string;
+  readonly environment: Environment;
+  /** Who is asking, for the audit trail. */
+  readonly actor: string;
+  progress(progress: Progress): void;
+  /** Says something that is no part of the result, such as why there is a wait. */
+  notice(message: string): void;
+  /** Takes a file's contents where no path was given for them. The bytes' memory is used again once it resolves. */
+  output(bytes: Uint8Array): Promise<void>;
+  /** Whether a person reads `output` as it comes, so that it must be text. */
+  readonly outputIsShown: boolean;
+}
+
+/** One operation's surroundings. Whoever makes it closes it. */
+export class Context {
+  readonly caller: Caller;
+  readonly workspace: Workspace;
+  readonly now: () => Date;
+  readonly scratch = new Scratch();
+  readonly #deferred: (() => unknown)[] = [];
+
+  constructor(caller: Caller) {
+    this.caller = caller;
+    this.workspace = new Workspace(caller.directory, caller.environment);
+    this.now = clockAt(caller.now, () => this.workspace.timeZone());
+  }
+
+  /** Runs `release` when the operation ends, however it ends. The last one deferred runs first. */
+  defer(release: () => unknown): void {
+    this.#deferred.push(release);
+  }
+
+  /** A function to tell of each further stretch of bytes that is done, out of `total`. */
+  meter(label: string, total: number): (bytes: number) => void {
+    let done = 0;
+    return (bytes) => {
+      done += bytes;
+      this.caller.progress({ label, done, total });
+    };
+  }
+
+  async close(): Promise<void> {
+    const errors: unknown[] = [];
+    for (const release of [...this.#deferred.splice(0).reverse(), () => this.scratch.remove()]) {
+      try {
+        await release();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+}

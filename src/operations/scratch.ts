@@ -1,0 +1,43 @@
+import { mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Files and folders that must not outlive an operation, even one that Ctrl-C ends. */
+export class Scratch {
+  readonly #removals: (() => void)[] = [];
+
+  readonly #onSignal = (signal: NodeJS.Signals): void => {
+    this.remove();
+    // Listening took away the signal's default effect, which is to end the process.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+
+  add(path: string): void {
+    this.#later(() => rmSync(path, { recursive: true, force: true }));
+  }
+
+  /** For a folder that was made for outputs: it stays if any of them does. */
+  addIfEmpty(folder: string): void {
+    this.#later(() => {
+      if (readdirSync(folder).length === 0) rmdirSync(folder);
+    });
+  }
+
+  folder(): string {
+    const path = mkdtempSync(join(tmpdir(), 'waybill-'));
+    this.add(path);
+    return path;
+  }
+
+  remove(): void {
+    for (const signal of signals) process.off(signal, this.#onSignal);
+    for (const removal of this.#removals.splice(0).reverse()) removal();
+  }
+
+  #later(removal: () => void): void {
+    if (this.#removals.length === 0) for (const signal of signals) process.on(signal, this.#onSignal);
+    this.#removals.push(removal);
+  }
+}
