@@ -1,0 +1,65 @@
+// Writes a day of Horizon files. The same options always give the same bytes.
+import { mkdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { cashAccounts, clientSummaries, transactions } from './generator/details.mjs';
+import { writeFile } from './generator/file.mjs';
+import { seeded } from './generator/random.mjs';
+
+const usage = `Usage: node generate.mjs --out DIR [options]
+  --records N   transactions in the day (default 100000; a peak day has 15000000)
+  --files SET   all (129 files, the default), transactions (64) or single (1)
+  --date DAY    the business date (default 2027-03-01)
+  --seed N      (default 1)
+It prints the number of files, bytes and records, and the exact sum of the transactions' amounts.`;
+
+const FILES_OF_A_KIND = 64;
+/** At peak, 25 MB of cash accounts come with 15 million transactions. */
+const TRANSACTIONS_PER_CASH_RECORD = 30;
+
+/** A kind's records, shared as evenly as they can be between its files. */
+function shares(kind, records, files) {
+  return Array.from({ length: files }, (_, index) => ({ kind, records: Math.floor((records + index) / files) }));
+}
+
+function pounds(pence) {
+  const digits = String(pence < 0 ? -pence : pence).padStart(3, '0');
+  return `${pence < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
+}
+
+export function generateDay({ out, records = 100_000, files = 'all', date = '2027-03-01', seed = 1 }) {
+  const plan = shares(transactions, records, files === 'single' ? 1 : FILES_OF_A_KIND);
+  if (files === 'all') {
+    plan.push(...shares(cashAccounts, Math.ceil(records / TRANSACTIONS_PER_CASH_RECORD), FILES_OF_A_KIND));
+    plan.push(...shares(clientSummaries, Math.min(Math.ceil(records / 100), 5000), 1));
+  }
+  mkdirSync(out, { recursive: true });
+  const day = { files: plan.length, bytes: 0, records: {}, amount: 0n };
+  for (const [index, share] of plan.entries()) {
+    const file = writeFile({ ...share, out, date, number: index + 1, random: seeded(seed * 1000 + index) });
+    day.bytes += file.bytes;
+    if (share.kind === transactions) day.amount += BigInt(file.total);
+    for (const [type, count] of Object.entries(file.records)) day.records[type] = (day.records[type] ?? 0) + count;
+  }
+  return { ...day, amount: pounds(day.amount) };
+}
+
+function optionsFromArguments() {
+  const text = { type: 'string' };
+  const { values } = parseArgs({ options: { out: text, records: text, files: text, date: text, seed: text } });
+  const { out, files = 'all', date = '2027-03-01', records = '100000', seed = '1' } = values;
+  if (out === undefined) throw new Error('--out is needed');
+  if (!/^\d+$/.test(records) || !/^\d+$/.test(seed)) throw new Error('--records and --seed are whole numbers');
+  if (!['all', 'transactions', 'single'].includes(files)) throw new Error(`--files cannot be ${files}`);
+  if (new Date(date).toJSON()?.slice(0, 10) !== date) throw new Error(`--date: ${date} is not a real yyyy-MM-dd`);
+  return { out, files, date, records: Number(records), seed: Number(seed) };
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  try {
+    console.log(JSON.stringify(generateDay(optionsFromArguments())));
+  } catch (error) {
+    console.error(`${error.message}\n${usage}`);
+    process.exitCode = 2;
+  }
+}
