@@ -40,6 +40,18 @@ export const findingCodes = {
   total: 'A declared count or total differs from the computed one.',
   check: 'A check is false.',
   unwritable: 'A value cannot be written in this format so that it reads back the same.',
+  'not-found': 'A value or a key is not in the table that must hold it.',
+  substituted: 'A value broke a rule, and the contract gave another in its place.',
+  repeated: 'A key or a value that may come once came again.',
+  'cut-collision': 'Two different codes became equal when they were cut to fit.',
+  'not-newer': 'A record or a set was ignored, since its version is not newer than the one loaded.',
+  constraint: 'A row breaks a constraint of its table, or a trigger refused it.',
+  ignored: 'A rule says to ignore a record or a file.',
+  held: 'A rule holds the file for an operator.',
+  'known-file': 'A file with the same identity was loaded before.',
+  'unknown-kind': "The file's name fits none of the interface's kinds.",
+  conflict: 'Two files of one batch replace the same set.',
+  parts: 'A part is numbered wrongly, was left waiting, or came with a part that failed.',
 } as const;
 
 export type FindingCode = keyof typeof findingCodes;

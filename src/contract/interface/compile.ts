@@ -1,0 +1,84 @@
+import type { Document } from '../document.ts';
+import type { Layout } from '../model.ts';
+import { compileKind, inherited, type Levels } from './kind.ts';
+import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
+import { type InterfaceSource, interfaceSchema } from './schema.ts';
+import { tablesRead } from './walk.ts';
+
+/** Undefined if the workspace has no layout of this name. */
+export type FindLayout = (name: string) => Layout | undefined;
+
+const MILLISECONDS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+function partsOf(document: Document, { mark, wait }: NonNullable<InterfaceSource['parts']>): Parts | undefined {
+  const pieces = mark.split(/\{(parts?)\}/);
+  if (pieces.length !== 5 || pieces[1] === pieces[3] || pieces[2] === '') {
+    return void document.report(
+      ['parts', 'mark'],
+      'the mark needs {part} and {parts}, once each and with text between them',
+    );
+  }
+  const pattern = pieces
+    .map((piece, at) => (at % 2 === 0 ? literally(piece) : `(?<${piece}>\\d{1,6})(?!\\d)`))
+    .join('');
+  const [count, unit] = wait.split(' ') as [string, string];
+  return { mark: new RegExp(pattern, 'i'), wait, waitMilliseconds: Number(count) * MILLISECONDS[unit[0]!]! };
+}
+
+function kindsOf(
+  document: Document,
+  name: string,
+  source: InterfaceSource,
+  findLayout: FindLayout,
+  catalogue?: Catalogue,
+): FileKind[] {
+  const top = { path: [], keys: source };
+  const entries: [string, Levels][] = source.kinds?.map((keys, at) => [
+    keys.name,
+    [top, { path: ['kinds', at], keys }],
+  ]) ?? [[name, [top]]];
+  return entries.flatMap(([kindName, levels], at) => {
+    const own = levels.at(-1)!;
+    if (entries.findIndex(([other]) => other === kindName) < at)
+      document.report([...own.path, 'name'], `another kind is named \`${kindName}\``);
+    if (at < entries.length - 1 && own.keys.match === undefined)
+      document.report(own.path, 'every kind but the last needs `match`');
+    const [path, layoutName] = inherited(levels, 'layout');
+    const layout = layoutName === undefined ? undefined : findLayout(layoutName);
+    if (!layout) {
+      document.report(
+        path,
+        layoutName === undefined ? '`layout` is missing' : `there is no layout named \`${layoutName}\``,
+      );
+      return [];
+    }
+    const kind = compileKind({ document, catalogue, layout }, kindName, levels);
+    if (source.parts && kind.unit !== null)
+      document.report(inherited(levels, 'reject')[0], 'parts load as one or not at all, so they need `reject: file`');
+    return kind;
+  });
+}
+
+/** Throws a `ContractFailure` with every mistake that can be seen without the store. */
+export function compileInterface(document: Document, findLayout: FindLayout): Interface {
+  const source = document.parse(interfaceSchema);
+  const name = document.file.replace(/^.*[\\/]|\.ya?ml$/g, '');
+  const build = (catalogue?: Catalogue): Interface => {
+    const kinds = kindsOf(document, name, source, findLayout, catalogue);
+    const parts = source.parts && partsOf(document, source.parts);
+    document.finish();
+    const tables = new Set(kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]));
+    return { name, description: source.description, kinds, parts, tables: [...tables], bind: build };
+  };
+  return build();
+}
+
+/** The first kind that takes a file of this name. */
+export function kindFor(contract: Interface, fileName: string): FileKind | undefined {
+  const pattern = (match: string): string => literally(match).replaceAll('\\*', '.*').replaceAll('\\?', '.');
+  return contract.kinds.find(
+    ({ match }) => match === undefined || new RegExp(`^${pattern(match)}$`, 'is').test(fileName),
+  );
+}

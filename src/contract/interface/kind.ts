@@ -1,0 +1,83 @@
+import { typeOf, type ValueType } from '../../expression/value.ts';
+import { suggestion } from '../../finding/nearest.ts';
+import type { Path } from '../document.ts';
+import { factTypes } from './facts.ts';
+import { formulaAt } from './formula.ts';
+import type { FileKind, Formula, Step } from './model.ts';
+import { recordNamed } from './names.ts';
+import { nestingOf } from './nesting.ts';
+import { compileRule } from './rule.ts';
+import type { InterfaceSource } from './schema.ts';
+import type { Setting } from './setting.ts';
+import { compileStep } from './step.ts';
+
+export type Handling = Omit<InterfaceSource, 'description' | 'parts' | 'kinds'>;
+
+/** Where a kind's keys are written: the interface's top level, and then the kind's own entry if it has one. */
+export type Levels = readonly { readonly path: Path; readonly keys: Handling }[];
+
+/** A key's value from the innermost level that has it. */
+export function inherited<Key extends keyof Handling>(levels: Levels, key: Key): [Path, Handling[Key]] {
+  const level = levels.findLast(({ keys }) => keys[key] !== undefined) ?? levels.at(-1)!;
+  return [[...level.path, key], level.keys[key]];
+}
+
+function unitOf(setting: Setting, [path, name]: [Path, string | undefined]): number | null {
+  if (name === undefined || name === 'file') return null;
+  const record = recordNamed(setting, name);
+  const names = ['file', ...setting.layout.records.map((candidate) => candidate.name)];
+  if (!record) setting.document.report(path, `\`${name}\` is not a record type${suggestion(name, names)}`);
+  return record?.index ?? null;
+}
+
+function identityOf(setting: Setting, [path, texts = ['file.name']]: [Path, string[] | undefined]): Formula[] | null {
+  if (texts.length === 1 && texts[0] === 'none') return null;
+  return texts.flatMap((text, at) => formulaAt(setting, { early: true }, [...path, at], text) ?? []);
+}
+
+function stepsOf(setting: Setting, levels: Levels): Step[] {
+  const steps: Step[] = [];
+  const named = new Map<string, Step>();
+  for (const { path, keys } of levels) {
+    for (const [at, source] of (keys.load ?? []).entries()) {
+      const step = compileStep(setting, [...path, 'load', at], source, steps.length, named);
+      if (!step) continue;
+      steps.push(step);
+      if (source.name === undefined) continue;
+      if (named.has(source.name))
+        setting.document.report([...path, 'load', at, 'name'], `another step is named \`${source.name}\``);
+      named.set(source.name, step);
+    }
+  }
+  return steps;
+}
+
+export function compileKind(
+  base: Pick<Setting, 'document' | 'catalogue' | 'layout'>,
+  name: string,
+  levels: Levels,
+): FileKind {
+  const { layout } = base;
+  const facts = factTypes(layout);
+  const setting = { ...base, nesting: nestingOf(layout), facts };
+  const declare = (key: 'business_date' | 'sequence', type: ValueType): Formula | undefined => {
+    const formula = formulaAt(setting, { early: true }, ...inherited(levels, key), type);
+    if (inherited(levels, key)[1] !== undefined && !facts.has(`file.${key}`)) facts.set(`file.${key}`, type);
+    return formula;
+  };
+  return {
+    name,
+    match: inherited(levels, 'match')[1],
+    layout,
+    nesting: setting.nesting,
+    businessDate: declare('business_date', typeOf('date')),
+    sequence: declare('sequence', typeOf('integer')),
+    identity: identityOf(setting, inherited(levels, 'identity')),
+    unit: unitOf(setting, inherited(levels, 'reject')),
+    order: formulaAt(setting, {}, ...inherited(levels, 'order')),
+    rules: levels.flatMap(({ path, keys }) =>
+      (keys.rules ?? []).flatMap((rule, at) => compileRule(setting, { record: 'any' }, [...path, 'rules', at], rule)),
+    ),
+    steps: stepsOf(setting, levels),
+  };
+}

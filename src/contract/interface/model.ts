@@ -1,0 +1,166 @@
+// A checked interface: which files it takes, how they are known, the rules that need tables, and the steps that load them.
+import type { Expression } from '../../expression/tree.ts';
+import type { ValueType } from '../../expression/value.ts';
+import type { Field, Layout } from '../model.ts';
+
+export interface Interface {
+  readonly name: string;
+  readonly description?: string;
+  /** In the order that a batch loads them. */
+  readonly kinds: readonly FileKind[];
+  readonly parts?: Parts;
+  /** Every table that it reads or writes, as the contract names it. */
+  readonly tables: readonly string[];
+  /**
+   * Checks the contract again, against the store's tables. Until then a column that no step writes has no type,
+   * so only a bound interface can be loaded.
+   */
+  bind(catalogue: Catalogue): Interface;
+}
+
+/** What the contract needs to know of a table. Undefined if there is no such table. */
+export type Catalogue = (table: string) => readonly CatalogueColumn[] | undefined;
+
+export interface CatalogueColumn {
+  readonly name: string;
+  /** Null for a type of the store's own, such as a UUID. */
+  readonly type: ValueType | null;
+  readonly generated: boolean;
+}
+
+export interface Parts {
+  /** Finds the mark in a file's name, with the groups `part` and `parts`. */
+  readonly mark: RegExp;
+  readonly waitMilliseconds: number;
+  /** As the contract has it. */
+  readonly wait: string;
+}
+
+export interface FileKind {
+  readonly name: string;
+  /** The names that it takes, as a pattern with `*` and `?`. Without one it takes any. */
+  readonly match?: string;
+  readonly layout: Layout;
+  /** By record type. */
+  readonly nesting: readonly Nesting[];
+  readonly businessDate?: Formula;
+  readonly sequence?: Formula;
+  /** Null where every delivery is loaded. */
+  readonly identity: readonly Formula[] | null;
+  /** The record type that fails alone, or null where any error rejects the file. */
+  readonly unit: number | null;
+  readonly order?: Formula;
+  readonly rules: readonly Rule[];
+  readonly steps: readonly Step[];
+}
+
+export interface Nesting {
+  /** Whether a file has at most one, so that its fields are facts of the file. */
+  readonly single: boolean;
+  /** The repeating types that can enclose it, innermost first. */
+  readonly ancestors: readonly number[];
+}
+
+export interface Formula {
+  readonly text: string;
+  readonly tree: Expression<Name>;
+  /** The names outside its aggregates, and those that its aggregates take from the row in hand. */
+  readonly reads: readonly Name[];
+  /** The name that it consists of, if it is no more than that. */
+  readonly only?: Name;
+  readonly sensitive: boolean;
+}
+
+/** What a name in an interface's expression stands for. */
+export type Name =
+  | FieldName
+  /** One value for the whole file, such as `file.name`, `header.created` or `count(content)`. */
+  | { readonly of: 'fact'; readonly key: string; readonly type: ValueType }
+  /** A column of the step's target, before or after the merge. */
+  | { readonly of: 'old' | 'new'; readonly column: string }
+  /** A column of a step's source, where that is a table or another step's changes. */
+  | { readonly of: 'input'; readonly side: 'old' | 'new' | 'either'; readonly table: string; readonly column: string }
+  | { readonly of: 'rows'; readonly count: 'added' | 'updated' | 'removed' }
+  | { readonly of: 'lookup'; readonly table: string; readonly column: string; readonly match: readonly Match[] }
+  | Aggregate
+  /** Inside an aggregate: a field or column of what it ranges over. */
+  | { readonly of: 'each-field'; readonly record: number; readonly field: Field }
+  | { readonly of: 'each-column'; readonly column: string };
+
+/** A field of the record in hand, or of one that encloses it. */
+export interface FieldName {
+  readonly of: 'field';
+  readonly record: number;
+  readonly field: Field;
+}
+
+export interface Aggregate {
+  readonly of: 'aggregate';
+  readonly name: 'count' | 'sum' | 'min' | 'max';
+  /** A record type, or a table. */
+  readonly over: number | string;
+  readonly value?: Expression<Name>;
+  readonly filter?: Expression<Name>;
+  readonly reads: readonly Name[];
+}
+
+export interface Match {
+  readonly column: string;
+  readonly value: Formula;
+}
+
+export interface Rule {
+  readonly test:
+    | { readonly of: 'check'; readonly formula: Formula }
+    | { readonly of: 'in'; readonly table: string; readonly match: readonly Match[] }
+    | { readonly of: 'unique'; readonly values: readonly Formula[] };
+  readonly when?: Formula;
+  /** Whether it is judged for each row, or once for the file. */
+  readonly each: boolean;
+  /** The record type that it is judged for, where it belongs to no step. */
+  readonly record?: number;
+  /** What a finding marks, and `use` replaces. */
+  readonly subject?: { readonly name: string; readonly value: Formula; readonly field?: Field };
+  readonly verdict: Verdict;
+  readonly use?: Formula;
+  readonly message: readonly (string | Formula)[];
+}
+
+export type Verdict = 'reject' | 'warn' | 'ignore' | 'hold';
+
+export interface Step {
+  readonly index: number;
+  readonly source:
+    | { readonly of: 'record'; readonly record: number }
+    | { readonly of: 'changes'; readonly step: number }
+    | { readonly of: 'table'; readonly table: string };
+  readonly when?: Formula;
+  readonly where?: Formula;
+  readonly into: string;
+  readonly assignments: readonly Assignment[];
+  /** Columns, each of which has an assignment. Empty where the step only adds rows. */
+  readonly key: readonly string[];
+  readonly replace?: Replace;
+  readonly newest?: Formula;
+  /** Where a step with a key stores its version. */
+  readonly versionColumn?: string;
+  readonly repeats: 'reject' | 'identical' | 'in-order' | 'first' | 'last';
+  readonly keep: 'none' | 'absent' | 'empty' | 'all';
+  readonly missing: 'insert' | 'reject' | 'ignore';
+  readonly asSent: boolean;
+  readonly rules: readonly Rule[];
+}
+
+export interface Assignment {
+  readonly column: string;
+  readonly value?: Formula;
+  /** Takes the place of null. */
+  readonly default?: Formula;
+}
+
+export interface Replace {
+  /** The columns that make a set, each of which has an assignment. With none, the set is the whole table. */
+  readonly columns: readonly string[];
+  /** What names the sets. The file, or an enclosing record type, can name a set that has no rows. */
+  readonly owner: 'file' | 'row' | number;
+}

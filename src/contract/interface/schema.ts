@@ -1,0 +1,122 @@
+import * as z from 'zod';
+import { oneOrMore, text } from '../scalars.ts';
+
+const name = z.string().min(1);
+const table = z.string().regex(/^("([^"]|"")+"|[^."]+)(\.("([^"]|"")+"|[^."]+))?$/, 'expected TABLE or SCHEMA.TABLE');
+const values = z.record(z.string(), text);
+const columns = z.union([z.array(name).min(1), values]);
+
+const rule = z.strictObject({
+  field: name.optional().describe('The field that a finding marks, and that `in` looks up: FIELD or RECORD.FIELD.'),
+  check: text.optional().describe('A condition. The rule is broken when it is false; null passes.'),
+  in: name
+    .optional()
+    .describe("TABLE.COLUMN, which must hold the field's value; or a TABLE, to be matched by `with` alone."),
+  with: values.optional().describe('Other columns of the `in` table, each with the value that the same row must have.'),
+  unique: oneOrMore(text).optional().describe('Values that no two records of the file may share.'),
+  when: text.optional().describe('The rule applies only where this is true.'),
+  else: z
+    .enum(['reject', 'warn', 'ignore', 'hold'])
+    .optional()
+    .describe('What breaking the rule does. `hold` keeps the whole file for an operator. The default is `reject`.'),
+  use: text.optional().describe("Takes the place of the field's value where the rule is broken, with a warning."),
+  message: text
+    .optional()
+    .describe("The finding's words. Expressions go in braces, and `{value}` is the field's value."),
+});
+
+const step = z.strictObject({
+  name: name.optional().describe('Lets a later step read NAME.changes.'),
+  from: name.describe('A record type, STEP.changes for the rows that an earlier step changed, or TABLE.rows.'),
+  when: text.optional().describe('A condition on the whole file. The step runs only if it is true.'),
+  where: text.optional().describe('The step takes only the rows where this is true.'),
+  into: table.describe('The table to write. If it does not exist, it is made.'),
+  fields: z
+    .array(name)
+    .optional()
+    .describe(
+      "The fields to write to columns of the same name. By default, all the record's that `set` does not rename.",
+    ),
+  omit: oneOrMore(name).optional().describe('Fields that are not written.'),
+  set: values.optional().describe('Columns, each with an expression.'),
+  defaults: values.optional().describe('Columns, each with the value that it takes in place of null.'),
+  lookups: z
+    .record(z.string(), values)
+    .optional()
+    .describe('Tables, each with the columns and values that find one row. Expressions then read it as TABLE.COLUMN.'),
+  key: columns.optional().describe('The columns that find a stored row, which is then updated. A map also sets them.'),
+  replace: z
+    .union([z.literal('all'), columns])
+    .optional()
+    .describe(
+      "The columns that make a set: each set in the file takes the stored one's place. `all` is the whole table.",
+    ),
+  newest: text.optional().describe('The version. A row, or a set, that is not newer than the stored one is ignored.'),
+  repeats: z
+    .enum(['reject', 'identical', 'in-order', 'first', 'last'])
+    .optional()
+    .describe(
+      'What to do when a key comes again in one file. The default is `in-order` with `newest`, and else `reject`.',
+    ),
+  keep: z
+    .enum(['none', 'absent', 'empty', 'all'])
+    .optional()
+    .describe(
+      "Which of a stored row's values stay: those whose field is `absent`, or `empty` too, or `all`. By default `none`.",
+    ),
+  missing: z
+    .enum(['insert', 'reject', 'ignore'])
+    .optional()
+    .describe('What to do with a key that the table lacks. The default is `insert`.'),
+  as_sent: z
+    .boolean()
+    .optional()
+    .describe(
+      'Appends every record, failed and ignored ones too, with its text as sent. Empty text stays apart from absent.',
+    ),
+  rules: z.array(rule).optional().describe('Rules on the merged row, which also see `old`, `new` and `rows`.'),
+});
+
+const handling = {
+  layout: name.optional().describe('The layout of the files.'),
+  match: name.optional().describe('The names to take, in any letter case. `*` is any text and `?` any character.'),
+  business_date: text.optional().describe("The day that a file is for, from its name and its header's fields."),
+  sequence: text.optional().describe("A file's number, from its name and its header's fields."),
+  identity: oneOrMore(text)
+    .optional()
+    .describe(
+      'What a file is known by; by default `file.name`. A known file is a duplicate if its bytes are the same, and is held if they differ. With `none`, every delivery is loaded.',
+    ),
+  reject: name
+    .optional()
+    .describe('What an error rejects: the whole `file`, which is the default, or one record of this type.'),
+  order: text.optional().describe('The files of one kind in a batch load in the order of this value.'),
+  rules: z.array(rule).optional().describe('Rules on the file and on its records, which may read tables.'),
+  load: z.array(step).optional().describe('The steps that write the tables, in order and in one transaction.'),
+};
+
+export const interfaceSchema = z.strictObject({
+  description: z.string().optional().describe('What the interface is for.'),
+  ...handling,
+  parts: z
+    .strictObject({
+      mark: z
+        .string()
+        .describe("The piece of a part's name that holds {part} and {parts}, such as `_part{part}of{parts}`."),
+      wait: z
+        .string()
+        .regex(/^[1-9]\d* (minute|hour|day)s?$/, 'expected a time such as 6 hours')
+        .describe('How long a part waits for the others before it is held.'),
+    })
+    .optional()
+    .describe('Lets a file come in parts, which load as one.'),
+  kinds: z
+    .array(z.strictObject({ name: name.describe("The kind's name in the ledger."), ...handling }))
+    .min(1)
+    .optional()
+    .describe("Several kinds of file, in the order that a batch loads them. The interface's own keys apply to each."),
+});
+
+export type InterfaceSource = z.output<typeof interfaceSchema>;
+export type StepSource = z.output<typeof step>;
+export type RuleSource = z.output<typeof rule>;

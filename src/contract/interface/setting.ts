@@ -1,0 +1,51 @@
+import type { ValueType } from '../../expression/value.ts';
+import { suggestion } from '../../finding/nearest.ts';
+import type { Document } from '../document.ts';
+import type { Layout } from '../model.ts';
+import type { Assignment, Catalogue, CatalogueColumn, Match, Nesting } from './model.ts';
+
+/** What every expression of one kind of file is compiled against. */
+export interface Setting {
+  readonly document: Document;
+  readonly catalogue: Catalogue | undefined;
+  readonly layout: Layout;
+  readonly nesting: readonly Nesting[];
+  /** The types of `file.…`, `batch.…` and `last.…`. */
+  readonly facts: ReadonlyMap<string, ValueType>;
+}
+
+/** A table, with what a step writes to it. */
+export interface Written {
+  readonly table: string;
+  readonly assignments: readonly Assignment[];
+}
+
+/** Which names an expression may use, beside the file's facts. */
+export interface Reach {
+  /** The record type in hand. With `any`, the expression's own names say which. */
+  readonly record?: number | 'any';
+  /** The source, where it is not a record type. */
+  readonly input?: Written & { readonly changes: boolean };
+  /** Lets it read `old`, and where it is `merged`, `new`. A bare name is then the merged value. */
+  readonly target?: Written & { readonly old: boolean; readonly merged: boolean };
+  readonly lookups?: ReadonlyMap<string, readonly Match[]>;
+  /** Lets it read `rows.added` and the like. */
+  readonly rows?: boolean;
+  /** It is worked out as the file is opened, with no store. */
+  readonly early?: boolean;
+}
+
+/**
+ * A column as the store spells it, or else what is wrong. Undefined before the interface is bound, when any name will do.
+ */
+export function findColumn({ catalogue }: Setting, table: string, name: string): CatalogueColumn | string | undefined {
+  if (!catalogue) return undefined;
+  const columns = catalogue(table);
+  if (!columns) return `the store has no table \`${table}\`; create it in schema/`;
+  const names = columns.map((column) => column.name);
+  return (
+    columns.find((column) => column.name === name) ??
+    columns.find((column) => column.name.toLowerCase() === name.toLowerCase()) ??
+    `the table \`${table}\` has no column \`${name}\`${suggestion(name, names)}`
+  );
+}

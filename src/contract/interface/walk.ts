@@ -1,0 +1,47 @@
+// The parts of a kind of file, flattened, for those who must prepare for all of them.
+import type { FileKind, Formula, Name, Rule, Step } from './model.ts';
+
+const present = (formulas: readonly (Formula | string | undefined)[]): Formula[] =>
+  formulas.filter((formula) => typeof formula === 'object');
+
+/** Those that decide whether a rule is broken. */
+export function testFormulas({ test, when }: Pick<Rule, 'test' | 'when'>): Formula[] {
+  if (test.of === 'check') return present([test.formula, when]);
+  return present([...(test.of === 'in' ? test.match.map(({ value }) => value) : test.values), when]);
+}
+
+export function ruleFormulas(rule: Rule): Formula[] {
+  return [...testFormulas(rule), ...present([rule.subject?.value, rule.use, ...rule.message])];
+}
+
+export function stepFormulas(step: Step): Formula[] {
+  const values = step.assignments.flatMap((assignment) => [assignment.value, assignment.default]);
+  return [...present([step.when, step.where, step.newest, ...values]), ...step.rules.flatMap(ruleFormulas)];
+}
+
+export function everyRule(kind: FileKind): Rule[] {
+  return [...kind.rules, ...kind.steps.flatMap((step) => step.rules)];
+}
+
+/** The names in some formulas, with those inside their aggregates. */
+export function namesIn(formulas: readonly Formula[]): Name[] {
+  const names = formulas.flatMap((formula) => formula.reads);
+  return [...names, ...names.flatMap((name) => (name.of === 'aggregate' ? name.reads : []))];
+}
+
+export function everyName(kind: FileKind): Name[] {
+  const own = present([kind.businessDate, kind.sequence, kind.order, ...(kind.identity ?? [])]);
+  return namesIn([...own, ...kind.rules.flatMap(ruleFormulas), ...kind.steps.flatMap(stepFormulas)]);
+}
+
+/** The tables that a kind reads, other than as the targets of its steps. */
+export function tablesRead(kind: FileKind): string[] {
+  return [
+    ...kind.steps.flatMap(({ source }) => (source.of === 'table' ? source.table : [])),
+    ...everyRule(kind).flatMap(({ test }) => (test.of === 'in' ? test.table : [])),
+    ...everyName(kind).flatMap((name) => {
+      if (name.of === 'lookup') return name.table;
+      return name.of === 'aggregate' && typeof name.over === 'string' ? name.over : [];
+    }),
+  ];
+}
