@@ -22,7 +22,7 @@ export interface DigestOptions {
 
 export interface Archive {
   /**
-   * Hashes and stores a source in one pass, off the main thread. The bytes are on disk when this resolves.
+   * Hashes and stores a source in one pass, compressing off the main thread. The bytes are on disk when this resolves.
    * `digest` in digest.ts gives the same result and stores nothing, for dry runs.
    */
   put(source: Source, options?: DigestOptions): Promise<Digest>;

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import { Failure } from '../finding/failure.ts';
+import {
+  decompress,
+  ENTRY_BYTES,
+  type Entry,
+  FOOTER_BYTES,
+  HEADER_BYTES,
+  readFooter,
+  readHeader,
+  readIndex,
+  VERSION,
+} from './format.ts';
+
+/** A stored file, wherever it is kept. */
+export interface Packed {
+  readonly place: string;
+  readonly length: number;
+  read(offset: number, length: number): Promise<Buffer>;
+}
+
+/** Gives original bytes from the blocks that hold them. Each block is checked first, and a whole file's hash at its end. */
+export async function* unpack(packed: Packed, hash: string, start: number, end: number): AsyncGenerator<Uint8Array> {
+  const { blockBytes, size, entries } = await readContents(packed, hash);
+  const whole = start === 0 && end >= size ? createHash('sha256') : null;
+  let offset = HEADER_BYTES;
+  for (const [number, entry] of entries.entries()) {
+    const first = number * blockBytes;
+    const length = Math.min(blockBytes, size - first);
+    if (Math.max(first, start) < Math.min(first + length, end)) {
+      const stored = await packed.read(offset, entry.length);
+      const block = crc32(stored) === entry.checksum ? await decompress(stored, length).catch(() => null) : null;
+      if (block?.length !== length) throw damaged(packed, `block ${number + 1} is not as it was written`);
+      whole?.update(block);
+      yield block.subarray(Math.max(start - first, 0), Math.min(end - first, length));
+    }
+    offset += entry.length;
+  }
+  if (whole && whole.digest('hex') !== hash) throw damaged(packed, 'its bytes do not have its hash');
+}
+
+async function readContents(
+  packed: Packed,
+  hash: string,
+): Promise<{ blockBytes: number; size: number; entries: Entry[] }> {
+  if (packed.length < HEADER_BYTES + FOOTER_BYTES) throw damaged(packed, 'it is cut short');
+  const header = readHeader(await packed.read(0, HEADER_BYTES));
+  if (!header) throw damaged(packed, 'it does not start as an archived file does');
+  if (header.version > VERSION) {
+    throw new Failure(
+      'outside',
+      `${packed.place} is in format ${header.version}, from a newer Waybill. Upgrade Waybill to read it.`,
+    );
+  }
+  const { size, hash: recorded } = readFooter(await packed.read(packed.length - FOOTER_BYTES, FOOTER_BYTES));
+  const tailBytes = Math.ceil(size / header.blockBytes) * ENTRY_BYTES + FOOTER_BYTES;
+  const plausible = recorded === hash && tailBytes <= packed.length - HEADER_BYTES;
+  const entries = plausible ? readIndex(await packed.read(packed.length - tailBytes, tailBytes)) : null;
+  if (!entries || header.version < 1) throw damaged(packed, 'its index is not as it was written');
+  return { blockBytes: header.blockBytes, size, entries };
+}
+
+function damaged(packed: Packed, reason: string): Failure {
+  return new Failure('outside', `The archived file ${packed.place} is damaged: ${reason}`);
+}
