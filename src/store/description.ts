@@ -6,6 +6,7 @@ export interface TableDescription {
   /** With its schema, and spelt as the catalogue spells it. */
   readonly table: Required<TableName>;
   readonly view: boolean;
+  readonly comment: string | null;
   readonly columns: readonly ColumnDescription[];
   readonly primaryKey: Key | null;
   /** Unique constraints, and unique indexes on plain columns of every row. */

@@ -33,7 +33,15 @@ export class ConflictFailure extends Failure {
 
 /** The store could not make sense of a statement, or did not allow it. */
 export class SqlFailure extends Failure {
-  constructor(message: string) {
+  /** The table or view that it named, where the trouble is that there is none. */
+  readonly missingTable?: string;
+
+  constructor(message: string, missingTable?: string) {
     super('usage', message);
+    this.missingTable = missingTable;
   }
+}
+
+export function notAQuery(): SqlFailure {
+  return new SqlFailure('This is a read-only query, so it must be one SELECT statement that changes nothing');
 }

@@ -74,7 +74,7 @@ export interface Transaction {
   script(sql: string): Promise<void>;
   /** A large result, in flat memory. Other statements, and other streams, may run between its pages. */
   stream(sql: string, parameters?: Parameters): AsyncIterable<Page>;
-  /** Makes a table that lasts until the transaction ends, from columns or from a query. Its name is `stem` made unique. */
+  /** Makes a table that lasts until the transaction ends, from columns or from a query. Not in `read-only` mode. */
   temporary(stem: string, shape: readonly ColumnDefinition[] | { readonly as: string }): Promise<TableName>;
   /**
    * Waits for the lock of this name, and holds it until the transaction ends. Take locks before any statement:
@@ -108,7 +108,8 @@ export interface ColumnDefinition {
 
 /**
  * Any table will do: its other columns take their defaults, and a column whose type differs from its source's is
- * converted by the store's own cast. It is fastest where the kinds and scales agree.
+ * converted by the store's own cast, unless that could round it. Targets are written in no fixed order, so two that
+ * a foreign key joins need a bulk append each.
  */
 export interface BulkTarget {
   readonly table: TableName;
@@ -120,7 +121,7 @@ export interface BulkTarget {
 /** `sourceType` in sources.ts gives the type of each. */
 export type ColumnSource =
   /** Null where the cell is empty, absent or invalid. */
-  | { readonly of: 'value'; readonly field: Pick<Field, 'cell' | 'type'> }
+  | { readonly of: 'value'; readonly field: { readonly cell: number; readonly type: ColumnType } }
   /** `VALUE` (for `HEAP` too), `EMPTY`, `ABSENT` or `INVALID`. */
   | { readonly of: 'state'; readonly field: Pick<Field, 'cell'> }
   /** An invalid cell's text as sent, and otherwise null. */

@@ -1,0 +1,46 @@
+import { type DuckDBConnection, DuckDBTableFunction, type DuckDBType, INTEGER } from '@duckdb/node-api';
+import type { DataChunk } from '@duckdb/node-bindings';
+
+export interface Feed {
+  readonly types: readonly DuckDBType[];
+  /** Fills the chunk and sets its size. No rows end the statement. */
+  fill(chunk: DataChunk): void;
+}
+
+const NAME = 'waybill_feed';
+
+/**
+ * A table function whose rows come from this thread. Under `insert … select`, DuckDB compresses and writes them on
+ * threads of its own, where its appender would do so on ours; and defaults, casts and constants come free.
+ */
+export class Feeds {
+  private readonly open = new Map<number, Feed>();
+  private opened = 0;
+
+  constructor(connection: DuckDBConnection) {
+    const table = DuckDBTableFunction.create({
+      name: NAME,
+      parameterTypes: [INTEGER],
+      bindFunction: (info) => {
+        const feed = this.open.get(Number(info.getParameter(0)));
+        if (!feed) return info.setError(`${NAME} is for Waybill's own use`);
+        for (const [place, type] of feed.types.entries()) info.addResultColumn(`c${place}`, type);
+        info.setBindData({ number: info.getParameter(0) });
+      },
+      initFunction: () => {},
+      mainFunction: (info, output) => this.open.get((info.bindData as { number: number }).number)!.fill(output.chunk),
+    });
+    connection.registerTableFunction(table);
+  }
+
+  /** Gives `use` the SQL that reads the feed, as the columns `c0`, `c1`, … */
+  async reading(feed: Feed, use: (from: string) => Promise<unknown>): Promise<void> {
+    const number = ++this.opened;
+    this.open.set(number, feed);
+    try {
+      await use(`${NAME}(${number})`);
+    } finally {
+      this.open.delete(number);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { type DuckDBConnection, type DuckDBPreparedStatement, ResultReturnType } from '@duckdb/node-api';
+import type { Channel } from '../bulk.ts';
+import type { TableDescription } from '../description.ts';
+import { duckdb } from '../dialect.ts';
+import { quoteName, quoteTable, type TableName } from '../names.ts';
+import type { BulkTarget, Page, Parameters, TransactionOptions } from '../store.ts';
+import { type Result, SerialTransaction } from '../transaction.ts';
+import { VectorChannel } from './channel.ts';
+import { describeTable, scaleOf } from './describe.ts';
+import { classify } from './errors.ts';
+import type { Feeds } from './feeds.ts';
+import type { Locks } from './locks.ts';
+import { bind, plainRows } from './values.ts';
+
+const PAGE_ROWS = 8192;
+/** How DuckDB's bindings refuse SQL that holds only blanks and comments. */
+const NO_STATEMENTS = /^(?:Failed to extract statements: |Error in native callback)$/;
+
+interface Shared {
+  readonly feeds: Feeds;
+  readonly locks: Locks;
+}
+
+export class DuckdbTransaction extends SerialTransaction {
+  readonly dialect = duckdb;
+  protected readonly temporarySchema = 'temp';
+  /** None is needed: the connection ends with the transaction. */
+  protected readonly temporaryClause = '';
+  private readonly connection: DuckDBConnection;
+  private readonly shared: Shared;
+  /** Put off until the first statement, so that the snapshot is no older than the locks. */
+  private begin: string | null;
+
+  constructor(connection: DuckDBConnection, shared: Shared, options: TransactionOptions) {
+    super();
+    this.connection = connection;
+    this.shared = shared;
+    this.begin = options.mode === 'read-only' ? 'begin transaction read only' : 'begin';
+  }
+
+  lock(name: string): Promise<void> {
+    return this.turn(() => this.shared.locks.take(this, name));
+  }
+
+  describe(table: TableName): Promise<TableDescription | null> {
+    return describeTable(this, table);
+  }
+
+  /** The next statement would close a result that DuckDB streams, so the rows wait in a table, which can spill. */
+  async *stream(sql: string, parameters: Parameters = []): AsyncGenerator<Page> {
+    const table = quoteName(this.uniqueName('stream'));
+    const query = `(${sql.replace(/;\s*$/, '')}\n)`;
+    const { columns } = await this.page(`from ${query} limit 0`, parameters);
+    const total = await this.run(
+      `create temporary table ${table} as select row_number() over () as ${table}, * from ${query}`,
+      parameters,
+    );
+    try {
+      for (let done = 0; done === 0 || done < total; done += PAGE_ROWS) {
+        const range = `${table} > ${done} and ${table} <= ${done + PAGE_ROWS}`;
+        const { rows } = await this.page(`select * exclude (${table}) from ${table} where ${range}`);
+        yield { columns, rows };
+      }
+    } finally {
+      if (this.usable) await this.run(`drop table ${table}`);
+    }
+  }
+
+  protected execute(sql: string, parameters: Parameters): Promise<Result> {
+    return this.begun(async () => runOnce(await this.connection.prepare(sql), parameters));
+  }
+
+  protected executeScript(sql: string): Promise<void> {
+    return this.begun(async () => {
+      const statements = await this.connection.extractStatements(sql).catch((error: Error) => {
+        if (!NO_STATEMENTS.test(error.message)) throw error;
+      });
+      for (let place = 0; statements && place < statements.count; place++)
+        await runOnce(await statements.prepare(place), []);
+    });
+  }
+
+  protected async channel(target: BulkTarget): Promise<Channel> {
+    const names = target.columns.map(({ name }) => quoteName(name)).join(', ');
+    const types = await this.query<{ column_type: string }>(
+      `describe select ${names} from ${quoteTable(target.table)}`,
+    );
+    const scales = types.map((row) => scaleOf(row.column_type));
+    return new VectorChannel(target, scales, this.shared.feeds, (sql) => this.execute(sql, []));
+  }
+
+  protected async release(): Promise<void> {
+    // This fails where the transaction has already ended, which is as good.
+    await this.connection.run('rollback').catch(() => {});
+    this.connection.closeSync();
+    this.shared.locks.release(this);
+  }
+
+  private async begun<T>(use: () => Promise<T>): Promise<T> {
+    try {
+      if (this.begin !== null) {
+        this.shared.locks.snapshotTaken(this);
+        await this.connection.run(this.begin);
+        this.begin = null;
+      }
+      return await use();
+    } catch (error) {
+      throw classify(error);
+    }
+  }
+}
+
+async function runOnce(statement: DuckDBPreparedStatement, parameters: Parameters): Promise<Result> {
+  try {
+    bind(statement, parameters);
+    const result = await statement.run();
+    const rows = plainRows(await result.getRows(), result.columnTypes());
+    if (result.returnType === ResultReturnType.QUERY_RESULT)
+      return { columns: result.columnNames(), rows, changed: rows.length };
+    return { columns: [], rows: [], changed: Number(rows[0]?.[0] ?? 0) };
+  } finally {
+    statement.destroySync();
+  }
+}

@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import type pg from 'pg';
+import { from as copyFrom } from 'pg-copy-streams';
+import type { Batch } from '../../codec/batch.ts';
+import type { Channel } from '../bulk.ts';
+import type { CopyPlan } from './copy-plan.ts';
+import { classify } from './errors.ts';
+import { TupleWriter } from './tuples.ts';
+
+/** The signature, then no flags and no extension. */
+const HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
+const TRAILER = Buffer.from([0xff, 0xff]);
+/** More than a socket's high-water mark, so that a write of a full parcel calls back only once its bytes have left. */
+const PARCEL_BYTES = 512 << 10;
+const BUFFER_BYTES = PARCEL_BYTES + (32 << 10);
+
+interface Parcel {
+  readonly buffer: Buffer;
+  readonly length: number;
+}
+
+/** Carries rows into PostgreSQL by binary COPY. */
+export class CopyChannel implements Channel {
+  waiting = 0;
+  private readonly client: pg.PoolClient;
+  private readonly record: number;
+  private readonly plan: CopyPlan;
+  private readonly writer: TupleWriter;
+  private readonly ready: Parcel[] = [];
+  private readonly spare: Buffer[] = [];
+  private rowsSent = 0;
+
+  constructor(client: pg.PoolClient, record: number, plan: CopyPlan) {
+    this.client = client;
+    this.record = record;
+    this.plan = plan;
+    this.writer = new TupleWriter(plan.columns);
+  }
+
+  encode(batch: Batch): number {
+    const rows = batch.rows[this.record];
+    if (!rows) return 0;
+    this.writer.pointAt(batch, rows);
+    for (let row = 0; row < rows.count; ) {
+      if (this.writer.length === 0) this.writer.writeTo(this.spare.pop() ?? Buffer.allocUnsafeSlow(BUFFER_BYTES));
+      row = this.writer.write(batch, row, rows.count, PARCEL_BYTES);
+      if (this.writer.length >= PARCEL_BYTES) this.seal();
+    }
+    return rows.count;
+  }
+
+  seal(): void {
+    const { buffer, length } = this.writer;
+    if (length === 0) return;
+    this.ready.push({ buffer, length });
+    this.waiting += length;
+    this.writer.length = 0;
+  }
+
+  discard(): void {
+    for (const parcel of this.ready.splice(0)) this.waiting -= parcel.length;
+  }
+
+  async send(onSent: () => void): Promise<void> {
+    try {
+      const copy = this.client.query(copyFrom(this.plan.copy));
+      // After an error the stream calls no write back, so that has to end the wait.
+      let fail: (error: unknown) => void = () => {};
+      const finished = once(copy, 'finish');
+      finished.catch((error: unknown) => fail(error));
+      const write = (bytes: Buffer): Promise<unknown> =>
+        new Promise((resolve, reject) => {
+          fail = reject;
+          copy.write(bytes, resolve);
+        });
+      await write(HEADER);
+      for (let parcel = this.ready.shift(); parcel; parcel = this.ready.shift()) {
+        await write(parcel.buffer.subarray(0, parcel.length));
+        this.waiting -= parcel.length;
+        if (parcel.buffer.length === BUFFER_BYTES) this.spare.push(parcel.buffer);
+        onSent();
+      }
+      copy.end(TRAILER);
+      await finished;
+      this.rowsSent += copy.rowCount;
+      if (this.plan.forward) await this.client.query(this.plan.forward);
+    } catch (error) {
+      throw classify(error, this.rowsSent);
+    }
+  }
+}

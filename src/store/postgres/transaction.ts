@@ -1,0 +1,88 @@
+import type pg from 'pg';
+import type { Channel } from '../bulk.ts';
+import type { TableDescription } from '../description.ts';
+import { postgres } from '../dialect.ts';
+import { LEDGER_SCHEMA, quoteName, type TableName } from '../names.ts';
+import type { BulkTarget, Page, Parameters, Plain, TransactionOptions } from '../store.ts';
+import { type Result, SerialTransaction } from '../transaction.ts';
+import { CopyChannel } from './channel.ts';
+import { planCopy } from './copy-plan.ts';
+import { describeTable } from './describe.ts';
+import { classify } from './errors.ts';
+
+const PAGE_ROWS = 8192;
+
+// Set for each transaction and not for the session, which a pooler in front of the server may share out.
+// For a role named like the ledger's schema, the default search path would put the user's tables in that schema.
+const SETTINGS = `
+  set local timezone = 'UTC'; set local datestyle = 'ISO, YMD'; set local standard_conforming_strings = on;
+  set local cursor_tuple_fraction = 1;
+  select set_config('search_path', replace(current_setting('search_path'), '"$user"', 'public'), true)
+  where current_user = '${LEDGER_SCHEMA}'`;
+
+export class PostgresTransaction extends SerialTransaction {
+  readonly dialect = postgres;
+  protected readonly temporarySchema = 'pg_temp';
+  protected readonly temporaryClause = 'on commit drop';
+  /** Whether the connection may serve another transaction. */
+  reusable = true;
+  private readonly client: pg.PoolClient;
+
+  constructor(client: pg.PoolClient, { mode, snapshot }: TransactionOptions) {
+    super();
+    this.client = client;
+    const level = snapshot || mode === 'read-only' ? 'repeatable read' : 'read committed';
+    // If this fails, so does every later call.
+    this.script(`begin isolation level ${level} ${mode === 'read-only' ? 'read only' : ''}; ${SETTINGS}`).catch(
+      () => {},
+    );
+  }
+
+  async lock(name: string): Promise<void> {
+    await this.run('select pg_advisory_xact_lock(hashtextextended($1, 0))', [`${LEDGER_SCHEMA}:${name}`]);
+  }
+
+  describe(table: TableName): Promise<TableDescription | null> {
+    return describeTable(this, table);
+  }
+
+  async *stream(sql: string, parameters: Parameters = []): AsyncGenerator<Page> {
+    const cursor = quoteName(this.uniqueName('stream'));
+    await this.run(`declare ${cursor} no scroll cursor for ${sql}`, parameters);
+    try {
+      for (let first = true; ; first = false) {
+        const { columns, rows } = await this.page(`fetch ${PAGE_ROWS} from ${cursor}`);
+        if (first || rows.length > 0) yield { columns, rows };
+        if (rows.length < PAGE_ROWS) return;
+      }
+    } finally {
+      if (this.usable) await this.run(`close ${cursor}`);
+    }
+  }
+
+  protected async execute(text: string, parameters: Parameters): Promise<Result> {
+    // The extended protocol takes one statement and no more.
+    const query = { text, values: [...parameters], rowMode: 'array' as const, queryMode: 'extended' };
+    const result = await this.client.query<Plain[]>(query).catch((error: unknown) => {
+      throw classify(error);
+    });
+    return { columns: result.fields.map((field) => field.name), rows: result.rows, changed: result.rowCount ?? 0 };
+  }
+
+  protected async executeScript(sql: string): Promise<void> {
+    await this.client.query(sql).catch((error: unknown) => {
+      throw classify(error);
+    });
+  }
+
+  protected async channel(target: BulkTarget): Promise<Channel> {
+    return new CopyChannel(this.client, target.record, await planCopy(this, target));
+  }
+
+  protected async release(): Promise<void> {
+    await this.client.query('rollback').catch(() => {
+      this.reusable = false;
+    });
+    this.client.release(!this.reusable);
+  }
+}

@@ -1,0 +1,59 @@
+// Runs a test on both stores:
+//   describe.each(stores)('on %s', (kind) => { it('…', async () => { const store = await freshStore(kind); … }); });
+// Call these inside a test. What they make is removed when it ends.
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { inject, onTestFinished } from 'vitest';
+import { openStore } from '../../src/store/open.ts';
+import type { Parameters, Row, Store, StoreSettings } from '../../src/store/store.ts';
+
+export const stores = ['duckdb', 'postgres'] as const;
+export type StoreKind = (typeof stores)[number];
+
+export function freshFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'waybill-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+const urlOf = (database: string) => `postgres://postgres@127.0.0.1:${inject('postgresPort')}/${database}`;
+
+async function administer(sql: string): Promise<void> {
+  const client = new pg.Client(urlOf('postgres'));
+  await client.connect();
+  await client.query(sql).finally(() => client.end());
+}
+
+/** The URL of an empty PostgreSQL database, fit for `WAYBILL_STORE`. */
+export async function freshDatabase(): Promise<string> {
+  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  await administer(`create database ${name}`);
+  onTestFinished(() => administer(`drop database ${name} with (force)`));
+  return urlOf(name);
+}
+
+export async function freshSettings(kind: StoreKind): Promise<StoreSettings> {
+  return kind === 'duckdb'
+    ? { kind, path: join(freshFolder(), 'waybill.duckdb') }
+    : { kind, url: await freshDatabase() };
+}
+
+export async function openForTest(settings: StoreSettings): Promise<Store> {
+  const store = await openStore(settings);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+/** An empty store, on which `script` has been run. */
+export async function freshStore(kind: StoreKind, script?: string): Promise<Store> {
+  const store = await openForTest(await freshSettings(kind));
+  if (script) await store.transaction((transaction) => transaction.script(script));
+  return store;
+}
+
+export function select(store: Store, sql: string, parameters?: Parameters): Promise<Row[]> {
+  return store.transaction((transaction) => transaction.query(sql, parameters), { mode: 'read-only' });
+}
