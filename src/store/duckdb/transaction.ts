@@ -50,7 +50,7 @@ export class DuckdbTransaction extends SerialTransaction {
   async *stream(sql: string, parameters: Parameters = []): AsyncGenerator<Page> {
     const table = quoteName(this.uniqueName('stream'));
     const query = `(${sql.replace(/;\s*$/, '')}\n)`;
-    const { columns } = await this.page(`from ${query} limit 0`, parameters);
+    const columns = await this.turn(() => this.begun(() => this.columnNames(sql, parameters)));
     const total = await this.run(
       `create temporary table ${table} as select row_number() over () as ${table}, * from ${query}`,
       parameters,
@@ -94,6 +94,12 @@ export class DuckdbTransaction extends SerialTransaction {
     await this.connection.run('rollback').catch(() => {});
     this.connection.closeSync();
     this.shared.locks.release(this);
+  }
+
+  /** A table would rename two columns that share a name. */
+  private async columnNames(sql: string, parameters: Parameters): Promise<string[]> {
+    const described = await runOnce(await this.connection.prepare(`describe ${sql}`), parameters);
+    return described.rows.map(([name]) => String(name));
   }
 
   private async begun<T>(use: () => Promise<T>): Promise<T> {

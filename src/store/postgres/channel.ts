@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import type { Writable } from 'node:stream';
 import type pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import type { Batch } from '../../codec/batch.ts';
@@ -64,15 +64,7 @@ export class CopyChannel implements Channel {
   async send(onSent: () => void): Promise<void> {
     try {
       const copy = this.client.query(copyFrom(this.plan.copy));
-      // After an error the stream calls no write back, so that has to end the wait.
-      let fail: (error: unknown) => void = () => {};
-      const finished = once(copy, 'finish');
-      finished.catch((error: unknown) => fail(error));
-      const write = (bytes: Buffer): Promise<unknown> =>
-        new Promise((resolve, reject) => {
-          fail = reject;
-          copy.write(bytes, resolve);
-        });
+      const write = writerFor(copy);
       await write(HEADER);
       for (let parcel = this.ready.shift(); parcel; parcel = this.ready.shift()) {
         await write(parcel.buffer.subarray(0, parcel.length));
@@ -80,12 +72,28 @@ export class CopyChannel implements Channel {
         if (parcel.buffer.length === BUFFER_BYTES) this.spare.push(parcel.buffer);
         onSent();
       }
-      copy.end(TRAILER);
-      await finished;
+      await write(TRAILER, true);
       this.rowsSent += copy.rowCount;
       if (this.plan.forward) await this.client.query(this.plan.forward);
     } catch (error) {
       throw classify(error, this.rowsSent);
     }
   }
+}
+
+/** After an error from the server, the stream calls no write back and must not be written to again. */
+function writerFor(copy: Writable): (bytes: Buffer, last?: boolean) => Promise<unknown> {
+  let failure: Error | undefined;
+  let interrupt: (error: Error) => void = () => {};
+  copy.on('error', (error) => {
+    failure ??= error;
+    interrupt(failure);
+  });
+  return (bytes, last = false) =>
+    new Promise((resolve, reject) => {
+      interrupt = reject;
+      if (failure) reject(failure);
+      else if (last) copy.end(bytes).once('finish', resolve);
+      else copy.write(bytes, resolve);
+    });
 }
