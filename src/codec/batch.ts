@@ -13,7 +13,7 @@ export const INVALID = 4;
 
 /** The entries of one record in `batch.index`. */
 export const ENTRY = 6;
-/** Its type's index, or -1 if it has no known type. */
+/** Its type's index, or one of the four below. */
 export const TYPE = 0;
 export const ROW = 1;
 export const START = 2;
@@ -22,6 +22,22 @@ export const END = 3;
 export const LINE = 4;
 /** The framing's own: an XML record's position, a delimited one's pieces, a fixed one's form. */
 export const DETAIL = 5;
+
+export const UNKNOWN = -1;
+export const BLANK = -2;
+export const FILLER = -3;
+/** No record: only a place for a fault that lies outside any. */
+export const NOTE = -4;
+
+/** The entries of one fault in `batch.faults`. Faults become findings only if someone will read them. */
+export const FAULT = 7;
+export const FAULT_RECORD = 0;
+/** A field's id in the layout's `FieldTable`, or -1 for the record as a whole. */
+export const FAULT_FIELD = 1;
+export const FAULT_KIND = 2;
+/** Its span in `batch.bytes`, then in `batch.heap` the span of the value as sent, or of the record's fault in words. */
+export const FAULT_START = 3;
+export const FAULT_TEXT = 5;
 
 /**
  * The rows of one record type. The cell of `field` in row `r` is `c = r * stride + field.cell`, and its state is `states[c]`.
@@ -36,6 +52,10 @@ export interface Rows {
   spans: Int32Array;
   /** Each row's place in `batch.index`. */
   records: Int32Array;
+  /** Spans in `batch.bytes`, two numbers for each state, of the fields that findings may mark or must mask. */
+  places: Int32Array;
+  /** States in each row. It exceeds `stride` when only the cells that rules read are kept. */
+  readonly width: number;
 }
 
 /** A run of records from one file, in its order. Its memory is used again once the next batch is asked for. */
@@ -43,6 +63,12 @@ export interface Batch {
   bytes: Buffer;
   /** The place of `bytes[0]` in the file. */
   offset: number;
+  /** The records lie from `start` up to `used`. */
+  start: number;
+  used: number;
+  /** Whether no batch follows, and whether that is because a fault stopped the reading. */
+  final: boolean;
+  halted: boolean;
   heap: Buffer;
   heapLength: number;
   count: number;
@@ -50,7 +76,12 @@ export interface Batch {
   index: Int32Array;
   /** By record type. */
   readonly rows: readonly Rows[];
+  faults: Int32Array;
+  faultCount: number;
   firstLine: number;
+  /** Line ends passed, and characters of the first line that came before this batch. */
+  lines: number;
+  firstColumn: number;
   /** Record `i` has the ordinal `firstOrdinal + i`. A file's ordinals count from 1. */
   firstOrdinal: number;
   /** Each record's parent's ordinal, or 0. */

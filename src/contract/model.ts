@@ -1,6 +1,7 @@
 // A checked layout. It is plain, frozen data with no cycles, so that it can be posted to a worker or hashed.
 import type { Expression } from '../expression/tree.ts';
 import type { Kind, Value, ValueType } from '../expression/value.ts';
+import type { FindingCode } from '../finding/codes.ts';
 import type { Severity } from '../finding/finding.ts';
 
 export interface Layout {
@@ -20,6 +21,8 @@ export interface Layout {
   /** Settle `03/04/2026` and `1,234`, where the contract does. */
   readonly dateOrder?: 'day-first' | 'month-first';
   readonly decimalMark?: '.' | ',';
+  /** Whether a file with nothing in it is valid. */
+  readonly allowsEmpty: boolean;
   /** Bytes that one record may take. */
   readonly maxRecordBytes: number;
 }
@@ -61,7 +64,7 @@ export interface DelimitedFraming {
   /** Whether a record may stop before its last optional cells. */
   readonly shortRecords: 'reject' | 'allow';
   readonly blankLines: 'reject' | 'ignore';
-  readonly lineEnd: 'lf' | 'crlf';
+  readonly lineEnd: 'lf' | 'crlf' | 'none';
   readonly terminator?: string;
   /** The first cell of a record that carries on the one before. */
   readonly continuation?: string;
@@ -73,6 +76,8 @@ export interface XmlFraming {
   /** Namespaces by prefix, with '' for the default. Any of a prefix's is read, and the first is written. */
   readonly namespaces: Readonly<Record<string, readonly string[]>>;
   readonly unknown: 'reject' | 'warn' | 'ignore';
+  /** Whether mapped elements must come in the order of their fields. */
+  readonly ordered: boolean;
   readonly xsd?: { readonly name: string; readonly text: string };
 }
 
@@ -108,6 +113,7 @@ export interface Form {
   readonly items: readonly Field[];
 }
 
+/** Child records inside their parent: a run of fields that repeats, or nested XML elements. */
 export interface Repeat {
   readonly item: 'repeat';
   /** The child record type. */
@@ -119,6 +125,8 @@ export interface Repeat {
   readonly reserved: boolean;
   readonly when?: LayoutExpression;
   readonly start?: number;
+  /** XML: the fewest that must come. */
+  readonly min: number;
 }
 
 export interface FieldType extends ValueType {
@@ -160,12 +168,15 @@ export interface Field {
   readonly default?: LayoutExpression;
   /** A derived field's value. It has no place in the file. */
   readonly value?: LayoutExpression;
-  readonly message?: Message;
+  /** Whether its value, derived or computed for writing, is known only when its group closes. */
+  readonly late: boolean;
+  /** The contract's own wording, for one code or for any. */
+  readonly messages: Readonly<Partial<Record<FindingCode | 'any', Message>>>;
   readonly sensitive: boolean;
 }
 
 export interface Location {
-  /** Fixed width: from 0, where no earlier field varies. */
+  /** From 0, where no earlier field varies: the column of a fixed-width field, or the cell of a delimited constant. */
   readonly start?: number;
   readonly width?: number | LayoutExpression;
   /** Takes the rest of the record, up to `width` if there is one. */
@@ -194,14 +205,15 @@ export interface Spelling {
   readonly pad: string;
   /** Whether blanks on the unpadded side are dropped too. */
   readonly trim: boolean;
-  /** `minus` is a leading minus on negatives alone, and `optional` also reads a plus. */
-  readonly sign: 'none' | 'minus' | 'optional' | 'leading' | 'trailing' | 'overpunch' | 'leading-overpunch';
+  readonly sign: 'none' | 'optional' | 'leading' | 'trailing' | 'trailing-minus' | 'overpunch' | 'leading-overpunch';
+  /** Whether a leading sign stays in the first column, and does not float up to the digits. */
+  readonly signApart: boolean;
   /** `exact` has every decimal written out; `free` may have fewer. */
   readonly point: 'implied' | 'exact' | 'free';
   /** Dates and times: a pattern such as `yyyyMMdd`, or `iso`. */
   readonly format: string;
-  /** The first year that two digits can stand for. */
-  readonly century: number;
+  /** The first year that two digits can stand for, where the contract says. */
+  readonly century?: number;
   /** Whether a timestamp may carry an offset, and is then taken to UTC. */
   readonly toUtc: boolean;
   readonly flags: readonly [yes: string, no: string];
@@ -210,6 +222,9 @@ export interface Spelling {
 export interface Rule {
   /** `equals` is checked on reading and computed on writing. */
   readonly kind: 'check' | 'equals';
+  readonly code: FindingCode;
+  /** Whether it waits for its group to close. */
+  readonly late: boolean;
   readonly expression: LayoutExpression;
   /** The expression as the contract has it. */
   readonly text: string;
@@ -283,6 +298,8 @@ export interface Position {
 export interface Group {
   readonly parent: number;
   readonly depth: number;
+  /** Whether it is only a record and its repeats, and no bracket in the structure. */
+  readonly implicit: boolean;
   /** Whether its records are still written to when it closes, so that a batch must hold it whole. */
   readonly held: boolean;
 }
@@ -290,6 +307,12 @@ export interface Group {
 export interface NameTemplate {
   readonly text: string;
   readonly ignoreCase: boolean;
-  /** Literal text, `*`, or a field. */
-  readonly parts: readonly (string | { readonly any: true } | Field)[];
+  /** Literal text or a field. A `*` is a field with no name. */
+  readonly parts: readonly (string | NamePart)[];
+}
+
+export interface NamePart {
+  readonly field: Field;
+  /** Written when nothing gives a value. */
+  readonly fallback?: string;
 }

@@ -13,6 +13,7 @@ export const findingCodes = {
   'unknown-column': 'The header row has a column that the layout does not.',
   'repeated-column': 'The header row names a column twice.',
   'unknown-element': 'An XML element that the layout does not map.',
+  'misplaced-element': "An XML element is out of the layout's order.",
   'repeated-element': 'An XML element that may come once came again.',
   'late-element': "An XML element came after too much of its record's nested content.",
   'unknown-record': 'A record of no type that the layout knows.',

@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../../schemas/layout.json
+description: Branches.
+format: delimited
+name_style: pascal
+defaults:
+  text: { cut: true }
+
+records:
+  row:
+    - { name: company_code, size: 10 }
+    - { name: branch_code, size: 20 }
+    - { name: description, size: 100, optional: true }
+    - { name: region, size: 50, optional: true }

@@ -1,0 +1,32 @@
+// Questions about a structure that the contract's checks and the codec both ask.
+import type { Structure } from './model.ts';
+
+/** A group and those around it, innermost first. */
+export function enclosing(structure: Structure, group: number): number[] {
+  return group < 0 ? [] : [group, ...enclosing(structure, structure.groups[group]!.parent)];
+}
+
+export function isWithin(structure: Structure, position: number, group: number): boolean {
+  return enclosing(structure, structure.positions[position]!.group).includes(group);
+}
+
+export function positionsOf(structure: Structure, record: number): number[] {
+  return structure.positions.flatMap((position, i) => (position.record === record ? [i] : []));
+}
+
+/** The group in which a position's records are siblings, or -1 for the head of the file. */
+export function siblingGroup(structure: Structure, position: number): number {
+  const { group, head } = structure.positions[position]!;
+  return head ? structure.groups[group]!.parent : group;
+}
+
+/** The positions that can follow this one before its instance of `group` ends. */
+export function laterIn(structure: Structure, position: number, group: number): Set<number> {
+  const stays = (next: number): boolean => {
+    const { head, group: own } = structure.positions[next]!;
+    return isWithin(structure, next, group) && !(head && own === group);
+  };
+  const later = new Set(structure.positions[position]!.next.filter(stays));
+  for (const reached of later) for (const next of structure.positions[reached]!.next.filter(stays)) later.add(next);
+  return later;
+}

@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { type FindingCode, findingCodes } from '../../finding/codes.ts';
+import { count, oneOrMore, positive, text } from '../scalars.ts';
+
+export const name = z
+  .string()
+  .regex(
+    /^[A-Za-z][A-Za-z0-9_]{0,62}$/,
+    'a name starts with a letter, and has up to 63 letters, digits and underscores',
+  );
+
+export const severity = z.enum(['reject', 'warn']);
+export const kinds = ['text', 'integer', 'decimal', 'date', 'time', 'timestamp', 'flag'] as const;
+const codes = Object.keys(findingCodes) as [FindingCode];
+
+/** What `defaults` can set for many fields at once. */
+export const spellingKeys = {
+  format: text.describe('A date or time: a pattern such as yyyyMMdd, dd-MMM-yyyy or HHmmssS, or iso.'),
+  century: count.describe('The first year that a two-digit year stands for. 1970 unless set.'),
+  offset: z.literal('utc').describe('Lets an ISO timestamp carry an offset, and takes it to UTC.'),
+  scale: count.describe("A decimal's digits after the point."),
+  precision: positive.describe("All of a number's digits, up to 38. From the width, or else 18."),
+  point: z
+    .enum(['implied', 'exact', 'free'])
+    .describe('No point; a point and every decimal; or as many as are needed.'),
+  sign: z
+    .enum(['none', 'optional', 'leading', 'trailing', 'trailing-minus', 'overpunch', 'leading-overpunch'])
+    .describe('Where the sign goes. `optional` reads a leading + or -, and writes only a minus.'),
+  usage: z.enum(['text', 'packed', 'binary', 'little-endian', 'hex']).describe('How the bytes hold the value.'),
+  align: z.enum(['left', 'right']).describe('Fixed width. Numbers go right, and the rest left, unless set.'),
+  pad: text
+    .refine((pad) => /^[ -~]$/.test(pad), 'expected one character')
+    .describe('Fixed width: what fills the rest. A blank unless set.'),
+  trim: z.boolean().describe('Drops blanks on both sides of text. On unless the format is fixed.'),
+  flags: z.tuple([text, text]).describe("A flag's spellings for true and for false. [Y, N] unless set."),
+  size: positive.describe('The most characters that text may have.'),
+  cut: z.boolean().describe('Keeps the left of text that is longer than `size`, with a warning.'),
+  optional: z.boolean().describe('The field may be empty or absent.'),
+  required: text.describe('The field may be empty unless this condition holds.'),
+  means: z
+    .record(z.string(), text.nullable())
+    .describe("Spellings that stand for another value, or for none: { '00000000': null }."),
+  invalid: z
+    .enum(['reject', 'warn', 'ignore'])
+    .describe('An unreadable value is an error, or is empty with or without a warning.'),
+  ignore_case: z.boolean().describe('Matches `codes` in any letter case, and gives the listed spelling.'),
+  sensitive: z.boolean().describe('Masks the value in findings.'),
+};
+
+const fieldKeys = {
+  name: name.describe("The field's name. A constant or a filler needs none."),
+  description: text,
+  type: z.enum(kinds).describe('`text` unless set, or given by `picture`.'),
+  is: oneOrMore(text).describe('A constant. The first constants of a record tell it from the others.'),
+  picture: text.describe(
+    'A COBOL picture such as X(10), 9(11).99 or S9(5)V99. Gives the type, width, sign and padding.',
+  ),
+  start: positive.describe('Fixed width: the first column, from 1. After the previous field unless set.'),
+  end: positive.describe('Fixed width: the last column, in place of `width`.'),
+  width: z.union([positive, z.string()]).describe('Fixed width: a number, or an expression over earlier fields.'),
+  rest: z.boolean().describe('Takes the rest of the record, up to `width`.'),
+  redefines: name.describe('Reads again from where this earlier field starts. It is never written.'),
+  column: oneOrMore(text).describe("The header's name for it, or several. Case, blanks and punctuation do not count."),
+  path: oneOrMore(text).describe("XML: a path from the record's element, such as Amt/@Ccy, or several to try."),
+  join: text.describe('XML: joins the values of an element that repeats, with this between them.'),
+  when: text.describe('The field exists only if this condition on earlier fields holds.'),
+  blank: z.boolean().describe('The area must be blank.'),
+  codes: z.array(text).min(1).describe('The values allowed.'),
+  pattern: text.describe('A regular expression that the whole of the text must match.'),
+  default: text.describe('An expression that stands in for an empty or absent value.'),
+  value: text.describe('Makes this a derived field, with no place in the file.'),
+  equals: text.describe('An expression that is checked on reading and computed on writing.'),
+  check: text.describe('A condition that must not be false.'),
+  else: severity.describe('What breaking `codes`, `pattern`, `equals` or `check` does. `reject` unless set.'),
+  message: z
+    .union([text, z.partialRecord(z.enum(codes), text)])
+    .describe('Your wording for its findings, or for some codes. {value} and {expressions} are filled in.'),
+  ...spellingKeys,
+  repeat: text.describe('Makes `fields` a child record that comes this many times: an expression, or `rest`.'),
+  max: positive.describe('The most times that a repeat may come.'),
+  reserved: z.boolean().describe('A repeat always takes the room for `max`.'),
+  record: name.describe('XML: nests the records of this type here.'),
+  min: count.describe('XML: the fewest nested records that must come.'),
+};
+
+export const rule = z.strictObject({
+  check: text.describe('A condition that must not be false.'),
+  field: name.optional().describe('The field that a finding marks.'),
+  message: text.optional(),
+  else: severity.optional(),
+});
+
+const flatItem = z.strictObject(fieldKeys).partial();
+
+export type RuleSource = z.output<typeof rule>;
+export type ItemSource = z.output<typeof flatItem> & { fields?: ItemSource[]; rules?: RuleSource[] };
+
+export const item: z.ZodType<ItemSource> = flatItem.extend({
+  fields: z
+    .array(z.lazy(() => item))
+    .min(1)
+    .optional()
+    .describe("A repeat's fields."),
+  rules: z.array(rule).optional().describe("A repeat's rules."),
+});
