@@ -3,19 +3,29 @@ import type { Operation } from '../operations/operation.ts';
 import type { Line } from './terminal/line.ts';
 import type { Screen } from './terminal/screen.ts';
 
-/** An operation as the terminal sees it. */
-export interface Command<Input extends z.ZodObject = z.ZodObject, Result = unknown, Key extends string = string> {
+interface Syntax<Input extends z.ZodObject, Result, Key> {
   readonly operation: Operation<Input, Result>;
   /** The keys of the input that are given by position. Every other key is an option. */
   readonly positional: readonly Key[];
   /** Whole command lines, for `--help`. */
   readonly examples: readonly string[];
-  /** The result, for a person. */
-  draw(result: NoInfer<Result>, screen: Screen): Line[];
 }
 
+interface Drawn<Result> {
+  /** The result, for a person. */
+  draw(result: Result, screen: Screen): Line[];
+}
+
+interface Paged<Result> {
+  /** A result too large to hold, in pieces, for a person or as JSON. Its operation's context is still open. */
+  pages(result: Result, screen: Screen, json: boolean): AsyncIterable<Line[]>;
+}
+
+/** An operation as the terminal sees it. */
+export type Command = Syntax<z.ZodObject, unknown, string> & (Drawn<unknown> | Paged<unknown>);
+
 export function command<Input extends z.ZodObject, Result>(
-  declared: Command<Input, Result, keyof Input['shape'] & string>,
+  declared: Syntax<Input, Result, keyof Input['shape'] & string> & NoInfer<Drawn<Result> | Paged<Result>>,
 ): Command {
   return declared;
 }

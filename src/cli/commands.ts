@@ -3,4 +3,5 @@ import type { Command } from './command.ts';
 /** Every command, in the order of `--help`. Only the one that is asked for is loaded. */
 export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   init: async () => (await import('./commands/init.ts')).initCommand,
+  lint: async () => (await import('./commands/lint.ts')).lintCommand,
 };

@@ -2,11 +2,12 @@ import { userInfo } from 'node:os';
 import { type Caller, Context } from '../operations/context.ts';
 import { perform } from '../operations/operation.ts';
 import type { Command } from './command.ts';
-import { exitStatuses, isClosedPipe, jsonText, reportError } from './report.ts';
+import { exitStatuses, isClosedPipe, reportError } from './report.ts';
 import { spelling } from './syntax.ts';
+import { jsonText } from './terminal/json.ts';
 import { lineText, printable } from './terminal/line.ts';
 import { ProgressBar } from './terminal/progress-bar.ts';
-import { print, send } from './terminal/screen.ts';
+import { print, screenOf, send } from './terminal/screen.ts';
 
 export interface GlobalOptions {
   readonly workspace?: string;
@@ -51,19 +52,31 @@ export async function execute(command: Command, input: object, options: GlobalOp
     },
     outputIsShown: stdout.isTTY === true,
   };
+  const json = options.json === true;
+  let context: Context | undefined;
   try {
-    const context = new Context(caller);
-    const result = await perform(command.operation, input, context, (key) => spelling(command, key)).finally(() => {
-      bar.clear();
-      return context.close();
-    });
+    context = new Context(caller);
+    const result = await perform(command.operation, input, context, (key) => spelling(command, key));
     status = exitStatuses[command.operation.outcome?.(result) ?? 'well'];
-    // Where stdout has carried a file's contents, anything more would become part of that file.
-    const stream = streamed ? stderr : stdout;
-    if (options.json) await send(stream, jsonText(result));
-    else await print(stream, (screen) => command.draw(result, screen));
+    if ('pages' in command) {
+      for await (const lines of command.pages(result, screenOf(stdout), json)) {
+        streamed = true;
+        await print(stdout, () => lines);
+      }
+    }
+    // Before printing, so that a slow reader does not keep the store from other commands.
+    await context.close();
+    bar.clear();
+    if ('draw' in command) {
+      // Where stdout has carried a file's contents, anything more would become part of that file.
+      const stream = streamed ? stderr : stdout;
+      await (json ? send(stream, jsonText(result)) : print(stream, (screen) => command.draw(result, screen)));
+    }
     return status;
   } catch (error) {
-    return isClosedPipe(error) ? status : reportError(error, options.json === true && !streamed);
+    // The first error is the cause, and one in closing most likely its effect.
+    await Promise.allSettled([context?.close()]);
+    bar.clear();
+    return isClosedPipe(error) ? status : reportError(error, json && !streamed);
   }
 }

@@ -4,6 +4,7 @@ import { commands } from './commands.ts';
 import { execute, type GlobalOptions } from './execute.ts';
 import { exitStatuses } from './report.ts';
 import { declare } from './syntax.ts';
+import { jsonText } from './terminal/json.ts';
 import { printable } from './terminal/line.ts';
 
 const epilogue = `
@@ -49,6 +50,9 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     return status;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    return error.exitCode === 0 ? exitStatuses.well : exitStatuses.usage;
+    if (error.exitCode === 0) return exitStatuses.well;
+    const message = error.code === 'commander.help' ? 'a command is needed' : error.message.replace(/^error: /, '');
+    if (argv.includes('--json')) process.stdout.write(jsonText({ error: { kind: 'usage', message } }));
+    return exitStatuses.usage;
   }
 }

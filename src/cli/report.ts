@@ -2,7 +2,8 @@ import { ContractFailure, type Failure } from '../finding/failure.ts';
 import type { Outcome } from '../operations/operation.ts';
 import { asFailure } from '../operations/system-failure.ts';
 import { drawProblem } from './terminal/diagnostic.ts';
-import { type Line, styled, unsafeCharacters } from './terminal/line.ts';
+import { jsonText } from './terminal/json.ts';
+import { type Line, styled } from './terminal/line.ts';
 import { print, type Screen, send } from './terminal/screen.ts';
 
 export const exitStatuses: Readonly<Record<Outcome, number>> = { well: 0, refused: 1, usage: 2, outside: 3 };
@@ -10,13 +11,6 @@ export const exitStatuses: Readonly<Record<Outcome, number>> = { well: 0, refuse
 /** Whether the reader of stdout has gone, as `head` does once it has enough. */
 export function isClosedPipe(error: unknown): boolean {
   return error instanceof Error && (error as NodeJS.ErrnoException).code === 'EPIPE';
-}
-
-/** JSON escapes only the first 32 controls, and a terminal obeys others too. */
-export function jsonText(result: unknown): string {
-  const escaped = (character: string): string =>
-    character === '\n' ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(result, null, 2).replace(unsafeCharacters, escaped)}\n`;
 }
 
 function drawMessage(message: string): Line[] {

@@ -14,7 +14,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   readonly role: Role;
   /** Each key's `describe` text is its help. On the command line `dryRun` is `--dry-run`. */
   readonly input: Input;
-  /** The result is plain data, and is exactly what `--json` prints. */
+  /** The result is plain data, which `--json` prints, or else pages that can be read until the context closes. */
   run(input: z.output<Input>, context: Context): Promise<Result>;
   /** Absent where any result means that all is well. */
   outcome?(result: NoInfer<Result>): Outcome;

@@ -7,7 +7,8 @@ import { shownPath } from './folders.ts';
 const LARGEST_CONTRACT = 4 << 20;
 
 export function readDocument(path: string): Document {
-  if (statSync(path).size > LARGEST_CONTRACT)
-    throw new Failure('usage', `${shownPath(path)} is too large to be a contract`);
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new Failure('usage', `${shownPath(path)} is a folder, not a contract`);
+  if (stats.size > LARGEST_CONTRACT) throw new Failure('usage', `${shownPath(path)} is too large to be a contract`);
   return new Document(shownPath(path), readFileSync(path, 'utf8'));
 }

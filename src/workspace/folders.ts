@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join, relative, resolve } from 'node:path';
+import { basename, dirname, extname, isAbsolute, join, relative, resolve } from 'node:path';
 
 export const SETTINGS_FILE = 'waybill.yaml';
 export const CONTRACT_EXTENSIONS = ['.yaml', '.yml'];
@@ -22,6 +22,12 @@ export function enclosingWorkspace(folder: string): string | undefined {
   const here = resolve(folder);
   if (isFile(join(here, SETTINGS_FILE))) return here;
   return dirname(here) === here ? undefined : enclosingWorkspace(dirname(here));
+}
+
+/** A relative path starts from the current folder, or from the workspace if only that has it. */
+export function locate(path: string, workspace: string): string {
+  if (isAbsolute(path) || existsSync(path)) return path;
+  return existsSync(join(workspace, path)) ? join(workspace, path) : path;
 }
 
 /** A path as a message gives it: from the current folder if it is inside that, so that an editor can open it. */

@@ -1,10 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { DEFAULT_STORE, type WorkspaceSettings, workspaceSchema } from '../contract/workspace.ts';
+import { DEFAULT_STORE, type WorkspaceSettings } from '../contract/workspace.ts';
 import { Failure } from '../finding/failure.ts';
-import { readDocument } from './documents.ts';
+import { Contracts } from './contracts.ts';
 import { enclosingWorkspace, filesIn, isFile, SETTINGS_FILE, shownPath, stemOf } from './folders.ts';
 import { type Environment, withSecrets } from './secrets.ts';
+import { readSettings } from './settings.ts';
 import { type StoreAddress, storeAddress } from './store-address.ts';
 
 export interface Migration {
@@ -18,6 +19,7 @@ export interface Migration {
 export class Workspace {
   /** Absolute. */
   readonly directory: string;
+  readonly contracts: Contracts;
   readonly #environment: Environment;
   #settings?: WorkspaceSettings;
 
@@ -27,6 +29,7 @@ export class Workspace {
       throw new Failure('usage', `${directory} is a file, and a workspace is a folder`);
     }
     this.directory = resolve(directory ?? enclosingWorkspace('.') ?? '.');
+    this.contracts = new Contracts(this.directory);
     this.#environment = environment;
   }
 
@@ -46,7 +49,7 @@ export class Workspace {
 
   settings(): WorkspaceSettings {
     this.require();
-    this.#settings ??= readDocument(this.path(SETTINGS_FILE)).parse(workspaceSchema);
+    this.#settings ??= readSettings(this.path(SETTINGS_FILE));
     return this.#settings;
   }
 

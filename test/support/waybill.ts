@@ -1,9 +1,8 @@
 // Runs the built command, as a user would. `npm test` builds it first; after a change, so does `npm run build`.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { freshFolder } from './stores.ts';
 
 export const root = join(import.meta.dirname, '..', '..');
 export const main = join(root, 'dist', 'main.js');
@@ -28,8 +27,7 @@ export function shell(line, options = {}) {
 
 /** A folder with these files in it, removed when the test ends. */
 export function folderWith(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'waybill-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const folder = freshFolder();
   for (const [path, contents] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), contents);

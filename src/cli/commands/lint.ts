@@ -1,0 +1,18 @@
+import { lint } from '../../operations/lint.ts';
+import { command } from '../command.ts';
+import { drawProblem } from '../terminal/diagnostic.ts';
+import { styled } from '../terminal/line.ts';
+import { counted } from '../terminal/quantity.ts';
+
+export const lintCommand = command({
+  operation: lint,
+  positional: ['contracts'],
+  examples: ['waybill lint', 'waybill lint layouts/payments.yaml'],
+  draw: ({ contracts, problems }, screen) => [
+    ...problems.flatMap((problem) => drawProblem(problem, screen)),
+    [
+      `${counted(contracts.length, 'contract')}: `,
+      problems.length === 0 ? styled('no problems', 'green') : styled(counted(problems.length, 'problem'), 'red'),
+    ],
+  ],
+});

@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Document } from '../contract/document.ts';
+import { compileInterface, kindFor } from '../contract/interface/compile.ts';
+import type { Interface } from '../contract/interface/model.ts';
+import { compileLayout, type LayoutFiles } from '../contract/layout/compile.ts';
+import type { Layout } from '../contract/model.ts';
+import { Failure } from '../finding/failure.ts';
+import { suggestion } from '../finding/nearest.ts';
+import { builtInFormats, contractNamed, contractsIn, layoutNamedBy, looksLikePath } from './contract-files.ts';
+import { readDocument } from './documents.ts';
+import { isFile, locate, shownPath, stemOf } from './folders.ts';
+import { packagePath } from './package.ts';
+
+/** What CONTRACT on a command line stands for: enough to read or write a file. */
+export interface Contract {
+  /** Null where a layout was named. */
+  readonly interface: string | null;
+  /** The patterns of the names that it takes, where it has several kinds of file. */
+  readonly matches: readonly string[];
+  /** Undefined if no kind takes a file of this name. */
+  layoutFor(fileName: string): Layout | undefined;
+}
+
+const layoutFiles: LayoutFiles = {
+  base(name, from) {
+    const path = layoutNamedBy(name, from.file);
+    return path === undefined ? undefined : readDocument(path);
+  },
+  text(name, from) {
+    const path = resolve(dirname(from.file), name);
+    return isFile(path) ? readFileSync(path, 'utf8') : undefined;
+  },
+};
+
+function isInterface({ file, data }: Document): boolean {
+  const folder = basename(dirname(resolve(file)));
+  if (folder === 'interfaces' || folder === 'layouts') return folder === 'interfaces';
+  return ['layout', 'kinds', 'load'].some((key) => key in Object(data));
+}
+
+/** A workspace's layouts and interfaces. Each is compiled when it is first asked for. */
+export class Contracts {
+  readonly #directory: string;
+  readonly #layouts = new Map<string, Layout>();
+
+  constructor(directory: string) {
+    this.#directory = directory;
+  }
+
+  paths(folder: 'layouts' | 'interfaces'): string[] {
+    return contractsIn(join(this.#directory, folder));
+  }
+
+  interface(name: string): Interface {
+    const path = this.paths('interfaces').find((each) => stemOf(each) === name || resolve(each) === resolve(name));
+    if (path !== undefined) return this.#interfaceOf(readDocument(path));
+    const names = this.paths('interfaces').map(stemOf);
+    throw new Failure('usage', `the workspace has no interface named \`${name}\`${suggestion(name, names)}`);
+  }
+
+  interfaces(): Interface[] {
+    return this.paths('interfaces').map((path) => this.#interfaceOf(readDocument(path)));
+  }
+
+  /** The file that a path or a name stands for. An interface comes before a layout, and both before a built-in format. */
+  find(reference: string): string {
+    const folders = [join(this.#directory, 'interfaces'), join(this.#directory, 'layouts'), packagePath('formats')];
+    const path = locate(reference, this.#directory);
+    const found = looksLikePath(reference) ? undefined : contractNamed(reference, folders);
+    if (found !== undefined) return found;
+    if (isFile(path) && !/\.(ya?ml|json)$/i.test(path)) {
+      throw new Failure('usage', `${reference} is not a YAML file. The contract comes first, and then the files.`);
+    }
+    if (isFile(path) || looksLikePath(reference)) return path;
+    const names = new Set([...this.paths('interfaces'), ...this.paths('layouts'), ...builtInFormats()].map(stemOf));
+    const fault = `no interface, layout or built-in format is named \`${reference}\``;
+    throw new Failure('usage', fault + suggestion(reference, names));
+  }
+
+  /** Compiles the whole of a layout or an interface, for its problems. */
+  compile(path: string): Layout | Interface {
+    const document = readDocument(path);
+    return isInterface(document) ? this.#interfaceOf(document) : this.#layoutAt(path, document);
+  }
+
+  resolve(reference: string): Contract {
+    const path = this.find(reference);
+    const document = readDocument(path);
+    const only = (name: string | null, layout: Layout): Contract => ({
+      interface: name,
+      matches: [],
+      layoutFor: () => layout,
+    });
+    if (!isInterface(document)) return only(null, this.#layoutAt(path, document));
+    // Rules and steps play no part in reading a file, so where there is no kind to choose they are left uncompiled.
+    const { layout: name, kinds } = Object(document.data);
+    const layout = kinds === undefined && typeof name === 'string' ? this.#layoutFor(name, document) : undefined;
+    if (layout) return only(stemOf(path), layout);
+    const whole = this.#interfaceOf(document);
+    const matches = whole.kinds.flatMap((kind) => kind.match ?? []);
+    return { interface: whole.name, matches, layoutFor: (fileName) => kindFor(whole, fileName)?.layout };
+  }
+
+  #interfaceOf(document: Document): Interface {
+    return compileInterface(document, (name) => this.#layoutFor(name, document));
+  }
+
+  #layoutFor(name: string, from: Document): Layout | undefined {
+    const path = layoutNamedBy(name, from.file);
+    return path === undefined ? undefined : this.#layoutAt(path);
+  }
+
+  #layoutAt(path: string, document?: Document): Layout {
+    const key = shownPath(path);
+    const layout = this.#layouts.get(key) ?? compileLayout(document ?? readDocument(path), stemOf(path), layoutFiles);
+    this.#layouts.set(key, layout);
+    return layout;
+  }
+}
