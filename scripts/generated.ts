@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { interfaceSchema } from '../src/contract/interface/schema.ts';
+import { layoutFileSchema } from '../src/contract/layout/schema.ts';
+import { workspaceSchema } from '../src/contract/workspace.ts';
+import { findingCodes } from '../src/finding/codes.ts';
+
+/** Draft 7 is the newest that the editors' YAML language server reads in full. */
+const jsonSchema = (schema) =>
+  `${JSON.stringify(z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }), null, 2)}\n`;
+
+const findingsPage = `# Findings
+
+<!-- Made by \`npm run generate\` from scripts/generated.ts and src/finding/codes.ts. -->
+
+A finding is one fault in a file. An error counts against the file; a warning does not. A check goes on after the
+first fault, and many faults of one kind fold into one finding with a count. Sensitive fields are masked.
+
+With \`--json\`, each finding has these keys:
+
+| Key | Meaning |
+|---|---|
+| \`severity\` | \`error\` or \`warning\` |
+| \`code\` | One of the codes below. Codes are stable, so scripts can match on them; messages may change. |
+| \`line\`, \`column\` | From 1. Null where the fault is the whole file's, such as its name. |
+| \`record\`, \`field\` | The names that the layout gives them, or null |
+| \`message\` | What is wrong |
+| \`expected\`, \`found\`, \`cause\` | Present where they can be told |
+| \`excerpt\` | The record's \`text\`, with the stretch at fault as \`from\` (counted from 0) and \`width\` |
+| \`count\`, \`lastLine\` | How many faults the finding stands for and, if several, the line of the last |
+
+## Codes
+
+| Code | Meaning |
+|---|---|
+${Object.entries(findingCodes)
+  .map(([code, meaning]) => `| \`${code}\` | ${meaning} |`)
+  .join('\n')}
+`;
+
+/** Each generated file's path, with the text that it should have. */
+export function generatedFiles() {
+  return {
+    'schemas/workspace.json': jsonSchema(workspaceSchema),
+    'schemas/layout.json': jsonSchema(layoutFileSchema),
+    'schemas/interface.json': jsonSchema(interfaceSchema),
+    'docs/findings.md': findingsPage,
+  };
+}

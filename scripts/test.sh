@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Every check and test. With arguments, only the test files that they name.
+source "$(dirname "$0")/install.sh"
+need_postgresql
+command -v xmllint >/dev/null || install_debian libxml2-utils
+
+passed=0
+failed=0
+check() {
+  echo "> $*"
+  if "$@"; then passed=$((passed + 1)); else failed=$((failed + 1)); fi
+}
+
+if [ $# -eq 0 ]; then
+  check npx biome check --error-on-warnings .
+  check npx tsc
+  check node scripts/generate.mjs --check
+fi
+
+results=$(mktemp)
+trap 'rm -f "$results"' EXIT
+vitest_status=0
+npx vitest run --reporter=default --reporter=json --outputFile.json="$results" "$@" || vitest_status=$?
+read -r tests_passed tests_failed < <(
+  node -p 'const { numPassedTests = 0, numFailedTests = 0 } = JSON.parse(fs.readFileSync(0, "utf8") || "{}");
+    `${numPassedTests} ${numFailedTests}`' <"$results"
+)
+# A test file that cannot be loaded fails the run with no test to its name.
+if [ "$vitest_status" -ne 0 ] && [ "$tests_failed" -eq 0 ]; then tests_failed=1; fi
+
+echo "$((passed + tests_passed)) passed, $((failed + tests_failed)) failed"
+[ $((failed + tests_failed)) -eq 0 ]
