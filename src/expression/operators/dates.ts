@@ -13,12 +13,12 @@ function addMinutes(stamp: Exact, minutes: Exact): Exact | null {
 }
 
 // PostgreSQL works out constant parts before it looks at `case`, so an argument is clamped as well as tested.
-const clamped = (sql: string, low: number, high: number): string =>
+const clamped = (sql: string, low: number | string, high: number | string): string =>
   `cast(least(greatest(${sql}, ${low}), ${high}) as integer)`;
 
 export function shiftedDateSql(date: string, days: string): string {
-  const moved = `(${date} + ${clamped(days, -1_700_000, 3_700_000)})`;
-  return `case when ${days} is not null and ${moved} between date '0001-01-01' and date '9999-12-31' then ${moved} end`;
+  const [low, high] = [`(date '0001-01-01' - ${date})`, `(date '9999-12-31' - ${date})`];
+  return `case when ${days} between ${low} and ${high} then ${date} + ${clamped(days, low, high)} end`;
 }
 
 const extracted = (unit: string, date: string): string => `cast(extract(${unit} from ${date}) as integer)`;
