@@ -4,7 +4,6 @@ import { describe, expect, it } from 'vitest';
 import { apply } from '../src/expression/compile.ts';
 import { exact } from '../src/expression/exact.ts';
 import { evaluate } from '../src/expression/javascript.ts';
-import { duckdbSql, postgresSql } from '../src/expression/operator.ts';
 import { operators } from '../src/expression/operators.ts';
 import { sqlLiteral, toSql } from '../src/expression/sql.ts';
 import { ExpressionError } from '../src/expression/tree.ts';
@@ -101,7 +100,7 @@ function nestedCalls() {
 }
 
 async function differences(transaction, table, expression) {
-  const dialect = transaction.dialect.name === 'duckdb' ? duckdbSql : postgresSql;
+  const dialect = transaction.dialect.expressions;
   const onColumns = toSql(expression, ({ target }) => columns[target].name, dialect);
   const onLiterals = rows
     .slice(0, 6)
@@ -138,7 +137,7 @@ async function compare(kind, expressions) {
     const found = await store
       .transaction((transaction) => differences(transaction, table, expression))
       .catch((error) => [
-        `${expression.operator}: ${error.message} in ${toSql(expression, ({ target }) => columns[target].name, duckdbSql)}`,
+        `${expression.operator}: ${error.message} in ${toSql(expression, ({ target }) => columns[target].name, store.dialect.expressions)}`,
       ]);
     faults.push(...found.slice(0, 1));
   }

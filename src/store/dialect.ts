@@ -1,3 +1,4 @@
+import { duckdbSql, postgresSql } from '../expression/operator.ts';
 import { type Value, valueText } from '../expression/value.ts';
 import { quoteName, quoteText } from './names.ts';
 import type { ColumnDefinition, ColumnType, Dialect } from './store.ts';
@@ -35,6 +36,7 @@ export const duckdb: Dialect = {
   needsAnalyze: false,
   needsIndexes: false,
   rowId: 'rowid',
+  expressions: duckdbSql,
   typeName,
 };
 
@@ -45,6 +47,7 @@ export const postgres: Dialect = {
   needsAnalyze: true,
   needsIndexes: true,
   rowId: 'ctid',
+  expressions: postgresSql,
   typeName,
 };
 

@@ -1,6 +1,7 @@
 // The seam between the engine and a database. `openStore` in open.ts gives one; duckdb/ and postgres/ stand behind it.
 import type { Batch } from '../codec/batch.ts';
 import type { Field, FieldType } from '../contract/model.ts';
+import type { SqlDialect } from '../expression/operator.ts';
 import type { Value, ValueType } from '../expression/value.ts';
 import type { TableDescription } from './description.ts';
 import type { TableName } from './names.ts';
@@ -150,5 +151,7 @@ export interface Dialect {
   readonly needsIndexes: boolean;
   /** The hidden column that tells a table's rows apart, until they are next written. */
   readonly rowId: string;
+  /** For `toSql`. */
+  readonly expressions: SqlDialect;
   typeName(type: ColumnType): string;
 }

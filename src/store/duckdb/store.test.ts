@@ -53,7 +53,9 @@ describe('a DuckDB file', () => {
     const settings = await freshSettings('duckdb');
     const first = await openForTest(settings);
     await first.transaction((transaction) => transaction.run('create table t as select 1 as n'));
-    const second = await openForTest({ ...settings, onWait: () => first.close() });
+    const path = join(freshFolder(), 'link.duckdb');
+    symlinkSync(settings.path, path);
+    const second = await openForTest({ ...settings, path, onWait: () => first.close() });
     expect(await select(second, 'select n from t')).toEqual([{ n: 1 }]);
   });
 

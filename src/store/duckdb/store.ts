@@ -1,25 +1,18 @@
-import { mkdir } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { Failure } from '../../finding/failure.ts';
 import { duckdb } from '../dialect.ts';
-import { quoteText } from '../names.ts';
 import type { DuckdbSettings, Store } from '../store.ts';
 import { transact } from '../transaction.ts';
-import { reasonOf } from './errors.ts';
+import { attachInTurn, CATALOGUE, type Detach } from './attach.ts';
+import { classify, reasonOf } from './errors.ts';
 import { Feeds } from './feeds.ts';
 import { inspect } from './inspect.ts';
 import { Locks } from './locks.ts';
 import { DuckdbTransaction } from './transaction.ts';
 
-/** Opened directly, a file gives its name to its catalogue, and `waybill.duckdb` would hide the ledger's schema. */
-const CATALOGUE = 'waybill_store';
 const DEFAULT_MEGABYTES = 768;
-const POLL_MILLISECONDS = 100;
-
-/** The system's lock belongs to the process, so it would let a second instance here open the file and lose rows. */
-const openPaths = new Set<string>();
 
 export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
   const path = resolve(settings.path);
@@ -34,23 +27,29 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
   });
   const first = await instance.connect();
   const feeds = new Feeds(first);
+  let detach: Detach | undefined;
   try {
-    await attachInTurn(first, path, settings);
+    detach = await attachInTurn(first, path, settings);
+    // What a killed process had spilled.
+    await rm(`${path}.tmp`, { recursive: true, force: true });
     await first.run(`set global TimeZone = 'UTC'`);
     await first.run('set enable_external_access = false');
   } catch (error) {
+    await detach?.();
     first.closeSync();
     instance.closeSync();
     throw error instanceof Failure
       ? error
       : new Failure('outside', `Cannot open the store ${path}: ${reasonOf(error)}`);
   }
-  first.closeSync();
 
   const locks = new Locks();
   const connect = async (): Promise<DuckDBConnection> => {
     const connection = await instance.connect();
-    await connection.run(`use ${CATALOGUE}`);
+    await connection.run(`use ${CATALOGUE}`).catch((error: unknown) => {
+      connection.closeSync();
+      throw classify(error);
+    });
     return connection;
   };
   let closed = false;
@@ -63,44 +62,9 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
     async close(): Promise<void> {
       if (closed) return;
       closed = true;
-      // The instance outlives `closeSync` until its statements are collected; detaching lets go of the file now.
-      // It also checkpoints, and if that fails the log still holds every commit.
-      const last = await instance.connect();
-      await last.run(`detach ${CATALOGUE}`).catch(() => {});
-      last.closeSync();
+      await detach();
+      first.closeSync();
       instance.closeSync();
-      openPaths.delete(path);
     },
   };
-}
-
-async function attachInTurn(connection: DuckDBConnection, path: string, settings: DuckdbSettings): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const deadline = performance.now() + 1000 * (settings.waitSeconds ?? Number.POSITIVE_INFINITY);
-  for (let attempt = 0; ; attempt++) {
-    const holder = await attach(connection, path);
-    if (holder === null) return;
-    if (performance.now() >= deadline) {
-      const who = holder.pid === null ? 'another process' : `process ${holder.pid}`;
-      throw new Failure('outside', `The store ${path} is in use by ${who}, and admits one at a time`);
-    }
-    if (attempt === 0) settings.onWait?.(holder);
-    await sleep(POLL_MILLISECONDS);
-  }
-}
-
-/** Gives the file's holder, or null once it is ours. */
-async function attach(connection: DuckDBConnection, path: string): Promise<{ pid: number | null } | null> {
-  if (openPaths.has(path)) return { pid: process.pid };
-  openPaths.add(path);
-  try {
-    await connection.run(`attach ${quoteText(path)} as ${CATALOGUE} (type duckdb)`);
-    return null;
-  } catch (error) {
-    openPaths.delete(path);
-    const reason = reasonOf(error);
-    if (!/Conflicting lock|Resource temporarily unavailable|already open in/.test(reason)) throw error;
-    const pid = /\(PID (\d+)\)/.exec(reason)?.[1];
-    return { pid: pid === undefined ? null : Number(pid) };
-  }
 }
