@@ -37,6 +37,7 @@ export class Cells {
   }
 
   pointAt(batch: Batch, rows: Rows): void {
+    if (rows.width !== rows.stride) throw new Error('A batch must be read with its values before it is stored');
     const { source } = this;
     if (source.of === 'value') {
       this.first = source.field.cell;
