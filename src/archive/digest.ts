@@ -41,7 +41,7 @@ export async function digest(
 }
 
 /** The time of the last change to the inode, unlike the modified time, cannot be set back by the writer. */
-async function stampOf(path: string): Promise<string> {
+export async function stampOf(path: string): Promise<string> {
   const stats: BigIntStats = await stat(path, { bigint: true }).catch(cannotRead(path));
   return [stats.dev, stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
 }

@@ -154,4 +154,6 @@ export interface Dialect {
   /** For `toSql`. */
   readonly expressions: SqlDialect;
   typeName(type: ColumnType): string;
+  /** SQL for a whole number that changes if any of these values does. */
+  rowHash(values: readonly string[]): string;
 }
