@@ -38,6 +38,7 @@ export const duckdb: Dialect = {
   rowId: 'rowid',
   expressions: duckdbSql,
   typeName,
+  rowHash: (values) => `hash(${values.join(', ')})`,
 };
 
 export const postgres: Dialect = {
@@ -49,6 +50,7 @@ export const postgres: Dialect = {
   rowId: 'ctid',
   expressions: postgresSql,
   typeName,
+  rowHash: (values) => `hashtextextended(cast(row(${values.join(', ')}) as text), 0)`,
 };
 
 /** A value as SQL of its own type. */
