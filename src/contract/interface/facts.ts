@@ -6,7 +6,7 @@ const INTEGER = typeOf('integer');
 const DATE = typeOf('date');
 
 /** What is known of a file before any of it is read. */
-export const arrivalFacts: Readonly<Record<string, ValueType>> = {
+const arrivalFacts: Readonly<Record<string, ValueType>> = {
   'file.name': TEXT,
   'file.size': INTEGER,
   'file.hash': TEXT,
@@ -18,13 +18,20 @@ export const arrivalFacts: Readonly<Record<string, ValueType>> = {
   'last.sequence': INTEGER,
 };
 
-/** The types of a kind's facts. A field of the layout's name template takes the place of one of ours. */
+/** The fields of the layout's name template. */
+export function nameFacts(layout: Layout): Map<string, ValueType> {
+  const fields = (layout.fileName?.parts ?? []).flatMap((part) =>
+    typeof part === 'object' && part.field.name ? part.field : [],
+  );
+  return new Map(fields.map(({ name, type }) => [`file.${name}`, type]));
+}
+
+/** The types of a kind's facts. A field of the name takes the place of one of ours. */
 export function factTypes(layout: Layout): Map<string, ValueType> {
-  const facts = new Map(Object.entries({ ...arrivalFacts, 'file.stem': TEXT, 'file.extension': TEXT }));
-  for (const part of layout.fileName?.parts ?? []) {
-    if (typeof part === 'object' && 'item' in part && part.name) facts.set(`file.${part.name}`, part.type);
-  }
-  return facts;
+  return new Map([
+    ...Object.entries({ ...arrivalFacts, 'file.stem': TEXT, 'file.extension': TEXT }),
+    ...nameFacts(layout),
+  ]);
 }
 
 export const countFact = (record: string): string => `count(${record})`;

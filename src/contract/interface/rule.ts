@@ -1,7 +1,7 @@
 import { describeType } from '../../expression/compile.ts';
 import { commonType } from '../../expression/operator.ts';
-import { ExpressionError } from '../../expression/tree.ts';
 import type { Path } from '../document.ts';
+import { compileMessage } from '../message.ts';
 import { CONDITION, formulaAt, formulaOf, nameFormula, readsRow } from './formula.ts';
 import type { Formula, Match, Rule } from './model.ts';
 import { recordNamed } from './names.ts';
@@ -86,7 +86,6 @@ function defaultMessage(test: Rule['test'], subject: Rule['subject'], use: Formu
   ];
 }
 
-/** A doubled brace stands for itself. */
 function messageOf(
   setting: Setting,
   reach: Reach,
@@ -94,18 +93,15 @@ function messageOf(
   text: string,
   subject: Formula | undefined,
 ): Rule['message'] {
-  return [...text.matchAll(/\{\{|\}\}|\{([^{}]+)\}|[^{}]+|[{}]/g)].flatMap<string | Formula>((piece) => {
-    const [whole, inside] = piece;
-    if (inside === undefined) return whole === '{{' || whole === '}}' ? whole[0]! : whole;
-    if (inside === 'value' && subject) return subject;
-    const formula = setting.document.attempt(path, () => {
-      try {
-        return formulaOf(setting, reach, inside);
-      } catch (error) {
-        throw error instanceof ExpressionError ? new ExpressionError(error.message, error.at + piece.index + 1) : error;
-      }
-    });
-    return formula ?? [];
+  const formulas: Formula[] = [];
+  const compile = (source: string): Formula['tree'] => {
+    formulas.push(formulaOf(setting, reach, source));
+    return formulas.at(-1)!.tree;
+  };
+  const parts = setting.document.attempt(path, () => compileMessage(text, compile)) ?? [];
+  return parts.flatMap<string | Formula>((part) => {
+    if (typeof part === 'string') return part;
+    return 'node' in part ? formulas.shift()! : (subject ?? formulaAt(setting, reach, path, 'value') ?? []);
   });
 }
 

@@ -1,0 +1,52 @@
+import type { FileKind } from '../contract/interface/model.ts';
+import type { Value } from '../expression/value.ts';
+import type { TableDescription } from '../store/description.ts';
+import { quoteTable } from '../store/names.ts';
+import type { Transaction } from '../store/store.ts';
+import type { Faults } from './faults.ts';
+import type { Stage } from './stage.ts';
+
+/** The values that hold for a whole file, by the names that expressions give them. */
+export type Facts = Map<string, Value>;
+
+/** The store's tables, by the names that the contract gives them. */
+export type Tables = ReadonlyMap<string, TableDescription>;
+
+/** One file, or the parts of one, being loaded in one transaction. */
+export interface Work {
+  readonly transaction: Transaction;
+  readonly kind: FileKind;
+  readonly tables: Tables;
+  readonly act: number;
+  /** By file id. The first stands for them all in the ledger's effects and claims. Rows with no file have the id 0. */
+  readonly files: ReadonlyMap<number, Facts>;
+  /** Whether the file's other records were settled by an earlier act, so that only the failed ones are staged. */
+  readonly resumed: boolean;
+  readonly stage: Stage;
+  readonly faults: Faults;
+}
+
+export const firstFile = (work: Work): number => work.files.keys().next().value!;
+
+/** Keeps a query's rows until the transaction ends, and gives the quoted name of their table. */
+export async function materialise(transaction: Transaction, stem: string, query: string): Promise<string> {
+  const table = quoteTable(await transaction.temporary(stem, { as: query }));
+  await analyse(transaction, table);
+  return table;
+}
+
+export async function analyse(transaction: Transaction, table: string): Promise<void> {
+  if (transaction.dialect.needsAnalyze) await transaction.script(`analyze ${table}`);
+}
+
+export async function countRows(transaction: Transaction, from: string): Promise<number> {
+  const [row] = await transaction.query<{ total: number }>(`select count(*) as total from ${from}`);
+  return row!.total;
+}
+
+/** The work's files as rows, in the shape of a record's. */
+export function fileRows(work: Work): string {
+  const nothing = ['_row', '_ordinal', '_unit', '_line'].map((name) => `cast(null as bigint) as ${name}`).join(', ');
+  const rows = [...work.files.keys()].map((id) => `select cast(${id} as bigint) as _file_id, ${nothing}`);
+  return `(${rows.join(' union all ')})`;
+}
