@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import type { FileKind, Interface } from '../contract/interface/model.ts';
+import { Failure } from '../finding/failure.ts';
+import type { Tables } from '../load/work.ts';
+import type { TableDescription } from '../store/description.ts';
+import { parseTableName, quoteTable } from '../store/names.ts';
+import type { Transaction } from '../store/store.ts';
+
+/** An interface checked against the store's tables. */
+export interface Bound {
+  readonly contract: Interface;
+  readonly tables: Tables;
+}
+
+export async function bind(transaction: Transaction, contract: Interface): Promise<Bound> {
+  const tables = new Map<string, TableDescription>();
+  for (const name of contract.tables) {
+    const table = await transaction.describe(parseTableName(name));
+    if (table) tables.set(name, table);
+  }
+  const view = contract.kinds.flatMap(({ steps }) => steps).find(({ into }) => tables.get(into)?.view);
+  if (view) throw new Failure('usage', `${contract.name} loads into ${view.into}, which is a view; name a table`);
+  return { contract: contract.bind((name) => tables.get(name)?.columns), tables };
+}
+
+/** Always in this order, so that two commands cannot each hold what the other waits for. */
+export async function lockAll(
+  transaction: Transaction,
+  interfaceName: string,
+  targets: readonly string[],
+): Promise<void> {
+  await transaction.lock(`interface ${interfaceName}`);
+  for (const target of [...new Set(targets)].sort()) await transaction.lock(`table ${target}`);
+}
+
+/** The tables that it reads are locked too, so that no back-out takes away a row between its look-up and its commit. */
+export function lockInterface(transaction: Transaction, { contract, tables }: Bound): Promise<void> {
+  return lockAll(
+    transaction,
+    contract.name,
+    [...tables.values()].map(({ table }) => quoteTable(table)),
+  );
+}
+
+const hashes = new WeakMap<FileKind, string>();
+
+/** Changes whenever the layout, a rule or a step does. */
+export function contractHash(kind: FileKind): string {
+  if (!hashes.has(kind)) {
+    const text = JSON.stringify(kind, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+    hashes.set(kind, createHash('sha256').update(text).digest('hex'));
+  }
+  return hashes.get(kind)!;
+}

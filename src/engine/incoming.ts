@@ -1,0 +1,37 @@
+import type { Archive, Content } from '../archive/archive.ts';
+import type { Source } from '../reading/source.ts';
+import type { FileEntry, Standing } from '../store/ledger/files.ts';
+
+/** A file to be judged: one that has just arrived, or one that the ledger already has. */
+export interface Incoming {
+  readonly id: number;
+  readonly batchId: number;
+  readonly source: Source;
+  readonly size: number;
+  /** Resolves once its bytes are safe in the archive, which may be while it is being loaded. */
+  content(): Promise<Content>;
+  /** Throws if what was read may differ from what was archived. */
+  assertUnchanged(): Promise<void>;
+  readonly part?: Pick<Standing, 'part_of' | 'part' | 'parts'>;
+  /** Its entry as last seen. Nothing is recorded if another act has changed that since. */
+  readonly entry?: FileEntry;
+}
+
+export const archived = (archive: Archive, name: string, hash: string): Source => ({
+  name,
+  open: () => archive.read(hash),
+});
+
+export function fromLedger(archive: Archive, entry: FileEntry): Incoming {
+  const { id, size, content: hash, part_of, part, parts } = entry;
+  return {
+    id,
+    batchId: entry.batch_id,
+    source: archived(archive, entry.name, hash),
+    size,
+    content: async () => ({ hash, size }),
+    assertUnchanged: async () => {},
+    part: { part_of, part, parts },
+    entry,
+  };
+}

@@ -1,0 +1,103 @@
+// Reads files into the store: plain appends into their tables, and all else onto the stage.
+import type { Batch } from '../codec/batch.ts';
+import { countFact } from '../contract/interface/facts.ts';
+import type { Step } from '../contract/interface/model.ts';
+import { directTarget } from '../load/direct.ts';
+import { layoutFault } from '../load/faults.ts';
+import { shifted } from '../load/stage.ts';
+import { blameUnits } from '../load/units.ts';
+import type { Work } from '../load/work.ts';
+import type { Bulk, BulkTarget } from '../store/store.ts';
+import { type Candidate, learn, learnEnd } from './candidate.ts';
+import type { Engine } from './engine.ts';
+
+/** A direct step needs a fact that comes after its first record, so its records must be staged after all. */
+export class FactTooLate extends Error {}
+
+export interface Intake {
+  /** By step, the rows that went straight to its table. */
+  readonly appended: ReadonlyMap<Step, number>;
+  /** Whether some error belongs to no record, so that no record can be loaded alone. */
+  readonly broken: boolean;
+}
+
+export interface Plan {
+  readonly direct: readonly Step[];
+  /** Asked once the first records have told what they can, and before anything is written. True ends the reading. */
+  stops?(): Promise<boolean>;
+}
+
+/** Far more than a file can hold, and few enough that a million parts stay below 2^53. */
+const ORDINALS_PER_PART = 2 ** 33;
+
+async function readOne(
+  engine: Engine,
+  work: Work,
+  candidate: Candidate,
+  plan: Plan,
+  before: number,
+): Promise<{ counts: number[]; broken: boolean } | undefined> {
+  const { transaction, kind, stage, faults } = work;
+  const { file, facts } = candidate;
+  const staged = stage.targets(file.id);
+  const reading = engine.read(kind.layout, file.source, staged.length > 0);
+  const { report } = reading;
+  // With nothing staged there are no more rules to apply, and a file with an error is read on only for its findings.
+  const isLost = (): boolean => staged.length === 0 && report.errors > 0;
+  const open = (): Promise<Bulk> => {
+    const direct = plan.direct.map((step) => directTarget(step, work.tables.get(step.into)!, file.id, facts));
+    if (direct.includes(undefined)) throw new FactTooLate();
+    return transaction.bulk([...(direct as BulkTarget[]), ...staged]);
+  };
+  let bulk: Bulk | undefined;
+  let [first, blamed] = [true, 0];
+  const take = async (batch: Batch): Promise<void> => {
+    if (isLost() || staged.length + plan.direct.length === 0) return;
+    bulk ??= await open();
+    await bulk.append(shifted(batch, before));
+    const ofRecords = batch.findings.filter(({ ordinal }) => ordinal !== undefined);
+    blamed += ofRecords.filter(({ severity }) => severity === 'error').length;
+    await faults.add(ofRecords.map((finding) => layoutFault(finding, file.id, before)));
+  };
+  for await (const batch of reading) {
+    learn(kind, facts, report, batch);
+    if (first && (await plan.stops?.())) return undefined;
+    first = false;
+    await take(batch);
+  }
+  learnEnd(kind, facts, report);
+  candidate.report = report;
+  return { counts: (!isLost() && (await bulk?.finish())) || [], broken: report.broken || report.errors > blamed };
+}
+
+/** Undefined if the plan stopped it. */
+export async function takeIn(
+  engine: Engine,
+  work: Work,
+  candidates: readonly Candidate[],
+  plan: Plan,
+): Promise<Intake | undefined> {
+  const appended = new Map(plan.direct.map((step) => [step, 0]));
+  let broken = false;
+  for (const [at, candidate] of candidates.entries()) {
+    const failed = candidates.some(({ report }) => report?.errors);
+    const read = await readOne(
+      engine,
+      work,
+      candidate,
+      { direct: failed ? [] : plan.direct, stops: at === 0 ? plan.stops : undefined },
+      at * ORDINALS_PER_PART,
+    );
+    if (!read) return undefined;
+    for (const [index, step] of plan.direct.entries())
+      appended.set(step, appended.get(step)! + (read.counts[index] ?? 0));
+    broken ||= read.broken;
+  }
+  for (const { name } of work.kind.layout.records) {
+    const count = candidates.reduce((sum, { report }) => sum + (report!.records[name] ?? 0), 0);
+    for (const { facts } of candidates) facts.set(countFact(name), count);
+  }
+  await work.stage.analyse(work.transaction);
+  await blameUnits(work);
+  return { appended, broken };
+}

@@ -1,0 +1,32 @@
+import type { Store } from '../store/store.ts';
+import type { Transact } from './engine.ts';
+
+class StartAgain extends Error {}
+
+/**
+ * Runs a job of many transactions as one, which is rolled back, so that each sees what those before it would have done.
+ * With no savepoints, one of them can be undone only by starting again, this time knowing what it will throw.
+ */
+export async function rehearse<T>(store: Store, job: (transact: Transact) => Promise<T>): Promise<T> {
+  const thrown = new Map<number, unknown>();
+  for (;;) {
+    let calls = 0;
+    try {
+      return await store.transaction(
+        (transaction) =>
+          job(async (work) => {
+            if (store.dialect.savepoints) return transaction.savepoint(() => work(transaction));
+            const call = calls++;
+            if (thrown.has(call)) throw thrown.get(call);
+            return work(transaction).catch((error: unknown) => {
+              thrown.set(call, error);
+              throw new StartAgain();
+            });
+          }),
+        { mode: 'roll-back' },
+      );
+    } catch (error) {
+      if (!(error instanceof StartAgain)) throw error;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+// What the operator's acts share.
+import { Failure } from '../finding/failure.ts';
+import { audit } from '../store/ledger/acts.ts';
+import { type FileEntry, findFile, groupOf } from '../store/ledger/files.ts';
+import type { Transaction } from '../store/store.ts';
+import type { Engine } from './engine.ts';
+
+export async function requireFile(transaction: Transaction, id: number): Promise<FileEntry> {
+  const entry = await findFile(transaction, id);
+  if (!entry) throw new Failure('usage', `the ledger has no file ${id}; \`waybill files\` lists them`);
+  return entry;
+}
+
+/** The file, and then its group. */
+export function lookUp(engine: Engine, id: number): Promise<[FileEntry, FileEntry[]]> {
+  return engine.transact(async (transaction) => {
+    const entry = await requireFile(transaction, id);
+    return [entry, await groupOf(transaction, entry)];
+  });
+}
+
+/** Runs an act, which says whether it did anything. One that did nothing, or was refused, is audited all the same. */
+export async function audited(engine: Engine, id: number, act: () => Promise<boolean>): Promise<boolean> {
+  const note = (result: string): Promise<void> =>
+    engine.transact((transaction) => audit(transaction, engine.intent, `file ${id}`, result));
+  try {
+    const acted = await act();
+    if (!acted) await note('nothing to do');
+    return acted;
+  } catch (error) {
+    if (!(error instanceof Failure) || error.kind !== 'refused') throw error;
+    await note(`refused: ${error.message}`);
+    throw new Failure(
+      'refused',
+      `cannot ${engine.intent.kind === 'backout' ? 'back out' : engine.intent.kind} file ${id}: ${error.message}`,
+    );
+  }
+}

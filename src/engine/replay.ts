@@ -1,0 +1,42 @@
+import { kindFor } from '../contract/interface/compile.ts';
+import { Failure } from '../finding/failure.ts';
+import type { FileEntry, FileStatus } from '../store/ledger/files.ts';
+import type { Bound } from './bind.ts';
+import type { Engine } from './engine.ts';
+import { fromLedger } from './incoming.ts';
+import { judge } from './judge.ts';
+import { admitPart, holdOverdueParts, wholeGroups } from './parts.ts';
+import { audited, lookUp } from './repair.ts';
+
+const REPLAYABLE: readonly FileStatus[] = ['rejected', 'partial', 'held', 'backed-out'];
+
+/** A part with no whole group goes back to waiting, and may then complete one. */
+export async function judgeAgain(
+  engine: Engine,
+  bound: Bound,
+  group: readonly FileEntry[],
+  released: boolean,
+): Promise<boolean> {
+  const [{ name, status, parts }] = group as [FileEntry];
+  if (status === 'partial' && (kindFor(bound.contract, name)?.unit ?? null) === null) {
+    throw new Failure(
+      'refused',
+      'part of it is loaded, and its contract no longer lets records fail alone; back it out first',
+    );
+  }
+  const files = group.map((entry) => fromLedger(engine.archive, entry));
+  if (!bound.contract.parts || parts === null || parts === group.length) return judge(engine, bound, files, released);
+  await holdOverdueParts(engine, bound);
+  if (!(await admitPart(engine, bound, files[0]!))) return false;
+  const whole = (await wholeGroups(engine, bound)).find((parts) => parts.some(({ id }) => id === files[0]!.id));
+  if (whole) await judge(engine, bound, whole);
+  return true;
+}
+
+/** Judges a file afresh from the archive, under today's contract. Says whether there was anything to do. */
+export function replay(engine: Engine, bound: Bound, id: number): Promise<boolean> {
+  return audited(engine, id, async () => {
+    const [entry, group] = await lookUp(engine, id);
+    return REPLAYABLE.includes(entry.status) && judgeAgain(engine, bound, group, false);
+  });
+}

@@ -1,0 +1,82 @@
+// Opens the workspace's store, and brings it up to date.
+import type { Interface } from '../contract/interface/model.ts';
+import { ensureTarget, targetsOf } from '../engine/targets.ts';
+import { ContractFailure } from '../finding/failure.ts';
+import { ledgerVersions } from '../store/ledger/versions.ts';
+import { parseTableName } from '../store/names.ts';
+import { openStore } from '../store/open.ts';
+import { migrateLedger } from '../store/schema/ledger-version.ts';
+import { applyMigrations } from '../store/schema/migrations.ts';
+import { seedReference } from '../store/schema/reference.ts';
+import type { Store } from '../store/store.ts';
+import type { Context } from './context.ts';
+import { csvRows } from './csv-rows.ts';
+
+/** For a command that needs none of the user's tables. The store closes with the context. */
+export async function openLedger(context: Context): Promise<Store> {
+  const address = context.workspace.storeAddress();
+  const onWait = ({ pid }: { readonly pid: number | null }): void =>
+    context.caller.notice(
+      `Waiting for ${pid === null ? 'another process' : `process ${pid}`} to finish with the store`,
+    );
+  const store = await openStore(address.kind === 'duckdb' ? { ...address, onWait } : address);
+  context.defer(() => store.close());
+  await migrateLedger(store, ledgerVersions);
+  return store;
+}
+
+/** A mistake in one contract must not stop work on the others. It is reported when that one is used. */
+function soundInterfaces({ workspace }: Context): Interface[] {
+  return workspace.contracts.paths('interfaces').flatMap((path) => {
+    try {
+      return workspace.contracts.interface(path);
+    } catch (error) {
+      if (error instanceof ContractFailure) return [];
+      throw error;
+    }
+  });
+}
+
+/** Makes those of the interfaces' tables that are `wanted` and missing, and says whether there were any. */
+function makeMissing(store: Store, context: Context, wanted: (table: string) => boolean): Promise<boolean> {
+  return store.transaction(async (transaction) => {
+    let made = false;
+    for (const contract of soundInterfaces(context)) {
+      for (const name of targetsOf(contract).filter(wanted)) {
+        if (await transaction.describe(parseTableName(name))) continue;
+        await ensureTarget(transaction, contract, name);
+        made = true;
+      }
+    }
+    return made;
+  });
+}
+
+/** The store with the migrations of schema/ and the rows of reference/. */
+export async function openSchema(context: Context): Promise<Store> {
+  const store = await openLedger(context);
+  const references = context.workspace.references().map(({ table, path }) => ({ name: table, path }));
+  const supply = async (missing: string): Promise<boolean> => {
+    const isIt = (name: string): boolean => name === missing || parseTableName(name).name === missing;
+    if (await makeMissing(store, context, isIt)) return true;
+    return (
+      (
+        await seedReference(
+          store,
+          references.filter(({ name }) => isIt(name)),
+          csvRows,
+        )
+      ).length > 0
+    );
+  };
+  await applyMigrations(store, context.workspace.migrations(), { supply });
+  await seedReference(store, references, csvRows);
+  return store;
+}
+
+/** The same with every interface's tables, so that a query finds them before anything has been loaded. */
+export async function openReadyStore(context: Context): Promise<Store> {
+  const store = await openSchema(context);
+  await makeMissing(store, context, () => true);
+  return store;
+}
