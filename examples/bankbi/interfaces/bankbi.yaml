@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../schemas/interface.json
 description: A bank's dimensions and balances, as CSV files, into a star schema.
 
 # The same names come every night, and each delivery is loaded.

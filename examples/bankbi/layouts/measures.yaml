@@ -19,10 +19,10 @@ records:
       check: case when level in ('F1', 'F2') then report_type in ('BS', 'PL') else report_type = level end
       message: { check: 'ReportType {report_type} does not suit level {level}: it is BS or PL at F1 and F2, and otherwise the level' }
     - { name: balance_type, codes: [ACTUAL, ADJUSTMENT, BUDGET, PEER1, PEER2, PEER3, PEER4, PEER5, FORECAST, PLAN, IFRS] }
-    - { name: bank_code, size: 50, optional: true }
-    - { name: branch_code, size: 20, optional: true }
-    - { name: cost_centre_code, size: 20, optional: true }
-    - { name: currency_code, size: 3, optional: true }
+    - { name: bank_code, size: 50, default: &missing "'***'" }
+    - { name: branch_code, size: 20, default: *missing }
+    - { name: cost_centre_code, size: 20, default: *missing }
+    - { name: currency_code, size: 3, default: *missing }
     - { name: balance_local, type: decimal }
     - { name: balance_actual, type: decimal }
     - { name: average_local, type: decimal, default: balance_local }

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../schemas/interface.json
 description: Each trading day's payments by branch, from POLFS, for planning how much cash a branch needs.
 layout: payments
 business_date: file.trading_date

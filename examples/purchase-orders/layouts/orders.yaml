@@ -21,6 +21,7 @@ records:
   order:
     path: EVENT_DETAIL/PURCHASE_ORDERS/PURCHASE_ORDER
     fields:
+      - { name: rec_num, value: row_number() }
       - { name: po_reference, optional: false }
       - { name: po_id }
       - { name: item_number }
