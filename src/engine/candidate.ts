@@ -1,4 +1,5 @@
 // A file while it is judged, and the facts that are learnt about it along the way.
+import { parse } from 'node:path';
 import { type Batch, cellValue } from '../codec/batch.ts';
 import type { Report } from '../codec/report.ts';
 import { nameFacts } from '../contract/interface/facts.ts';
@@ -32,6 +33,8 @@ export async function openCandidate(
   const facts: Facts = new Map<string, Value>(
     Object.entries({ 'file.name': source.name, 'file.size': size, 'file.id': id, 'batch.id': batchId }),
   );
+  const { name: stem, ext } = parse(source.name);
+  facts.set('file.stem', stem).set('file.extension', ext.slice(1));
   const wanted = everyName(kind).flatMap((name) => (name.of === 'fact' ? name.key : []));
   if (wanted.includes('file.hash')) facts.set('file.hash', (await file.content()).hash);
   if (wanted.includes('file.known_as')) {

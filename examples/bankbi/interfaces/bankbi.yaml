@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../../../schemas/interface.json
 description: A bank's dimensions and balances, as CSV files, into a star schema.
+settings: { max_mib: 20 }
 
 # The same names come every night, and each delivery is loaded.
 identity: none
@@ -7,9 +8,9 @@ parts: { mark: '_part{part}of{parts}', wait: 6 hours }
 
 # These rules and steps apply to every kind, before its own.
 rules:
-  - check: file.size <= 20 * 1024 * 1024
+  - check: file.size <= settings.max_mib * 1024 * 1024
     message: >-
-      {file.name} is over 20 MiB. Split it into files that each have the header row, named
+      {file.name} is over {settings.max_mib} MiB. Split it into files that each have the header row, named
       {file.stem}_part1of2.csv and {file.stem}_part2of2.csv, and they will load as one.
   - field: row.company_code
     check: company_code = coalesce(min(dim_company.company_code), min(row.company_code))

@@ -1,3 +1,5 @@
+import { compileExpression } from '../../expression/compile.ts';
+import { type Expression, ExpressionError } from '../../expression/tree.ts';
 import type { Document } from '../document.ts';
 import type { Layout } from '../model.ts';
 import { compileKind, inherited, type Levels } from './kind.ts';
@@ -27,6 +29,18 @@ function partsOf(document: Document, { mark, wait }: NonNullable<InterfaceSource
   return { mark: new RegExp(pattern, 'i'), wait, waitMilliseconds: Number(count) * MILLISECONDS[unit[0]!]! };
 }
 
+function constantsOf(document: Document, settings: Readonly<Record<string, string>>): Map<string, Expression<never>> {
+  const resolve = (path: readonly string[], at: number): never => {
+    throw new ExpressionError(`a setting is a constant; for text, write "'${path.join('.')}'"`, at);
+  };
+  return new Map(
+    Object.entries(settings).flatMap(([name, text]) => {
+      const value = document.attempt(['settings', name], () => compileExpression<never>(text, { resolve }));
+      return value ? [[`settings.${name}`, value] as const] : [];
+    }),
+  );
+}
+
 function kindsOf(
   document: Document,
   name: string,
@@ -34,6 +48,7 @@ function kindsOf(
   findLayout: FindLayout,
   catalogue?: Catalogue,
 ): FileKind[] {
+  const constants = constantsOf(document, source.settings ?? {});
   const top = { path: [], keys: source };
   const entries: [string, Levels][] = source.kinds?.map((keys, at) => [
     keys.name,
@@ -54,7 +69,7 @@ function kindsOf(
       );
       return [];
     }
-    const kind = compileKind({ document, catalogue, layout }, kindName, levels);
+    const kind = compileKind({ document, catalogue, constants, layout }, kindName, levels);
     if (source.parts && kind.unit !== null)
       document.report(inherited(levels, 'reject')[0], 'parts load as one or not at all, so they need `reject: file`');
     return kind;

@@ -37,7 +37,7 @@ class Reader implements Scope<Name> {
   }
 
   resolve(path: readonly string[], at: number): Expression<Name> {
-    return this.note(resolveName(this.setting, this.reach, path, at));
+    return this.setting.constants.get(path.join('.')) ?? this.note(resolveName(this.setting, this.reach, path, at));
   }
 
   /** It ranges over the record type or the table that the first name in its argument belongs to. */

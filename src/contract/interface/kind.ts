@@ -11,7 +11,7 @@ import type { InterfaceSource } from './schema.ts';
 import type { Setting } from './setting.ts';
 import { compileStep } from './step.ts';
 
-export type Handling = Omit<InterfaceSource, 'description' | 'parts' | 'kinds'>;
+export type Handling = Omit<InterfaceSource, 'description' | 'settings' | 'parts' | 'kinds'>;
 
 /** Where a kind's keys are written: the interface's top level, and then the kind's own entry if it has one. */
 export type Levels = readonly { readonly path: Path; readonly keys: Handling }[];
@@ -53,7 +53,7 @@ function stepsOf(setting: Setting, levels: Levels): Step[] {
 }
 
 export function compileKind(
-  base: Pick<Setting, 'document' | 'catalogue' | 'layout'>,
+  base: Pick<Setting, 'document' | 'catalogue' | 'constants' | 'layout'>,
   name: string,
   levels: Levels,
 ): FileKind {

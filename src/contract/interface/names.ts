@@ -136,6 +136,13 @@ export function resolveName(setting: Setting, reach: Reach, path: readonly strin
   const type = setting.facts.get(key);
   if (type) return resolved({ of: 'fact', key, type }, type);
   const fields = setting.layout.records.flatMap(({ name, fields }) => fields.map((field) => `${name}.${field.name}`));
-  const known = [...setting.facts.keys(), ...fields, 'rows.added', 'rows.updated', 'rows.removed'];
+  const known = [
+    ...setting.facts.keys(),
+    ...setting.constants.keys(),
+    ...fields,
+    'rows.added',
+    'rows.updated',
+    'rows.removed',
+  ];
   throw new ExpressionError(`unknown name \`${key}\`${suggestion(key, known)}`, at);
 }

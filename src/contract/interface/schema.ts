@@ -97,6 +97,7 @@ const handling = {
 
 export const interfaceSchema = z.strictObject({
   description: z.string().optional().describe('What the interface is for.'),
+  settings: values.optional().describe('Named constants, such as limits, which expressions read as settings.NAME.'),
   ...handling,
   parts: z
     .strictObject({

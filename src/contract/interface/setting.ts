@@ -1,3 +1,4 @@
+import type { Expression } from '../../expression/tree.ts';
 import type { ValueType } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import type { Document } from '../document.ts';
@@ -8,6 +9,8 @@ import type { Assignment, Catalogue, CatalogueColumn, Match, Nesting } from './m
 export interface Setting {
   readonly document: Document;
   readonly catalogue: Catalogue | undefined;
+  /** The contract's `settings`, by their full names. */
+  readonly constants: ReadonlyMap<string, Expression<never>>;
   readonly layout: Layout;
   readonly nesting: readonly Nesting[];
   /** The types of `file.…`, `batch.…` and `last.…`. */
