@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { expect, test } from 'vitest';
+
+const source = join(import.meta.dirname, '..', 'src');
+
+const pure = ['finding', 'expression', 'contract', 'codec'];
+const belowEngine = [...pure, 'workspace', 'reading', 'convert', 'store', 'load', 'archive'];
+
+/** What each folder of src/ may import: whole folders, or single files. */
+const allowed = {
+  finding: [],
+  expression: ['finding'],
+  contract: ['finding', 'expression'],
+  codec: ['finding', 'expression', 'contract'],
+  workspace: ['finding', 'expression', 'contract'],
+  reading: pure,
+  store: ['finding', 'expression', 'contract/model.ts', 'codec/batch.ts'],
+  convert: [...pure, 'store'],
+  load: ['finding', 'expression', 'contract', 'codec/batch.ts', 'store'],
+  archive: ['finding', 'reading/source.ts'],
+  engine: belowEngine,
+  operations: [...belowEngine, 'engine'],
+  cli: ['finding', 'operations', 'workspace/package.ts'],
+};
+
+const files = readdirSync(source, { recursive: true })
+  .map((path) => path.replaceAll(sep, '/'))
+  .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts'));
+const folderOf = (path) => path.split('/')[0];
+
+const imports = files.flatMap((file) =>
+  [...readFileSync(join(source, file), 'utf8').matchAll(/(?:\bfrom |\bimport[ (])'([^']+)'/g)].map(([, name]) => ({
+    file,
+    target: name.startsWith('.') ? relative(source, join(source, dirname(file), name)).replaceAll(sep, '/') : undefined,
+    name,
+  })),
+);
+
+test('every folder has its row in the table', () => {
+  expect([...new Set(files.map(folderOf))].sort()).toEqual(Object.keys(allowed).sort());
+});
+
+test('a folder imports only what its row allows', () => {
+  const crossings = imports.filter(({ file, target }) => target && folderOf(target) !== folderOf(file));
+  const isAllowed = ({ file, target }) =>
+    allowed[folderOf(file)]?.some((entry) => [target, folderOf(target)].includes(entry));
+  expect(crossings.length).toBeGreaterThan(0);
+  expect(
+    crossings.filter((crossing) => !isAllowed(crossing)).map(({ file, target }) => `${file} -> ${target}`),
+  ).toEqual([]);
+});
+
+test('contracts and the codec do no I/O', () => {
+  const reaching = imports.filter(
+    ({ file, name }) =>
+      pure.includes(folderOf(file)) && /^node:(fs|net|https?|child_process|worker_threads)/.test(name),
+  );
+  expect(reaching).toEqual([]);
+});
