@@ -1,0 +1,109 @@
+import { charsetNamed } from '../../contract/charset.ts';
+import { columnKey } from '../../contract/layout/locations.ts';
+import type { DelimitedFraming, Field, Layout } from '../../contract/model.ts';
+import type { FindingCode } from '../../finding/codes.ts';
+import type { Finding } from '../../finding/finding.ts';
+import { either, nearest } from '../../finding/nearest.ts';
+import type { Column, Dialect } from '../dialect.ts';
+import { locatedFields } from '../fields.ts';
+import { printable, quoted } from '../judge/wording.ts';
+import type { Opening } from '../opening.ts';
+import { Cursor } from './cursor.ts';
+import { habitsShown } from './habits.ts';
+
+const USUAL_SEPARATORS = [',', ';', '\t', '|'];
+const MAX_TITLE_ROWS = 50;
+
+interface Row {
+  readonly cells: readonly string[];
+  readonly line: number;
+  readonly start: number;
+  readonly end: number;
+  readonly next: number;
+  readonly nextLine: number;
+}
+
+/** The rows of the start of a file, up to `most`. `sample` has room for one more byte. */
+function* rowsOf(sample: Buffer, start: number, layout: Layout, dialect: Dialect, most: number): Generator<Row> {
+  const charset = charsetNamed(dialect.encoding)!;
+  const cursor = new Cursor(layout.framing as DelimitedFraming, dialect, charset);
+  Object.assign(cursor, { b: sample, end: sample.length - 1 });
+  for (let [at, line, count] = [start, 0, 0]; at < cursor.end && count < most; count++) {
+    const cells: string[] = [];
+    const end = cursor.each(at, () => cells.push((cursor.text(charset) ?? sample.toString('utf8', cursor.from, cursor.to)).trim()));
+    const next = cursor.pastRecord(end);
+    const nextLine = dialect.rowsAreLines ? line + 1 : cursor.lines;
+    yield { cells, line, start: at, end, next, nextLine };
+    [at, line] = [next, nextLine];
+  }
+}
+
+function columnFindings(header: Row, fields: readonly Field[], found: readonly (Field | undefined)[], layout: Layout): Finding[] {
+  const { unknown } = layout.framing as DelimitedFraming;
+  const base = { line: header.line + 1, column: 1, record: layout.records[0]!.name, count: 1 };
+  const finding = (code: FindingCode, field: string | null, message: string, warns = false): Finding => ({ severity: warns ? 'warning' : 'error', code, ...base, field, message });
+  const strangers = header.cells.filter((cell, i) => cell !== '' && !found[i]);
+  const findings: Finding[] = [];
+  for (const field of fields) {
+    const [column = ''] = field.location.columns;
+    const times = found.filter((other) => other === field).length;
+    if (times > 1) findings.push(finding('repeated-column', field.name!, `The column ${column} comes ${times} times`));
+    if (times > 0) continue;
+    // A misspelt optional column would otherwise lose its values with only a warning.
+    const misspelt = strangers.find((cell) => nearest(columnKey(cell), [columnKey(column)]) && !/\d/.test(cell + column));
+    if (misspelt !== undefined && unknown !== 'ignore') {
+      const cause = misspelt.includes('\uFFFD') ? `is not valid ${layout.encoding}; set \`encoding\`` : 'looks like it; mend the name, or list it under `column`';
+      findings.push(finding('missing-column', field.name!, `The column ${column} is missing, and ${quoted(misspelt)} ${cause}`));
+      strangers.splice(strangers.indexOf(misspelt), 1);
+    } else if (field.required === true) {
+      findings.push(finding('missing-column', field.name!, `The column ${column} is missing`));
+    }
+  }
+  for (const cell of unknown === 'ignore' ? [] : strangers.slice(0, 20)) {
+    findings.push(finding('unknown-column', null, `The column ${quoted(cell)} is not in the layout, and is not read`, unknown === 'warn'));
+  }
+  return findings;
+}
+
+/** Finds the row that names the columns, under any title, and with it the separator and the file's habits. */
+export function findHeader(data: Buffer, opening: Opening, layout: Layout, separators?: readonly string[]): Opening {
+  const sample = Buffer.concat([data, Buffer.of(opening.dialect.newline)]);
+  const fields = locatedFields(layout.records[0]!.items).filter((field) => !field.location.redefines);
+  const byKey = new Map(fields.flatMap((field) => field.location.columns.map((column) => [columnKey(column), field])));
+  const fieldsOf = (row: Row): (Field | undefined)[] => row.cells.map((cell) => byKey.get(columnKey(cell)));
+
+  let best: { header: Row; above: Row[]; separator: string; score: number } | undefined;
+  for (const separator of new Set(separators ?? [opening.dialect.separator, ...USUAL_SEPARATORS])) {
+    const rows: Row[] = [];
+    for (const row of rowsOf(sample, opening.start, layout, { ...opening.dialect, separator }, MAX_TITLE_ROWS)) {
+      const score = new Set(fieldsOf(row).filter(Boolean)).size;
+      if (score > (best?.score ?? 0)) best = { header: row, above: [...rows], separator, score };
+      if (score === fields.length) break;
+      rows.push(row);
+    }
+    if (best?.score === fields.length) break;
+  }
+  const refuse = (line: number, message: string): Opening => ({
+    ...opening,
+    findings: [{ severity: 'error', code: 'missing-header', line: opening.line + line, column: 1, record: null, field: null, message, count: 1 }],
+  });
+  if (!best) return refuse(0, `No row names the columns, such as ${printable(either(fields.slice(0, 3).map((field) => field.location.columns[0]!)))}`);
+
+  const { header, above, separator } = best;
+  const found = fieldsOf(header);
+  const isData = ({ cells }: Row): boolean =>
+    cells.filter(Boolean).length > Math.max(header.cells.length / 2, 1) && cells.length === header.cells.length && found.every((field, i) => field?.required !== true || cells[i]);
+  const stray = above.find(isData);
+  if (stray) return refuse(stray.line, `This row stands above the header, on line ${opening.line + header.line}, but looks like data and not like a title`);
+
+  const lastNamed = header.cells.findLastIndex(Boolean);
+  const columns = found.map((field, i): Column => (field ? { field: field.name! } : i > lastNamed ? 'unnamed' : 'unknown'));
+  const dialect = { ...opening.dialect, separator, columns, headerRow: sample.toString('latin1', header.start, header.end) };
+  const rows = (): Iterable<Row> => rowsOf(sample, header.next, layout, dialect, Number.POSITIVE_INFINITY);
+  return {
+    dialect: { ...dialect, habits: habitsShown(layout, separator, found, rows, sample.length - 1) },
+    start: Math.min(header.next, data.length),
+    line: opening.line + header.nextLine,
+    findings: columnFindings({ ...header, line: opening.line + header.line - 1 }, fields, found, layout),
+  };
+}

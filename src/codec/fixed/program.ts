@@ -1,0 +1,144 @@
+import type { Field, FixedFraming, RecordType, Repeat } from '../../contract/model.ts';
+import { any, type Code, js, nothing, variable } from '../../expression/code.ts';
+import { ABSENT, EMPTY, END, ENTRY } from '../batch.ts';
+import { byteOf } from '../dialect.ts';
+import type { RecordCode } from '../record-code.ts';
+import { holds } from '../types/pairs.ts';
+import { textWindow } from '../types/text-code.ts';
+import { patternOf } from '../types/text.ts';
+import { codecs } from '../types/value.ts';
+import { afterCharacters, isAll } from './bytes.ts';
+import type { Windows } from './windows.ts';
+
+export interface FixedProgram {
+  reset(): void;
+  identify(b: Buffer, view: DataView, s: number, e: number, line: number): number;
+  /** Gives the place after the record's last field. */
+  read(type: number, b: Buffer, view: DataView, s: number, e: number, line: number): number;
+}
+
+const P = js`p`;
+const MAX_INLINE_BLANKS = 32;
+
+class FixedCode {
+  private readonly code: RecordCode;
+  private readonly windows: Windows;
+  private readonly blank: number;
+  private readonly byCharacter: boolean;
+
+  constructor(code: RecordCode, windows: Windows) {
+    this.code = code;
+    this.windows = windows;
+    this.blank = byteOf(code.sink.charset, ' ');
+    this.byCharacter = (code.layout.framing as FixedFraming).widths === 'characters' && code.sink.charset.family === 'utf-8';
+  }
+
+  private after(from: Code, count: Code | number): Code {
+    return this.byCharacter ? js`${afterCharacters}(b, ${from}, ${count}, e)` : js`${from} + ${count}`;
+  }
+
+  private padded(text: string, { location, spelling }: Field): string {
+    const { charset } = this.code.sink;
+    const size = this.byCharacter ? [...text].length : charset.encode(text)!.length;
+    const padding = spelling.pad.repeat(Math.max(Number(location.width ?? size) - size, 0));
+    return spelling.align === 'left' ? text + padding : padding + text;
+  }
+
+  private fast(record: RecordType, field: Field, width: number | undefined): Code | undefined {
+    const setting = this.code.setting(record, field);
+    const codec = codecs[field.type.kind];
+    const { align, pad } = field.spelling;
+    if (width !== undefined && !field.name && (field.constants || field.mustBeBlank)) {
+      const texts = (field.constants ?? ['']).map((text) => setting.charset.encode(this.padded(text, field))!);
+      return js`if (!${any(texts.map((bytes) => holds(P, 0, bytes)))}) break fast;`;
+    }
+    if (field.type.kind === 'text') return textWindow(field, width, setting);
+    const window = width === undefined ? undefined : codec.window?.(field, width, setting);
+    const scan = window || pad !== ' ' || field.spelling.signApart ? undefined : codec.scan?.(field, setting, js`end`);
+    if (!scan) return window;
+    return js`q = p;
+      ${align === 'right' ? js`while (q < end && b[q] === 32) q++;` : nothing}
+      ${scan}
+      ${align === 'left' ? js`while (q < end && b[q] === 32) q++;` : nothing}
+      if (q !== end) break fast;`;
+  }
+
+  private field(record: RecordType, field: Field, start: Code): Code {
+    const { code, windows } = this;
+    const { width, rest, redefines } = field.location;
+    const id = code.sink.fields.idOf(field);
+    const constant = typeof width === 'number' && !rest ? width : undefined;
+    const size = typeof width === 'object' ? js`${windows}.width(${id}, row, p, ${code.expression(width)})` : width;
+    let end = size === undefined ? js`e` : this.after(P, size);
+    if (rest) end = js`Math.max(p, Math.min(${end}, e))`;
+
+    const plainBlank = field.required !== true && field.spelling.usage === 'text' && !field.means.length && !field.constants;
+    const isBlank = constant && constant <= MAX_INLINE_BLANKS ? js`end <= e && ${holds(P, 0, Buffer.alloc(constant, this.blank))}` : js`${isAll}(b, p, Math.min(end, e), ${this.blank})`;
+    const blankIsEmpty = plainBlank && (field.type.kind !== 'flag' || field.spelling.flags.every((flag) => flag.trim()));
+    const exact = js`${blankIsEmpty ? js`if (${isBlank}) { ${code.state(field, EMPTY)} } else` : nothing} ${windows}.settle(${id}, row, p, end, e);`;
+    const fast = this.fast(record, field, constant);
+    const whole = js`end > e ${this.byCharacter && constant ? js`|| end - p !== ${constant}` : nothing} ${constant ? nothing : js`|| end === p`}`;
+    const read = js`end = ${end};
+      ${code.attempt(record, field, fast && js`if (${whole}) break fast; ${fast}`, exact)}
+      ${code.place(record, field, P, js`end`)} p = end;`;
+    const guarded = field.when ? js`if (${code.expression(field.when)}) { ${read} } else { ${code.state(field, ABSENT)} ${code.place(record, field, P, P)} }` : read;
+    const step = js`p = ${start}; ${guarded} ${code.remember(record, field)}`;
+    return redefines ? js`{ const resume = p; ${step} p = resume; }` : step;
+  }
+
+  private repeat(repeat: Repeat, start: Code): Code {
+    const { length = 0 } = this.code.layout.records[repeat.record]!;
+    const room = repeat.reserved ? js`p = ${this.after(js`first`, length * repeat.max!)};` : nothing;
+    return js`{ const first = p = ${start}; ${this.code.repeat(repeat, js`!${isAll}(b, p, e, ${this.blank})`)} ${room} }`;
+  }
+
+  reader(record: RecordType, form: number, items: RecordType['items']): Code {
+    const { code } = this;
+    const located = items.filter((item) => item.item === 'repeat' || !item.value);
+    const overlaid = located.flatMap((item) => (item.item === 'field' && item.location.redefines ? [item.location.redefines] : []));
+    const mark = (name: string): Code => variable(js`start`, record.index, form, overlaid.indexOf(name));
+    const steps = located.map((item, i) => () => {
+      const fixed = item.item === 'field' ? item.location.start : item.start;
+      const before = located[i - 1];
+      const follows = before?.item === 'field' && !before.when && !before.location.redefines && Number(before.location.start) + Number(before.location.width) === fixed;
+      let start = fixed === undefined || (follows && this.byCharacter) ? P : this.after(js`s`, fixed);
+      if (item.item === 'repeat') return this.repeat(item, start);
+      if (item.location.redefines && fixed === undefined) start = mark(item.location.redefines);
+      return this.field(record, item, overlaid.includes(item.name!) ? js`${mark(item.name!)} = ${start}` : start);
+    });
+    const opening = js`const row = ${code.sink}.add(batch.rows[${record.index}], ${record.index}, s, e, line, ${form});`;
+    const closing = js`${record.length !== undefined && form === 0 ? js`p = ${this.after(js`s`, record.length)};` : nothing}
+      ${record.repeatOf === undefined ? nothing : js`batch.index[own * ${ENTRY} + ${END}] = Math.min(p, e);`}`;
+    return js`${[...new Set(overlaid)].map((name) => js`let ${mark(name)} = 0;`)} ${code.reader(record, form, steps, opening, closing)}`;
+  }
+
+  /** A sender may have trimmed the blanks that end a constant. */
+  holdsConstant(field: Field): Code {
+    const start = this.after(js`s`, field.location.start!);
+    const tests = field.constants!.map((text) => {
+      const [whole, core] = [this.padded(text, field), this.padded(text, field).trimEnd()].map((part) => this.code.sink.charset.encode(part)!);
+      const blanks = whole!.length > core!.length ? js`&& ${isAll}(b, ${start} + ${core!.length}, Math.min(${start} + ${whole!.length}, e), ${this.blank})` : nothing;
+      return js`${core!.length ? js`${start} + ${core!.length} <= e &&` : nothing} ${holds(start, 0, core!)} ${blanks}`;
+    });
+    return any(tests);
+  }
+
+  call(record: RecordType): Code {
+    const read = (form: number): Code => js`return ${variable(js`read`, record.index, form)}(b, view, s, e, line);`;
+    const forms = record.forms.map(({ pattern }, i) => js`if (${patternOf(pattern)}.test(text)) ${read(i + 1)}`);
+    const other = js`if (e - s !== ${record.length} || b[e - 1] === ${this.blank}) { const text = ${this.windows}.trimmedText(s, e); if (text.length !== ${record.length}) { ${forms} } }`;
+    return js`case ${record.index}: ${forms.length ? other : nothing} ${read(0)}`;
+  }
+}
+
+export function fixedProgram(code: RecordCode, windows: Windows): Code {
+  const fixed = new FixedCode(code, windows);
+  const { records } = code.layout;
+  return js`${code.steering()}
+    ${records.flatMap((record) => [record, ...record.forms].map(({ items }, form) => fixed.reader(record, form, items)))}
+    return {
+      reset,
+      identify(b, view, s, e, line) { ${code.identify((field) => fixed.holdsConstant(field))} },
+      read(type, b, view, s, e, line) { switch (type) { ${records.filter((record) => record.repeatOf === undefined).map((record) => fixed.call(record))} } },
+    };`;
+}

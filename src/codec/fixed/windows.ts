@@ -1,0 +1,70 @@
+import type { RecordType } from '../../contract/model.ts';
+import type { Exact } from '../../expression/exact.ts';
+import { byteOf } from '../dialect.ts';
+import { locatedFields } from '../fields.ts';
+import type { Sink } from '../sink.ts';
+import { isAll } from './bytes.ts';
+
+/** What compiled fixed-width code calls when a field or a record is not as long as it should be. */
+export class Windows {
+  private readonly sink: Sink;
+  private readonly blank: number;
+  private readonly maxWidth: number;
+
+  constructor(sink: Sink, maxWidth: number) {
+    this.sink = sink;
+    this.blank = byteOf(sink.charset, ' ');
+    this.maxWidth = maxWidth;
+  }
+
+  /** Reads the field from `start` up to `end`, in a record that ends at `last`. */
+  settle(id: number, row: number, start: number, end: number, last: number): void {
+    const { sink } = this;
+    const entry = sink.fields.entries[id]!;
+    const { type, spelling, required, constants } = entry.field;
+    const [from, to] = [Math.min(start, last), Math.min(end, last)];
+    const blank = spelling.usage === 'text' && isAll(sink.batch.bytes, from, to, this.blank);
+    // Trailing blanks may have been trimmed. That can shorten text, and remove a field that may be empty, but never shorten a number.
+    const trimmed = blank
+      ? required !== true || constants?.some((constant) => constant.trim() === '')
+      : type.kind === 'text' && spelling.usage === 'text' && spelling.align === 'left' && spelling.pad === ' ';
+    if (end <= last || trimmed) sink.settle(id, row, from, to);
+    else sink.refuse(entry, row, 'record-length', from, to, sink.charset.decode(sink.batch.bytes.subarray(from, to)) ?? '');
+  }
+
+  /** A computed width, or 0 with a fault if it is none. */
+  width(id: number, row: number, at: number, width: Exact | null): number {
+    if (width !== null && width >= 0 && width <= this.maxWidth) return Number(width);
+    const { field, record } = this.sink.fields.entries[id]!;
+    const message = `the width of ${field.name ?? 'a filler'} ${width === null ? 'is not known' : `comes to ${width}`}`;
+    this.sink.fault(this.sink.batch.rows[record.index]!.records[row]!, -1, 'repeat-count', at, at + 1, message);
+    return 0;
+  }
+
+  trimmedText(start: number, end: number): string {
+    const { batch, charset } = this.sink;
+    this.sink.strayed = true;
+    const text = charset.family === 'ascii' ? batch.bytes.toString('latin1', start, end) : charset.decode(batch.bytes.subarray(start, end));
+    return text?.trimEnd() ?? '';
+  }
+
+  /**
+   * Whether a record whose fields all read well was laid out in characters where the layout counts bytes.
+   * Text fields accept almost anything, so without this the late ones would be misread in silence.
+   */
+  countsCharacters(record: RecordType, start: number, end: number): boolean {
+    const { bytes } = this.sink.batch;
+    if (end - start === record.length) return false;
+    let first = start;
+    while (first < end && bytes[first]! < 128) first++;
+    const extraBefore = (at: number): number => at - first - [...(this.sink.charset.decode(bytes.subarray(first, at)) ?? ' '.repeat(at - first))].length;
+    if (first === end || extraBefore(end) === 0) return false;
+    return locatedFields(record.items).some(({ location, type, spelling }) => {
+      const from = start + Number(location.start);
+      if (!(from > first) || isAll(bytes, from, end, this.blank)) return false;
+      if (end - start - extraBefore(end) === record.length) return true;
+      const late = extraBefore(from);
+      return type.kind === 'text' && spelling.align === 'left' && late > 0 && isAll(bytes, from, from + late, this.blank) && bytes[from + late] !== this.blank;
+    });
+  }
+}

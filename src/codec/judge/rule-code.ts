@@ -1,0 +1,160 @@
+import { isWithin } from '../../contract/groups.ts';
+import type { Aggregate, Feed, Field, Layout, LayoutExpression, RecordType, Rule, Target } from '../../contract/model.ts';
+import { fieldNamed, targetsOf } from '../../contract/uses.ts';
+import { all, type Code, join, js, nothing, print } from '../../expression/code.ts';
+import { add } from '../../expression/exact.ts';
+import { Emitter } from '../../expression/javascript.ts';
+import { ordered } from '../../expression/operators/logic.ts';
+import { referencesOf } from '../../expression/tree.ts';
+import { isNumeric } from '../../expression/value.ts';
+import { DETAIL, EMPTY, ENTRY, HEAP } from '../batch.ts';
+import { locatedFields } from '../fields.ts';
+import { cellCode, register } from '../registers.ts';
+import { accumulator, type State } from './state.ts';
+
+export interface Mode {
+  /** Whether derived values and defaults are stored in their cells. */
+  readonly values: boolean;
+  /** Whether `equals` computes its field. */
+  readonly writing: boolean;
+}
+
+/** On writing, counts, totals and the file's name replace what a row says. Any other `equals` only fills a gap. */
+function overrides({ expression, severity }: Rule): boolean {
+  const computed = (target: Target): boolean => target.of === 'aggregate' || target.of === 'row_number' || (target.of === 'file' && ['name', 'stem'].includes(target.field));
+  return severity === 'error' && targetsOf([expression]).some(computed);
+}
+
+/** The code that judges a record at one position. It runs with `at`, the record's place, in hand; `host` is the `Judge`. */
+export class RuleCode {
+  readonly emitter: Emitter<Target>;
+  private readonly layout: Layout;
+  private readonly state: State;
+  private readonly mode: Mode;
+  private readonly position: number;
+
+  constructor(layout: Layout, state: State, mode: Mode, position: number) {
+    this.layout = layout;
+    this.state = state;
+    this.mode = mode;
+    this.position = position;
+    this.emitter = new Emitter((target) => state.variableFor(target, position));
+  }
+
+  private get record(): RecordType {
+    return this.layout.records[this.layout.structure.positions[this.position]!.record]!;
+  }
+
+  private known(...expressions: (LayoutExpression | undefined)[]): Code {
+    const names = targetsOf(expressions).map((target) => this.state.variableFor(target, this.position));
+    return all([...new Map(names.map((name) => [print(name), js`${name} !== undefined`])).values()]);
+  }
+
+  /** An expression's value, or undefined if it reads one that is. */
+  value(expression: LayoutExpression): Code {
+    return js`(${this.known(expression)} ? ${this.emitter.emit(expression)} : undefined)`;
+  }
+
+  private loadCells(record: RecordType, wanted: (field: Field) => boolean): Code {
+    const fields = this.state.registers(record).filter(wanted);
+    return js`${fields.map((field) => js`${register(record.index, field)} = ${cellCode(field)};`)}`;
+  }
+
+  load(): Code {
+    return this.loadCells(this.record, (field) => !field.value);
+  }
+
+  /** For a record that was visited before, and whose derived cells were stored then. */
+  reload(record: RecordType): Code {
+    return this.loadCells(record, (field) => !(field.value && field.late));
+  }
+
+  private assign(field: Field, value: Code): Code {
+    const own = register(this.record.index, field);
+    const limit = 10n ** BigInt(field.type.precision);
+    const bound = limit > Number.MAX_SAFE_INTEGER ? js`typeof ${own} === 'bigint' && (${own} >= ${limit} || ${own} <= ${-limit})` : js`${own} >= ${Number(limit)} || ${own} <= ${-Number(limit)}`;
+    return js`${own} = ${value};
+      ${isNumeric(field.type) ? js`if (${bound}) { host.fieldFault(${field}, 'overflow', at, ${own}); ${own} = undefined; }` : nothing}
+      ${this.mode.values || this.layout.aggregates.some(({ timing }) => timing === 'each') ? js`host.store(${field}, at, ${own});` : nothing}`;
+  }
+
+  /** Defaults and derived fields, in the layout's order. */
+  fill(late: boolean): Code {
+    const steps = this.record.fields.flatMap((field) => {
+      const own = register(this.record.index, field);
+      if (field.default && !late) return js`if (${own} === null) { ${this.assign(field, this.value(field.default))} }`;
+      if (!field.value || field.late !== late) return [];
+      return js`${this.assign(field, this.value(field.value))} ${field.required === true ? js`if (${own} === null) host.fieldFault(${field}, 'required', at);` : nothing}`;
+    });
+    return js`${steps}`;
+  }
+
+  /** Fields that are required on a condition. Those that share one are tested together, since they are usually all there. */
+  required(): Code {
+    const byCondition = new Map<string, Field[]>();
+    for (const field of this.record.fields.filter(({ required, late }) => typeof required === 'object' && !late)) {
+      const key = JSON.stringify(field.required, (_, value) => (typeof value === 'bigint' ? `${value}n` : value));
+      byCondition.set(key, [...(byCondition.get(key) ?? []), field]);
+    }
+    const stateOf = (field: Field): Code => js`rows.states[row * rows.width + ${field.cell}]`;
+    const tests = [...byCondition.values()].map((fields) => {
+      const located = locatedFields(fields).filter((field) => field.cell >= this.record.ruleCells);
+      const lacks = (field: Field): Code => (located.includes(field) ? js`(${stateOf(field)} & ${EMPTY}) !== 0` : js`${register(this.record.index, field)} === null`);
+      const quick = [...(located.length ? [js`(${join(located.map(stateOf), js` | `)}) > ${HEAP}`] : []), ...fields.filter((field) => !located.includes(field)).map(lacks)];
+      return js`if ((${join(quick, js` || `)}) && ${this.value(fields[0]!.required as LayoutExpression)} === true) {
+        ${fields.map((field) => js`if (${lacks(field)}) host.fieldFault(${field}, 'required', at);`)}
+      }`;
+    });
+    return js`${tests}`;
+  }
+
+  rule(rule: Rule): Code {
+    if (rule.kind === 'check') {
+      const read = referencesOf(rule.expression).map(({ target }) => js`${this.state.variableFor(target, this.position)},`);
+      return js`if (${this.value(rule.expression)} === false) host.checkFailed(${rule}, at, [${read}]);`;
+    }
+    const field = fieldNamed(this.record, rule.field!);
+    const own = register(this.record.index, field);
+    const ofTheFile = rule.code === 'total' && this.layout.structure.positions[this.position]!.group === 0 && !this.layout.structure.positions[this.position]!.repeats;
+    const computes = js`x != null && (${own} === null ? ${field.required !== false} : ${overrides(rule)})`;
+    const check = js`if (x != null && ${own} != null && ${own} !== x) {
+      host.notEqual(${rule}, at, ${own}, x); ${rule.severity === 'error' ? js`${own} = undefined;` : nothing}
+    }`;
+    return js`x = ${this.value(rule.expression)};
+      ${this.mode.writing ? js`if (${computes}) { ${this.assign(field, js`x`)} } else if (${own} === null && x !== undefined && ${field.required === true}) host.fieldFault(${field}, 'required', at);` : nothing}
+      ${ofTheFile ? js`host.total(${this.record}, ${field}, ${own}, x);` : nothing}
+      ${check}`;
+  }
+
+  rules(late: boolean): Code {
+    return js`${this.record.rules.filter((rule) => rule.late === late).map((rule) => this.rule(rule))}`;
+  }
+
+  feed(aggregate: Aggregate, total: Code, { value, filter }: Feed): Code {
+    const better = js`${total} === null || ${ordered(js`x`, aggregate.name === 'min' ? js`<` : js`>`, total, aggregate.type)}`;
+    const steps = { count: js`${total}++;`, sum: js`${total} = ${add}(${total}, x);`, min: js`if (${better}) ${total} = x;`, max: js`if (${better}) ${total} = x;` };
+    const taken = value ? js`x = ${this.value(value)}; if (x === undefined) ${total} = undefined; else if (x !== null) { ${steps[aggregate.name]} }` : steps.count;
+    const filtered = filter ? js`x = ${this.value(filter)}; if (x === undefined) ${total} = undefined; else if (x) { ${taken} }` : taken;
+    return js`if (${total} !== undefined) { ${filtered} }`;
+  }
+
+  /** Adds the record to the totals around it: before its own rules, after them if they change what it adds, or when its group closes. */
+  feeds(when: 'before' | 'after' | 'late'): Code {
+    const { aggregates, structure, framing } = this.layout;
+    const { record } = this;
+    const steps = aggregates.flatMap((aggregate, index) =>
+      [...new Set(aggregate.groups)].flatMap((group) => {
+        if (aggregate.timing === 'each' || !isWithin(structure, this.position, group)) return [];
+        const total = accumulator(index, group);
+        const pieces = framing.format === 'delimited' && framing.continuation ? js`+ batch.index[at * ${ENTRY} + ${DETAIL}]` : nothing;
+        if (aggregate.physical) return when === 'before' && record.repeatOf === undefined ? js`if (${total} !== undefined) ${total} += 1 ${pieces};` : [];
+        const feed = aggregate.feeds.find((candidate) => candidate.record === record.index);
+        if (!feed) return [];
+        const read = targetsOf([feed.value, feed.filter]).flatMap((target) => (target.of === 'field' && target.record === record.index ? [fieldNamed(record, target.field)] : []));
+        const computed = read.some((field) => record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name));
+        return when === (read.some((field) => field.late) ? 'late' : computed ? 'after' : 'before') ? this.feed(aggregate, total, feed) : [];
+      }),
+    );
+    return js`${steps}`;
+  }
+}

@@ -1,0 +1,141 @@
+import { type Charset, charsetNamed } from '../../contract/charset.ts';
+import type { Field, Layout, RecordType } from '../../contract/model.ts';
+import { everyField } from '../../contract/uses.ts';
+import type { Finding } from '../../finding/finding.ts';
+import { type Batch, DETAIL, END, ENTRY, lineOf, ROW, START, TYPE } from '../batch.ts';
+import { byteOf, type Dialect } from '../dialect.ts';
+import { hasFixedPlace, locatedFields, needsPlace } from '../fields.ts';
+import { printable } from './wording.ts';
+
+export type Span = readonly [start: number, end: number];
+
+/** A record as a finding needs it. Its spans count from the start of `bytes`, which is its line or its element. */
+export interface Site {
+  readonly record?: RecordType;
+  readonly ordinal: number;
+  readonly bytes: Buffer;
+  /** Where `bytes` starts in its batch, and in the file. */
+  readonly base: number;
+  readonly line: number;
+  readonly column: number;
+  readonly own: Span;
+  readonly fields: readonly Field[];
+  readonly places: Int32Array;
+}
+
+const CONTEXT = 160;
+
+/** Turns places in a batch into lines, columns and masked excerpts. */
+export class Sites {
+  readonly hasSecrets: boolean;
+  private readonly layout: Layout;
+  private readonly dialect: Dialect;
+  private readonly charset: Charset;
+  private readonly newline: number;
+  /** Columns are counted on from the last one asked for, since a document may be one long line. */
+  private counted = { ordinal: -1, at: 0, column: 0 };
+
+  constructor(layout: Layout, dialect: Dialect) {
+    this.layout = layout;
+    this.dialect = dialect;
+    this.charset = charsetNamed(dialect.encoding)!;
+    this.newline = layout.framing.format === 'fixed' ? -1 : dialect.newline;
+    this.hasSecrets = layout.records.flatMap(everyField).some((field) => field.sensitive);
+  }
+
+  private width(bytes: Buffer, from: number, to: number): number {
+    const { framing } = this.layout;
+    if (this.charset.family !== 'utf-8' || (framing.format === 'fixed' && framing.widths === 'bytes')) return to - from;
+    let count = 0;
+    for (let at = from; at < to; at++) count += Number((bytes[at]! & 0xc0) !== 0x80);
+    return count;
+  }
+
+  private columnAt(batch: Batch, at: number): number {
+    const { ordinal, at: last, column } = this.counted;
+    const [from, before] = ordinal === batch.firstOrdinal && last <= at ? [last, column] : [batch.start, batch.firstColumn];
+    const lineStart = from + batch.bytes.subarray(from, at).lastIndexOf(this.newline) + 1;
+    this.counted = { ordinal: batch.firstOrdinal, at, column: (lineStart > from ? 0 : before) + this.width(batch.bytes, lineStart, at) };
+    return this.counted.column;
+  }
+
+  of(batch: Batch, at: number): Site {
+    const entry = (record: number, part: number): number => batch.index[record * ENTRY + part]!;
+    const record = this.layout.records[entry(at, TYPE)];
+    let top = at;
+    while (this.layout.records[entry(top, TYPE)]?.repeatOf !== undefined) top--;
+    const base = entry(top, START);
+    const rows = record && batch.rows[record.index]!;
+    const form = this.layout.framing.format === 'fixed' ? record?.forms[entry(at, DETAIL) - 1] : undefined;
+    const places = rows?.places.slice(2 * entry(at, ROW) * rows.width, 2 * (entry(at, ROW) + 1) * rows.width) ?? new Int32Array(0);
+    return {
+      record,
+      ordinal: batch.firstOrdinal + at,
+      bytes: batch.bytes.subarray(base, Math.max(base, entry(top, END))),
+      base,
+      line: lineOf(batch, top),
+      column: this.newline < 0 || batch.bytes.length === 0 ? 0 : this.columnAt(batch, base),
+      own: [entry(at, START) - base, entry(at, END) - base],
+      fields: locatedFields(form?.items ?? record?.items ?? []),
+      places: places.map((place) => place - base),
+    };
+  }
+
+  /** A site that outlives its batch. */
+  keep(batch: Batch, at: number): Site {
+    const site = this.of(batch, at);
+    return { ...site, bytes: Buffer.from(site.bytes) };
+  }
+
+  /** Where a field lies, or the record's start if it has no place. */
+  spanOf({ record, fields, own, places }: Site, name: string | undefined): Span {
+    const field = fields.find((candidate) => name !== undefined && candidate.name === name);
+    if (field && hasFixedPlace(this.layout, field)) {
+      const { start = 0, width, rest } = field.location;
+      return [own[0] + start, rest ? Math.max(own[1], own[0] + start) : own[0] + start + Number(width)];
+    }
+    const placed = field && needsPlace(this.layout, record!, field) && places[2 * field.cell]! >= 0;
+    return placed ? [places[2 * field.cell]!, places[2 * field.cell + 1]!] : [own[0], own[0]];
+  }
+
+  /** What must not be shown. From `doubt` on, the record's fields may not be where they should. */
+  private hidden(site: Site, marked: Span, doubt: number): Span[] {
+    if (!this.hasSecrets) return [];
+    const { record, bytes, fields } = site;
+    const secrets = fields.filter((field) => field.sensitive).map((field) => this.spanOf(site, field.name));
+    const alone = record && record.repeatOf === undefined && record.items.every((item) => item.item === 'field') && this.layout.framing.format !== 'xml';
+    const around: Span[] = alone ? [] : [[0, marked[0]], [marked[1], bytes.length]];
+    return [...secrets, ...around, [doubt, bytes.length]];
+  }
+
+  private shown(bytes: Buffer): string {
+    const wide = this.charset.family === 'utf-8' || this.charset.family === 'ascii';
+    const text = this.charset.decode(bytes) ?? (wide ? bytes.toString() : [...bytes].map((byte) => this.charset.decode(Buffer.of(byte)) ?? '·').join(''));
+    return printable(text);
+  }
+
+  locate(site: Site, marked: Span, doubt = Number.POSITIVE_INFINITY): Pick<Finding, 'line' | 'column' | 'excerpt'> {
+    const { bytes } = site;
+    if (bytes.length === 0) return { line: site.line, column: site.column + 1 };
+    const start = Math.min(Math.max(marked[0], 0), bytes.length);
+    const lineStart = this.newline < 0 ? 0 : bytes.subarray(0, start).lastIndexOf(this.newline) + 1;
+    let { line } = site;
+    if (!this.dialect.rowsAreLines) for (let at = 0; at < lineStart; at++) line += Number(bytes[at] === this.newline);
+
+    const from = Math.max(lineStart, start - CONTEXT);
+    const ahead = this.newline < 0 ? -1 : bytes.subarray(start, start + 2 * CONTEXT).indexOf(this.newline);
+    const to = ahead < 0 ? Math.min(bytes.length, start + 2 * CONTEXT) : start + ahead - Number(ahead > 0 && bytes[start + ahead - 1] === 13);
+    const window = Buffer.from(bytes.subarray(from, to));
+    const [blank, star] = [byteOf(this.charset, ' '), byteOf(this.charset, '*')];
+    for (const [first, last] of this.hidden(site, marked, doubt)) {
+      for (let at = Math.max(first, from); at < Math.min(last, to); at++) if (window[at - from] !== blank) window[at - from] = star;
+    }
+    const end = Math.min(Math.max(marked[1], start), to);
+    const [before, inside, after] = [[0, start - from], [start - from, end - from], [end - from]].map((part) => this.shown(window.subarray(...part)));
+    return {
+      line,
+      column: (lineStart > 0 ? 0 : site.column) + this.width(bytes, lineStart, start) + 1,
+      excerpt: { text: before! + inside! + after!, from: before!.length, width: Math.max(inside!.length, 1) },
+    };
+  }
+}

@@ -1,0 +1,145 @@
+// A batch lives in shared memory, so that a worker hands it over without a copy and fills it again afterwards.
+import type { Layout } from '../contract/model.ts';
+import { type Exact, parseDecimal } from '../expression/exact.ts';
+import type { Value } from '../expression/value.ts';
+import { type Batch, EMPTY, ENTRY, FAULT, HEAP, type Rows, VALUE } from './batch.ts';
+import { hasPlaces } from './fields.ts';
+
+/** Readable bytes past the data, so that compiled code can look a little ahead without a test. */
+export const MARGIN = 64;
+const FIRST_ROWS = 64;
+
+type View = Uint8Array | Int32Array | Float64Array;
+type ViewKind<T extends View> = { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number };
+
+function shared<T extends View>(kind: ViewKind<T>, length: number, old?: View): T {
+  const view = new kind(new SharedArrayBuffer(length * kind.BYTES_PER_ELEMENT));
+  // As bytes, since a span read as a float may be a NaN, whose bits a copy need not keep.
+  if (old) new Uint8Array(view.buffer).set(new Uint8Array(old.buffer));
+  return view;
+}
+
+const int32s = (length: number, old?: View): Int32Array => shared<Int32Array>(Int32Array, length, old);
+
+export function sharedBytes(length: number, old?: Buffer): Buffer {
+  return Buffer.from(shared<Uint8Array>(Uint8Array, length, old).buffer);
+}
+
+function resize(rows: Rows, capacity: number, placed: boolean): Rows {
+  rows.states = shared<Uint8Array>(Uint8Array, capacity * rows.width, rows.states);
+  rows.numbers = shared<Float64Array>(Float64Array, capacity * rows.stride, rows.numbers);
+  rows.spans = new Int32Array(rows.numbers.buffer);
+  rows.records = int32s(capacity, rows.records);
+  rows.places = int32s(placed ? 2 * capacity * rows.width : 0, rows.places);
+  return rows;
+}
+
+export function growRows(rows: Rows): void {
+  resize(rows, 2 * rows.records.length, rows.places.length > 0);
+}
+
+export function growIndex(batch: Batch): void {
+  batch.index = int32s(2 * batch.index.length, batch.index);
+}
+
+export function growFaults(batch: Batch): void {
+  batch.faults = int32s(2 * batch.faults.length, batch.faults);
+}
+
+export function reserveHeap(batch: Batch, bytes: number): void {
+  if (batch.heapLength + bytes > batch.heap.length) batch.heap = sharedBytes(2 * (batch.heapLength + bytes), batch.heap);
+}
+
+/** Appends to the heap, and gives where the text starts. It ends at `batch.heapLength`. */
+export function heapText(batch: Batch, text: string): number {
+  reserveHeap(batch, 3 * text.length);
+  const start = batch.heapLength;
+  batch.heapLength += batch.heap.write(text, start);
+  return start;
+}
+
+/** With `values`, every cell is kept; without, only those that rules read. */
+export function createBatch(layout: Layout, values: boolean): Batch {
+  const none = new Int32Array(0);
+  const rows = layout.records.map((record) => {
+    const width = record.fields.length;
+    const stride = values ? width : record.ruleCells;
+    const empty = { states: new Uint8Array(0), numbers: new Float64Array(0), spans: none, records: none, places: none };
+    return resize({ count: 0, stride, width, ...empty }, FIRST_ROWS, hasPlaces(layout, record));
+  });
+  return {
+    bytes: sharedBytes(0),
+    offset: 0,
+    start: 0,
+    used: 0,
+    final: false,
+    halted: false,
+    heap: sharedBytes(1024),
+    heapLength: 0,
+    count: 0,
+    index: int32s(FIRST_ROWS * ENTRY),
+    rows,
+    faults: int32s(FIRST_ROWS * FAULT),
+    faultCount: 0,
+    firstLine: 1,
+    lines: 0,
+    firstColumn: 0,
+    firstOrdinal: 1,
+    parents: new Float64Array(0),
+    findings: [],
+  };
+}
+
+/** Empties a batch. Its states go back to `VALUE`, so that compiled code need store only the other ones. */
+export function resetBatch(batch: Batch): Batch {
+  for (const rows of batch.rows) {
+    rows.states.fill(VALUE, 0, rows.count * rows.width);
+    rows.count = 0;
+  }
+  return Object.assign(batch, { start: 0, used: 0, final: false, halted: false, heapLength: 0, count: 0, faultCount: 0, lines: 0, firstColumn: 0 });
+}
+
+/** A batch that crossed between threads, whose buffers arrive as plain arrays. */
+export function adoptBatch(batch: Batch): Batch {
+  return Object.assign(batch, { bytes: Buffer.from(batch.bytes.buffer), heap: Buffer.from(batch.heap.buffer) });
+}
+
+export function storeValue(batch: Batch, rows: Rows, row: number, cell: number, value: Value): void {
+  const wide = typeof value === 'string' || typeof value === 'bigint';
+  rows.states[row * rows.width + cell] = value === null ? EMPTY : wide ? HEAP : VALUE;
+  if (value === null || cell >= rows.stride) return;
+  const at = row * rows.stride + cell;
+  if (!wide) {
+    rows.numbers[at] = Number(value);
+    return;
+  }
+  rows.spans[2 * at] = heapText(batch, String(value));
+  rows.spans[2 * at + 1] = batch.heapLength;
+}
+
+const SHORT = 16;
+const recent: string[] = Array(4096).fill('');
+
+/** A text cell for a rule. Codes repeat, so short ones come from a small cache, and no string is made. */
+export function textIn(batch: Batch, rows: Rows, at: number, state: number): string {
+  const source = state === VALUE ? batch.bytes : batch.heap;
+  const start = rows.spans[2 * at]!;
+  const length = rows.spans[2 * at + 1]! - start;
+  if (length > SHORT) return source.toString('utf8', start, start + length);
+  let hash = length;
+  let bits = 0;
+  for (let i = 0; i < length; i++) {
+    hash = (Math.imul(hash, 31) + source[start + i]!) | 0;
+    bits |= source[start + i]!;
+  }
+  const slot = (hash ^ (hash >>> 12)) & 4095;
+  const known = recent[slot]!;
+  let same = bits < 128 && known.length === length;
+  for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === source[start + i];
+  if (!same) recent[slot] = source.toString('utf8', start, start + length);
+  return recent[slot]!;
+}
+
+export function wideIn(batch: Batch, rows: Rows, at: number): Exact {
+  return parseDecimal(textIn(batch, rows, at, HEAP), 0)!;
+}

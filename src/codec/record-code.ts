@@ -1,0 +1,143 @@
+// The parts of a compiled reader that every framing shares.
+import type { Field, Layout, LayoutExpression, RecordType, Repeat, Target } from '../contract/model.ts';
+import { fieldNamed, steeringExpressions, targetsOf } from '../contract/uses.ts';
+import { type Code, js, nothing, variable } from '../expression/code.ts';
+import { Emitter } from '../expression/javascript.ts';
+import type { Dialect } from './dialect.ts';
+import { needsPlace } from './fields.ts';
+import { cellCode, register } from './registers.ts';
+import type { Sink } from './sink.ts';
+import type { Setting } from './types/field-type.ts';
+
+/** V8 will not optimise a very long function, so a wide record is read in parts. */
+const ITEMS_IN_A_PART = 24;
+const MAX_REPEATS = 100_000;
+
+export class RecordCode {
+  readonly layout: Layout;
+  readonly dialect: Dialect;
+  readonly sink: Sink;
+  private readonly values: boolean;
+  private readonly steered: Map<string, Code>;
+  private emitter!: Emitter<Target>;
+
+  constructor(layout: Layout, dialect: Dialect, sink: Sink, values: boolean) {
+    this.layout = layout;
+    this.dialect = dialect;
+    this.sink = sink;
+    this.values = values;
+    const read = targetsOf(layout.records.flatMap(steeringExpressions)).filter((target) => target.of === 'field');
+    this.steered = new Map(read.map(({ record, field }) => [`${record} ${field}`, this.variableFor({ of: 'field', record, field })]));
+  }
+
+  private variableFor(target: Target): Code {
+    if (target.of === 'field') return register(target.record, fieldNamed(this.layout.records[target.record]!, target.field));
+    return target.of === 'file' ? js`${this.sink}.file[${target.field}].value` : js`(${this.sink}.batch.firstLine + line)`;
+  }
+
+  /** Declares the variables that steer reading, and a `reset` function that forgets them. */
+  steering(): Code {
+    const registers = [...this.steered.values()];
+    return js`${registers.map((name) => js`let ${name} = null;`)} function reset() { ${registers.map((name) => js`${name} = null;`)} }`;
+  }
+
+  /** Only inside `body` or `reader`. */
+  expression(expression: LayoutExpression): Code {
+    return this.emitter.emit(expression);
+  }
+
+  /** A function's body that may hold expressions. */
+  body(make: () => Code): Code {
+    this.emitter = new Emitter((target) => this.variableFor(target));
+    const code = make();
+    return js`${this.emitter.declarations()} ${code}`;
+  }
+
+  keeps(record: RecordType, field: Field): boolean {
+    return field.cell >= 0 && (this.values || field.cell < record.ruleCells);
+  }
+
+  setting(record: RecordType, field: Field): Setting {
+    return { charset: this.sink.charset, habits: this.dialect.habits, kept: this.keeps(record, field) || (field.cell >= 0 && Boolean(field.codes)) };
+  }
+
+  /** Tries `fast` and stores what it read; `exact` runs if it breaks. */
+  attempt(record: RecordType, field: Field, fast: Code | undefined, exact: Code): Code {
+    if (!fast || field.means.length) return js`{ ${exact} }`;
+    const text = field.type.kind === 'text';
+    const listed = field.codes && !text ? js`if (!${new Set(field.codes.map(Number))}.has(v)) break fast;` : nothing;
+    const store = text ? js`spans[2 * c + ${2 * field.cell}] = from; spans[2 * c + ${2 * field.cell + 1}] = to;` : js`numbers[c + ${field.cell}] = v;`;
+    return js`done: { fast: { { ${fast} } ${listed} ${this.keeps(record, field) ? store : nothing} break done; } ${exact} }`;
+  }
+
+  state(field: Field, state: number): Code {
+    return field.cell < 0 ? nothing : js`states[z + ${field.cell}] = ${state};`;
+  }
+
+  place(record: RecordType, field: Field, start: Code, end: Code): Code {
+    if (!needsPlace(this.layout, record, field)) return nothing;
+    return js`rows.places[2 * z + ${2 * field.cell}] = ${start}; rows.places[2 * z + ${2 * field.cell + 1}] = ${end};`;
+  }
+
+  /** Keeps a field's value where a later `when`, width or count needs it. */
+  remember(record: RecordType, field: Field): Code {
+    const name = this.steered.get(`${record.index} ${field.name}`);
+    return name ? js`${name} = ${cellCode(field)} ?? null;` : nothing;
+  }
+
+  /** Reads a repeat's children from `p` on. `more` tests for another, in a repeat that runs to the end. */
+  repeat(repeat: Repeat, more: Code): Code {
+    const { name } = this.layout.records[repeat.record]!;
+    const most = repeat.max ?? MAX_REPEATS;
+    const read = js`p = ${variable(js`read`, repeat.record, 0)}(b, view, p, e, line);`;
+    const refuse = (why: Code): Code => js`${this.sink}.fault(rows.records[row], -1, 'repeat-count', p, p + 1, ${why});`;
+    const loop = repeat.count
+      ? js`const times = ${this.expression(repeat.count)};
+        if (times === null || times < 0 || times > ${most}) {
+          ${refuse(js`times === null ? ${`the number of ${name} repeats is not known`} : ${`${name} may repeat up to ${most} times, not `} + times`)}
+        } else for (let i = 0; i < times; i++) ${read}`
+      : js`for (let i = 0; ${more}; i++) {
+          if (i === ${most}) { ${refuse(js`${`${name} may repeat up to ${most} times`}`)} break; }
+          ${read}
+        }`;
+    return js`if (${repeat.when ? this.expression(repeat.when) : true}) { ${loop} }`;
+  }
+
+  /** What the code for a field may use, given `row`. */
+  prologue(record: RecordType): Code {
+    return js`const { batch } = ${this.sink}, rows = batch.rows[${record.index}], { states, numbers, spans } = rows;
+      const z = row * ${record.fields.length}, c = row * ${this.values ? record.fields.length : record.ruleCells};
+      let v = 0, q = 0, from = 0, to = 0, end = 0, state = 0;`;
+  }
+
+  /**
+   * Declares `read_TYPE_FORM(b, view, s, e, line)`, which adds the record that starts at `s` and ends by `e`.
+   * Its steps move `p`, which it gives back.
+   */
+  reader(record: RecordType, form: number, steps: readonly (() => Code)[], opening: Code, closing: Code): Code {
+    const parts = Array.from({ length: Math.ceil(steps.length / ITEMS_IN_A_PART) }, (_, part) => ({
+      name: variable(js`part`, record.index, form, part),
+      body: this.body(() => js`${steps.slice(part * ITEMS_IN_A_PART, (part + 1) * ITEMS_IN_A_PART).map((step) => step())}`),
+    }));
+    return js`${parts.map(({ name, body }) => js`function ${name}(b, view, s, e, line, row, p) { ${this.prologue(record)} ${body} return p; }`)}
+      function ${variable(js`read`, record.index, form)}(b, view, s, e, line) {
+        const { batch } = ${this.sink}, own = batch.count;
+        let p = s;
+        ${opening}
+        ${parts.map(({ name }) => js`p = ${name}(b, view, s, e, line, row, p);`)}
+        ${closing}
+        return p;
+      }`;
+  }
+
+  /** Tests record types in turn, and gives the first that fits, or -1. */
+  identify(holdsConstant: (field: Field) => Code): Code {
+    const types = this.layout.records.filter((record) => record.repeatOf === undefined);
+    return this.body(() => {
+      const tests = types
+        .toSorted((a, b) => Number(a.otherwise) - Number(b.otherwise))
+        .map(({ identifiers, when, index }) => js`if (${identifiers.map((field) => js`${holdsConstant(field)} &&`)} ${when ? this.expression(when) : true}) return ${index};`);
+      return js`${tests} return -1;`;
+    });
+  }
+}

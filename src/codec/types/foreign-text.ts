@@ -1,0 +1,59 @@
+// Text that is not plain ASCII, checked and converted without making a string.
+import type { Charset } from '../../contract/charset.ts';
+
+/** The length of the UTF-8 sequence at `at`, whose first byte is 128 or more; or 0 if it is not valid. */
+export function sequenceLength(b: Buffer, at: number): number {
+  const first = b[at]!;
+  const second = b[at + 1]!;
+  if (first < 0xc2 || first > 0xf4 || (second & 0xc0) !== 0x80) return 0;
+  if (first < 0xe0) return 2;
+  if ((b[at + 2]! & 0xc0) !== 0x80 || (first === 0xe0 && second < 0xa0) || (first === 0xed && second > 0x9f)) return 0;
+  if (first < 0xf0) return 3;
+  return (b[at + 3]! & 0xc0) !== 0x80 || (first === 0xf0 && second < 0x90) || (first === 0xf4 && second > 0x8f) ? 0 : 4;
+}
+
+/** The characters in valid UTF-8 that has no control and no replacement character; otherwise -1. */
+export function countCharacters(b: Buffer, from: number, to: number): number {
+  let count = 0;
+  let at = from;
+  for (; at < to; count++) {
+    const byte = b[at]!;
+    const length = byte < 128 ? Number(byte >= 32) : sequenceLength(b, at);
+    if (length === 0 || (byte === 0xef && b[at + 1] === 0xbf && b[at + 2]! >= 0xbd)) return -1;
+    at += length;
+  }
+  return at === to ? count : -1;
+}
+
+/** For a single-byte encoding, each byte's code point; 0 for a control or a gap. */
+export function codePoints(charset: Charset): Uint16Array {
+  return Uint16Array.from({ length: 256 }, (_, byte) => {
+    const point = charset.decode(Buffer.of(byte))?.charCodeAt(0) ?? 0;
+    return point < 32 ? 0 : point;
+  });
+}
+
+/** Writes single-byte text as UTF-8, and gives where it ends; or -1 at a control or a gap. */
+export function transcode(points: Uint16Array, b: Buffer, from: number, to: number, out: Buffer, start: number): number {
+  let o = start;
+  for (let at = from; at < to; at++) {
+    const point = points[b[at]!]!;
+    if (point === 0) return -1;
+    if (point >= 0x800) {
+      out[o++] = 0xe0 | (point >> 12);
+      out[o++] = 0x80 | ((point >> 6) & 63);
+    } else if (point >= 0x80) {
+      out[o++] = 0xc0 | (point >> 6);
+    }
+    out[o++] = point < 0x80 ? point : 0x80 | (point & 63);
+  }
+  return o;
+}
+
+/** Whether bytes declared as Western single-byte text are really UTF-8, which would read as Ã© for é. */
+export function isMislabelledUtf8(points: Uint16Array, b: Buffer, from: number, to: number): boolean {
+  if (points[0xc3] !== 0xc3 && points[0xc3] !== 0x102) return false;
+  let telling = false;
+  for (let at = from; at < to; at++) telling ||= (b[at]! >= 0xc2 && b[at]! <= 0xc5) || b[at] === 0xe2;
+  return telling && countCharacters(b, from, to) >= 0;
+}

@@ -1,0 +1,59 @@
+// Numbers as people and spreadsheets write them.
+import type { Habits } from '../dialect.ts';
+import { Fault } from './field-type.ts';
+
+export type Mark = '.' | ',';
+
+const SIGNED = /^(?:\((?<bracketed>.+)\)|(?<before>[-+\u2212]?) ?(?<plain>.+?)(?<after>-?))$/su;
+const SPACES = " \u00A0\u202F\u2009'\u2019";
+const SET_THE_MARK = "set `decimal_mark: '.'` or `decimal_mark: ','` in the layout";
+
+/** Whole digits, in thousands or as in India, then perhaps decimals. */
+function shape(decimal: Mark, group: Mark): RegExp {
+  const grouped = `[1-9]\\d{0,2}([${group}${SPACES}])\\d{3}(?:\\2\\d{3})*|[1-9]\\d?(?:[${group}]\\d\\d)+[${group}]\\d{3}`;
+  return new RegExp(`^(\\d*|${grouped})(?:[${decimal}](?<fraction>\\d*))?$`);
+}
+
+const SHAPES = { '.': shape('.', ','), ',': shape(',', '.') };
+
+/** The text as plain digits, under each decimal mark that can read it. */
+export function numberReadings(text: string): { negative: boolean; readings: Partial<Record<Mark, string>> } {
+  const { bracketed, before = '', plain = '', after } = (text.length < 200 && SIGNED.exec(text)?.groups) || {};
+  const digits = bracketed ?? plain;
+  const readings: Partial<Record<Mark, string>> = {};
+  for (const mark of /\d/.test(digits) && !(before && after) ? (['.', ','] as const) : []) {
+    const match = SHAPES[mark].exec(digits);
+    const fraction = match?.groups?.fraction;
+    if (match) readings[mark] = match[1]!.replace(/\D/g, '') + (fraction === undefined ? '' : `.${fraction}`);
+  }
+  return { negative: Boolean(bracketed || after || (before && before !== '+')), readings };
+}
+
+function decimalMarkFor(text: string, scale: number, habits: Habits): Mark | undefined {
+  const [mark, other] = text.includes(',') ? ([',', '.'] as const) : (['.', ','] as const);
+  const role = mark === ',' ? habits.comma : habits.dot;
+  if (scale === 0 && role === undefined) return other;
+  // In a whole number 1.000 is hardly a decimal, so only the contract or the file itself can say that it is.
+  if (scale === 0 && habits.presumed && mark === '.') return undefined;
+  return role && (role === 'decimal' ? mark : other);
+}
+
+export function plainNumber(text: string, scale: number, habits: Habits): { negative: boolean; digits: string } | Fault {
+  const { negative, readings } = numberReadings(text);
+  const { '.': dotted, ',': withComma } = readings;
+  if (dotted === withComma) {
+    return dotted === undefined ? new Fault('bad-number', /[\p{Sc}%]/u.test(text) ? 'save it as a plain number, with no symbol' : undefined) : { negative, digits: dotted };
+  }
+  if (dotted !== undefined && withComma !== undefined) {
+    const mark = decimalMarkFor(text, scale, habits);
+    return mark ? { negative, digits: readings[mark]! } : new Fault('ambiguous', `it may be ${dotted} or ${withComma}; ${SET_THE_MARK}`);
+  }
+  const [own, other] = dotted === undefined ? [habits.comma, habits.dot] : [habits.dot, habits.comma];
+  if (own !== 'group' && other !== 'decimal') return { negative, digits: (dotted ?? withComma)! };
+  return new Fault('ambiguous', `its decimal mark is not the one that the layout or the rest of the file uses; mend it, or ${SET_THE_MARK}`);
+}
+
+export function spreadsheetDamage(text: string, habits: Habits): Fault | undefined {
+  if (!habits.loose || !/^-?\d(?:[.,]\d+)?E[+-]\d\d$/.test(text)) return undefined;
+  return new Fault('spreadsheet-damage', 'a spreadsheet rounded it, and the digits are lost; format the column as text, and enter or import it again');
+}
