@@ -25,6 +25,7 @@ export interface Dialect {
   /** The encoding of the bytes that the reader sees, which is UTF-8 if the file was transcoded on its way in. */
   readonly encoding: string;
   readonly transcoded: boolean;
+  readonly fileEncoding: string;
   readonly newline: number;
   /** Whether records follow each other with no line ends. */
   readonly unbroken: boolean;
@@ -38,9 +39,9 @@ export interface Dialect {
 }
 
 /** The dialect of a file exactly as the layout describes it, which is also how it is written. */
-export function plainDialect(layout: Layout): Dialect {
+export function plainDialect(layout: Layout, fileEncoding = layout.encoding): Dialect {
   const { framing } = layout;
-  const { family, name } = charsetNamed(layout.encoding)!;
+  const { family, name } = charsetNamed(fileEncoding)!;
   const inPlace = { fixed: ['extended', 'ebcdic', 'multibyte'], delimited: ['extended'], xml: [] }[framing.format] as string[];
   const byCharacter = framing.format === 'fixed' && framing.widths === 'characters' && family === 'multibyte';
   const transcoded = family !== 'utf-8' && family !== 'ascii' && (byCharacter || !inPlace.includes(family));
@@ -49,6 +50,7 @@ export function plainDialect(layout: Layout): Dialect {
   return {
     encoding,
     transcoded,
+    fileEncoding: name,
     newline: byteOf(charsetNamed(encoding)!, '\n'),
     unbroken: framing.format !== 'xml' && framing.lineEnd === 'none',
     rowsAreLines: false,

@@ -109,8 +109,8 @@ export class Sink {
   }
 
   /** Stops the reading: nothing after this point can be told apart. */
-  halt(code: FindingCode, start: number, line: number, message: string, at = start): true {
-    this.fault(this.entry(NOTE, 0, start, at, line, 0), -1, code, at, at + 1, message);
+  halt(code: FindingCode, start: number, line: number, message: string, at = start, end = at): true {
+    this.fault(this.entry(NOTE, 0, start, end, line, 0), -1, code, at, at + 1, message);
     this.batch.halted = true;
     return true;
   }

@@ -11,16 +11,24 @@ export interface Charset {
   decode(bytes: Buffer): string | undefined;
   /** Undefined if the encoding lacks one of the characters. */
   encode(text: string): Buffer | undefined;
+  /** Decodes a stream piece by piece, with U+FFFD for what is not valid. No piece means the end. */
+  decoder(): (piece?: Buffer) => string;
 }
 
 /** Loaded on demand: it takes 45 ms, and most layouts never need it. */
 export const iconv = (): typeof import('iconv-lite') => createRequire(import.meta.url)('iconv-lite');
+
+function streamDecoder(name: string): (piece?: Buffer) => string {
+  const decoder = iconv().getDecoder(name, { stripBOM: false });
+  return (piece) => (piece ? decoder.write(piece) : (decoder.end() ?? ''));
+}
 
 const utf8: Charset = {
   name: 'utf-8',
   family: 'utf-8',
   decode: (bytes) => (isUtf8(bytes) ? bytes.toString() : undefined),
   encode: (text) => (text.isWellFormed() ? Buffer.from(text) : undefined),
+  decoder: () => streamDecoder('utf-8'),
 };
 
 const ascii: Charset = {
@@ -28,17 +36,24 @@ const ascii: Charset = {
   family: 'ascii',
   decode: (bytes) => (isAscii(bytes) ? bytes.toString() : undefined),
   encode: (text) => (Buffer.byteLength(text) === text.length ? Buffer.from(text) : undefined),
+  decoder: () => streamDecoder('utf-8'),
 };
 
 function singleByte(name: string, family: Charset['family'], table: string): Charset {
   const byteOf = new Map([...table].map((character, byte) => [character, byte]));
   byteOf.delete('\uFFFD');
+  const units = Uint16Array.from(table, (character) => character.charCodeAt(0));
+  const lossy = (bytes: Buffer = Buffer.alloc(0)): string => {
+    const wide = Buffer.allocUnsafe(2 * bytes.length);
+    for (let at = 0; at < bytes.length; at++) wide.writeUInt16LE(units[bytes[at]!]!, 2 * at);
+    return wide.toString('utf16le');
+  };
   return {
     name,
     family,
+    decoder: () => lossy,
     decode(bytes) {
-      let text = '';
-      for (const byte of bytes) text += table[byte];
+      const text = lossy(bytes);
       return text.includes('\uFFFD') ? undefined : text;
     },
     encode(text) {
@@ -59,6 +74,7 @@ function fromIconv(name: string): Charset | undefined {
   return {
     name,
     family: wide ? 'wide' : 'multibyte',
+    decoder: () => streamDecoder(name),
     decode(bytes) {
       const text = library.decode(bytes, name, options);
       return text.includes('\uFFFD') ? undefined : text;

@@ -192,7 +192,7 @@ export interface Location {
 }
 
 export interface XmlPath {
-  /** Names as `prefix:local` or `local`; `*` is any element. */
+  /** Names as `prefix:local` or `local`; `*` is any element, and `unmapped()` any that nothing else maps. */
   readonly steps: readonly string[];
   readonly attribute?: string;
   /** Reads the element's name in place of its text. */

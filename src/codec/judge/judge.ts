@@ -44,6 +44,7 @@ export class Judge {
   private order!: Order;
   private faultReader!: Faults;
   private batch!: Batch;
+  private parents = new Float64Array(0);
   private nextFault = 0;
   private ordinal = 1;
   private lastLine = 1;
@@ -74,7 +75,8 @@ export class Judge {
     const { layout, report, collector } = this;
     this.batch = batch;
     batch.firstOrdinal = this.ordinal;
-    if (parents && batch.parents.length < batch.count) batch.parents = new Float64Array(batch.index.length / ENTRY);
+    if (parents && this.parents.length < batch.count) this.parents = new Float64Array(2 * batch.count);
+    batch.parents = this.parents;
     [this.nextFault, this.spoiled] = [0, -1];
     this.faulty = batch.faultCount ? batch.faults[FAULT_RECORD]! : -1;
     this.program.step(batch);

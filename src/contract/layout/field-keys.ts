@@ -34,7 +34,6 @@ const FOR_FORMATS: Partial<Record<Key, readonly string[]>> = {
   align: ['fixed'],
   pad: ['fixed'],
   usage: ['fixed'],
-  redefines: ['fixed', 'delimited'],
   rest: ['fixed', 'delimited'],
   when: ['fixed', 'delimited'],
   repeat: ['fixed', 'delimited'],

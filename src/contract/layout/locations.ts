@@ -156,6 +156,10 @@ export function placeFields(
       for (const field of fields) redefined(field, record.items.slice(0, record.items.indexOf(field)), context);
       if (framing.header) checkColumns(record, context);
     } else {
+      for (const field of fields) {
+        const base = redefined(field, record.items.slice(0, record.items.indexOf(field)), context);
+        if (base) field.model.location.paths = base.model.location.paths;
+      }
       for (const field of fields)
         if (!field.model.location.paths.length) document.report(field.path, 'this needs a `name` or a `path`');
     }

@@ -12,7 +12,7 @@ export function styledName(name: string, style: LayoutSource['name_style']): str
   return name.replace(style === 'pascal' ? /(?:^|_)(\w)/g : /_(\w)/g, (_, letter: string) => letter.toUpperCase());
 }
 
-/** Reads paths such as `Acct/Id/IBAN`, `Amt/@Ccy`, `.`, `*` and `name()`. */
+/** Reads paths such as `Acct/Id/IBAN`, `Amt/@Ccy`, `.`, `*`, `unmapped()` and `name()`. */
 export function xmlPaths(texts: readonly string[], path: Path, { document, source }: Context): XmlPath[] {
   const prefixes = [...Object.keys(source.namespaces ?? {}), 'xml'];
   return texts.map((text) => {
@@ -23,7 +23,7 @@ export function xmlPaths(texts: readonly string[], path: Path, { document, sourc
     const readsName = steps.at(-1) === 'name()';
     const attribute = steps.at(-1)?.startsWith('@') ? steps.at(-1)!.slice(1) : undefined;
     if (readsName || attribute !== undefined) steps.pop();
-    for (const name of [...steps.filter((step) => step !== '*'), ...(attribute === undefined ? [] : [attribute])]) {
+    for (const name of [...steps.filter((step) => step !== '*' && step !== 'unmapped()'), ...(attribute === undefined ? [] : [attribute])]) {
       const [whole, prefix] = NAME.exec(name) ?? [];
       if (!whole) document.report(path, `\`${text}\` is not a path such as Acct/Id, Amt/@Ccy, *, . or name()`);
       else if (prefix && !prefixes.includes(prefix)) {

@@ -1,0 +1,116 @@
+import type { Layout } from '../contract/model.ts';
+import { type Batch, FAULT } from './batch.ts';
+import { type Decoder, looksBack } from './decoder.ts';
+import { DelimitedDecoder } from './delimited/decoder.ts';
+import type { Dialect } from './dialect.ts';
+import { FixedDecoder, uniformLength } from './fixed/decoder.ts';
+import { fill, type Input } from './input.ts';
+import { BATCH_BYTES, MAX_HELD_BYTES } from './limits.ts';
+import { createBatch, MARGIN, resetBatch, sharedBytes } from './memory.ts';
+import { Pool } from './pool.ts';
+import type { Report } from './report.ts';
+import { Sink } from './sink.ts';
+import { XmlDecoder } from './xml/decoder.ts';
+
+/** A part of a file to decode. Its input starts at `start`. */
+export interface Stretch {
+  readonly dialect: Dialect;
+  readonly values: boolean;
+  readonly file: Report['file'];
+  readonly start: number;
+  readonly line: number;
+  /** Records that start here or later are another stretch's. */
+  readonly stop: number;
+  /** Whether `start` is only a guess, so that reading begins after the next line end. */
+  readonly guessed: boolean;
+  readonly batchBytes?: number;
+}
+
+const DECODERS = { fixed: FixedDecoder, delimited: DelimitedDecoder, xml: XmlDecoder };
+/** Read beyond a batch's bytes, so that its last record is usually whole. */
+const AHEAD = 8192;
+const decoders = new Pool<Decoder>(8);
+const batches = new Pool<Batch>(8);
+
+/** Lets a batch's memory be filled again. */
+export function recycle(layout: Layout, values: boolean, batch: Batch): void {
+  if (batch.bytes.length <= 4 * BATCH_BYTES) batches.give(layout, String(values), batch);
+}
+
+/** The step between the places where a file can be read from without what came before: 1 for any line end, 0 for none. */
+export function splitStep(layout: Layout, dialect: Dialect): number {
+  const { framing, structure } = layout;
+  if (framing.format === 'xml' || dialect.transcoded || looksBack(layout) || structure.groups.some((group) => group.held)) return 0;
+  if (framing.format === 'delimited') return Number(!framing.continuation && !framing.terminator);
+  if (!dialect.unbroken) return 1;
+  const length = uniformLength(layout) ?? 0;
+  return framing.prefix || framing.widths === 'characters' || length === 1 ? 0 : length;
+}
+
+/** A parent's faults may be noted after its children's. */
+function sortFaults({ faults, faultCount }: Batch): void {
+  let sorted = true;
+  for (let i = 1; i < faultCount && sorted; i++) sorted = faults[(i - 1) * FAULT]! <= faults[i * FAULT]!;
+  if (sorted) return;
+  const copy = faults.slice(0, faultCount * FAULT);
+  const order = Array.from({ length: faultCount }, (_, i) => i * FAULT).sort((a, b) => copy[a]! - copy[b]!);
+  for (const [i, from] of order.entries()) faults.set(copy.subarray(from, from + FAULT), i * FAULT);
+}
+
+function charactersOnLastLine(batch: Batch, newline: number): number {
+  const from = batch.bytes.subarray(batch.start, batch.used).lastIndexOf(newline) + 1;
+  let count = from > 0 ? 0 : batch.firstColumn;
+  for (let at = batch.start + from; at < batch.used; at++) count += Number((batch.bytes[at]! & 0xc0) !== 0x80);
+  return count;
+}
+
+function refuseHeld(layout: Layout, dialect: Dialect, batch: Batch): void {
+  const sink = new Sink(layout, dialect);
+  const { start, offset, firstColumn } = batch;
+  sink.batch = Object.assign(resetBatch(batch), { start, used: start, offset, firstColumn });
+  sink.halt('too-long', start, 0, `A group from here on must be held whole for its derived fields, and is longer than ${MAX_HELD_BYTES >> 20} MiB`);
+}
+
+/** Turns a stretch of a file into batches whose records are not yet judged. Each is the caller's until it is recycled. */
+export async function* decodeStretch(layout: Layout, stretch: Stretch, input: Input): AsyncGenerator<Batch> {
+  const { dialect, values, batchBytes = BATCH_BYTES } = stretch;
+  const key = JSON.stringify([dialect, values]);
+  const make = (): Decoder => new DECODERS[layout.framing.format](layout, dialect, values);
+  // Where one record never steers the next, a decoder keeps nothing between calls, and can serve many stretches at once.
+  const shared = splitStep(layout, dialect) > 0;
+  const decoder = decoders.take(layout, key, make);
+  if (shared) decoders.give(layout, key, decoder);
+  decoder.reset(stretch.file);
+
+  let [offset, line, column, carried, ended] = [stretch.start, stretch.line, 0, Buffer.alloc(0), false];
+  try {
+    for (let first = true; ; first = false) {
+      const batch = resetBatch(batches.take(layout, String(values), () => createBatch(layout, values)));
+      Object.assign(batch, { offset, firstLine: line, firstColumn: column });
+      const stop = stretch.stop - offset < 2 * batchBytes ? stretch.stop - offset : batchBytes;
+      let end = 0;
+      for (let wanted = Math.max(stop, carried.length) + AHEAD; ; wanted += Math.max(wanted - stop, AHEAD)) {
+        if (batch.bytes.length < wanted + MARGIN) batch.bytes = sharedBytes(Math.max(wanted + 8 * AHEAD, 2 * end), end ? batch.bytes : undefined);
+        const fresh = end === 0;
+        if (fresh) end = carried.copy(batch.bytes);
+        if (!ended) end = await fill(input, batch.bytes, end, wanted);
+        ended ||= end < wanted;
+        if (fresh && first && stretch.guessed) batch.start = batch.used = batch.bytes.subarray(0, end).indexOf(dialect.newline) + 1 || end;
+        if (decoder.decode(batch, end, stop, ended)) break;
+        if (end < MAX_HELD_BYTES + 2 * layout.maxRecordBytes) continue;
+        refuseHeld(layout, dialect, batch);
+        break;
+      }
+      batch.final = batch.halted || (ended && batch.used >= end);
+      sortFaults(batch);
+      carried = Buffer.from(batch.bytes.subarray(batch.used, end));
+      [offset, line] = [offset + batch.used, line + batch.lines];
+      if (layout.framing.format !== 'fixed') column = charactersOnLastLine(batch, dialect.newline);
+      const last = batch.final || offset >= stretch.stop;
+      yield batch;
+      if (last) return;
+    }
+  } finally {
+    if (!shared) decoders.give(layout, key, decoder);
+  }
+}

@@ -1,0 +1,104 @@
+import { isUtf8 } from 'node:buffer';
+import type { FindingCode } from '../../finding/codes.ts';
+import { quoted } from '../judge/wording.ts';
+import { MAX_XML_NAMES } from '../limits.ts';
+
+/** Stops the reading of a document. */
+export class XmlFault extends Error {
+  readonly at: number;
+  readonly code: FindingCode;
+
+  constructor(at: number, message: string, code: FindingCode = 'malformed') {
+    super(message);
+    this.at = at;
+    this.code = code;
+  }
+}
+
+const START = 'A-Z_a-z\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u02FF\\u0370-\\u037D\\u037F-\\u1FFF\\u200C-\\u200D\\u2070-\\u218F\\u2C00-\\u2FEF\\u3001-\\uD7FF\\uF900-\\uFDCF\\uFDF0-\\uFFFD\\u{10000}-\\u{EFFFF}';
+const PART = `[${START}][\\u0300-\\u036F${START}.0-9\\u00B7\\u203F-\\u2040-]*`;
+const QUALIFIED = new RegExp(`^(?:(${PART}):)?(${PART})$`, 'u');
+const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte > 127 || /[\w.:-]/.test(String.fromCharCode(byte))));
+
+/** A name as a document spells it. Each is made once, so reading a tag makes no string. */
+export class Name {
+  readonly text: string;
+  readonly prefix: string;
+  readonly local: string;
+  readonly length: number;
+  readonly localLength: number;
+  /** The name that came next last time, which is tried first. */
+  follower: Name | undefined;
+  /** The tag on which it was last an attribute. */
+  tag = -1;
+  /** Its `Term`, which holds while the namespaces are those numbered `scope`. */
+  term!: Term;
+  scope = -1;
+  private readonly bytes: Uint8Array;
+  private readonly words: Int32Array;
+
+  constructor(bytes: Buffer, prefix: string, local: string) {
+    this.text = bytes.toString();
+    this.prefix = prefix;
+    this.local = local;
+    this.length = bytes.length;
+    this.localLength = Buffer.byteLength(local);
+    this.bytes = Uint8Array.from(bytes);
+    this.words = Int32Array.from({ length: bytes.length >> 2 }, (_, i) => bytes.readInt32LE(4 * i));
+  }
+
+  /** Whether exactly this name stands at `at`. */
+  isAt(b: Buffer, view: DataView, at: number, end: number): boolean {
+    const { words, bytes, length } = this;
+    if (at + length >= end) return false;
+    for (let i = 0; i < words.length; i++) if (view.getInt32(at + 4 * i, true) !== words[i]) return false;
+    for (let i = length & ~3; i < length; i++) if (b[at + i] !== bytes[i]) return false;
+    return NAME_BYTES[b[at + length]!] === 0;
+  }
+}
+
+/** A name with its namespace, however it is spelt. */
+export interface Term {
+  readonly id: number;
+  readonly namespace: string;
+  readonly local: string;
+}
+
+export class Names {
+  private readonly byHash = new Map<number, Name[]>();
+  private readonly terms = new Map<string, Term>();
+  private count = 0;
+
+  get size(): number {
+    return this.count + this.terms.size;
+  }
+
+  /** The name that starts at `from`, or undefined if the data ends inside it. */
+  at(b: Buffer, view: DataView, from: number, end: number): Name | undefined {
+    let [to, hash] = [from, 0];
+    for (; NAME_BYTES[b[to]!] === 1; to++) hash = (Math.imul(hash, 16_777_619) ^ b[to]!) & 0x3fffffff;
+    if (to >= end) return undefined;
+    const alike = this.byHash.get(hash) ?? [];
+    for (const name of alike) if (name.isAt(b, view, from, end)) return name;
+
+    const bytes = b.subarray(from, to);
+    const [, prefix = '', local] = (isUtf8(bytes) && QUALIFIED.exec(bytes.toString())) || [];
+    if (!local) throw new XmlFault(from, to === from ? 'A name should start here; in text, write < as &lt;' : `${quoted(bytes.toString())} is not an XML name`);
+    this.count++;
+    this.limit(from);
+    const name = new Name(bytes, prefix, local);
+    this.byHash.set(hash, [...alike, name]);
+    return name;
+  }
+
+  term(namespace: string, local: string, at: number): Term {
+    const key = `${local} ${namespace}`;
+    if (!this.terms.has(key)) this.terms.set(key, { id: this.terms.size, namespace, local });
+    this.limit(at);
+    return this.terms.get(key)!;
+  }
+
+  private limit(at: number): void {
+    if (this.size > 2 * MAX_XML_NAMES) throw new XmlFault(at, `The document has more than ${MAX_XML_NAMES} different names`, 'too-long');
+  }
+}

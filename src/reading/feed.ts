@@ -1,0 +1,70 @@
+import { type FileHandle, open } from 'node:fs/promises';
+import type { Batch } from '../codec/batch.ts';
+import type { Stretch } from '../codec/decode.ts';
+import { fill, type Input, inputOf, prefixed } from '../codec/input.ts';
+import { type OpenFile, openFile } from '../codec/open.ts';
+import { decodeHere, type Feed } from '../codec/read.ts';
+import type { Layout } from '../contract/model.ts';
+import type { Finding } from '../finding/finding.ts';
+import { decodeShared } from './ranges.ts';
+import type { Source } from './source.ts';
+import type { Workers } from './workers.ts';
+
+const ZIP = Buffer.from('PK\x03\x04', 'latin1');
+
+/** Turns one source into batches: on workers if `workersFor` gives them for its size, and from a sheet if it is a workbook. */
+export class SourceFeed implements Feed {
+  private layout: Layout;
+  private readonly source: Source;
+  private readonly workersFor: (size: number) => Workers | undefined;
+  private file?: FileHandle;
+  private pieces?: AsyncIterator<Uint8Array>;
+  /** Set if the source is a file that workers can read at any position. */
+  private size?: number;
+
+  constructor(layout: Layout, source: Source, workersFor: (size: number) => Workers | undefined) {
+    this.layout = layout;
+    this.source = source;
+    this.workersFor = workersFor;
+  }
+
+  private async input(): Promise<Input> {
+    if (!('path' in this.source)) {
+      this.pieces = this.source.open()[Symbol.asyncIterator]();
+      return inputOf(this.pieces);
+    }
+    const file = await open(this.source.path);
+    this.file = file;
+    const stats = await file.stat();
+    if (stats.isFile()) this.size = stats.size;
+    return async (into, from, to) => (await file.read(into, from, to - from, null)).bytesRead;
+  }
+
+  async open(): Promise<OpenFile> {
+    const input = await this.input();
+    const signature = Buffer.alloc(ZIP.length);
+    const whole = prefixed(signature.subarray(0, await fill(input, signature, 0, ZIP.length)), input);
+    if (this.layout.framing.format !== 'delimited' || !signature.equals(ZIP)) return openFile(this.layout, whole);
+    const { openWorkbook, sheetLayout } = await import('./workbook.ts');
+    this.layout = sheetLayout(this.layout);
+    this.size = undefined;
+    return openWorkbook(this.layout, whole);
+  }
+
+  batches(whole: Stretch, input: Input): AsyncIterable<Batch> {
+    const workers = this.size === undefined ? undefined : this.workersFor(this.size);
+    return workers ? decodeShared(this.layout, whole, this.file!.fd, this.size!, workers) : decodeHere(this.layout, whole, input);
+  }
+
+  async lastFindings(): Promise<Finding[]> {
+    const { framing } = this.layout;
+    if (framing.format !== 'xml' || !framing.xsd) return [];
+    const { schemaFindings } = await import('./xsd.ts');
+    return schemaFindings(this.layout, framing.xsd, this.source);
+  }
+
+  async close(): Promise<void> {
+    await this.pieces?.return?.();
+    await this.file?.close();
+  }
+}
