@@ -18,7 +18,8 @@ export class Automaton {
     for (let state = BEGINNING; state < positions.length; state++) {
       // Only XML offers one type in two places at once. The innermost wins.
       const depth = (position: number): number => groups[positions[position]!.group]!.depth;
-      for (const next of this.after(state).toSorted((a, b) => depth(a) - depth(b))) this.table[(state + 1) * types + positions[next]!.record] = next;
+      for (const next of this.after(state).toSorted((a, b) => depth(a) - depth(b)))
+        this.table[(state + 1) * types + positions[next]!.record] = next;
     }
   }
 
@@ -42,7 +43,8 @@ export class Automaton {
     if (!this.detours.has(key)) {
       const paths = new Map<number, number[]>([[state, []]]);
       const arrives = (at: number): boolean => (type < 0 ? this.mayEnd(at) : this.next(at, type) >= 0);
-      for (const [at, path] of paths) for (const next of this.after(at)) if (!paths.has(next)) paths.set(next, [...path, next]);
+      for (const [at, path] of paths)
+        for (const next of this.after(at)) if (!paths.has(next)) paths.set(next, [...path, next]);
       this.detours.set(key, [...paths].find(([at]) => arrives(at))?.[1]);
     }
     return this.detours.get(key);
@@ -52,6 +54,9 @@ export class Automaton {
   expected(state: number): string[] {
     const { records, structure } = this.layout;
     const types = this.after(state).map((position) => records[structure.positions[position]!.record]!);
-    return [...types.filter((type) => type.repeatOf === undefined).map((type) => type.name), ...(this.mayEnd(state) ? ['the end of the file'] : [])];
+    return [
+      ...types.filter((type) => type.repeatOf === undefined).map((type) => type.name),
+      ...(this.mayEnd(state) ? ['the end of the file'] : []),
+    ];
   }
 }

@@ -40,7 +40,13 @@ export function recycle(layout: Layout, values: boolean, batch: Batch): void {
 /** The step between the places where a file can be read from without what came before: 1 for any line end, 0 for none. */
 export function splitStep(layout: Layout, dialect: Dialect): number {
   const { framing, structure } = layout;
-  if (framing.format === 'xml' || dialect.transcoded || looksBack(layout) || structure.groups.some((group) => group.held)) return 0;
+  if (
+    framing.format === 'xml' ||
+    dialect.transcoded ||
+    looksBack(layout) ||
+    structure.groups.some((group) => group.held)
+  )
+    return 0;
   if (framing.format === 'delimited') return Number(!framing.continuation && !framing.terminator);
   if (!dialect.unbroken) return 1;
   const length = uniformLength(layout) ?? 0;
@@ -68,7 +74,12 @@ function refuseHeld(layout: Layout, dialect: Dialect, batch: Batch): void {
   const sink = new Sink(layout, dialect);
   const { start, offset, firstColumn } = batch;
   sink.batch = Object.assign(resetBatch(batch), { start, used: start, offset, firstColumn });
-  sink.halt('too-long', start, 0, `A group from here on must be held whole for its derived fields, and is longer than ${MAX_HELD_BYTES >> 20} MiB`);
+  sink.halt(
+    'too-long',
+    start,
+    0,
+    `A group from here on must be held whole for its derived fields, and is longer than ${MAX_HELD_BYTES >> 20} MiB`,
+  );
 }
 
 /** Turns a stretch of a file into batches whose records are not yet judged. Each is the caller's until it is recycled. */
@@ -90,12 +101,14 @@ export async function* decodeStretch(layout: Layout, stretch: Stretch, input: In
       const stop = stretch.stop - offset < 2 * batchBytes ? stretch.stop - offset : batchBytes;
       let end = 0;
       for (let wanted = Math.max(stop, carried.length) + AHEAD; ; wanted += Math.max(wanted - stop, AHEAD)) {
-        if (batch.bytes.length < wanted + MARGIN) batch.bytes = sharedBytes(Math.max(wanted + 8 * AHEAD, 2 * end), end ? batch.bytes : undefined);
+        if (batch.bytes.length < wanted + MARGIN)
+          batch.bytes = sharedBytes(Math.max(wanted + 8 * AHEAD, 2 * end), end ? batch.bytes : undefined);
         const fresh = end === 0;
         if (fresh) end = carried.copy(batch.bytes);
         if (!ended) end = await fill(input, batch.bytes, end, wanted);
         ended ||= end < wanted;
-        if (fresh && first && stretch.guessed) batch.start = batch.used = batch.bytes.subarray(0, end).indexOf(dialect.newline) + 1 || end;
+        if (fresh && first && stretch.guessed)
+          batch.start = batch.used = batch.bytes.subarray(0, end).indexOf(dialect.newline) + 1 || end;
         if (decoder.decode(batch, end, stop, ended)) break;
         if (end < MAX_HELD_BYTES + 2 * layout.maxRecordBytes) continue;
         refuseHeld(layout, dialect, batch);

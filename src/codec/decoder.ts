@@ -22,14 +22,17 @@ export const MAX_BATCH_RECORDS = 1 << 19;
 /** Whether a batch may end just before a record at this position. */
 export function mayCutAt({ structure }: Layout, position: number): boolean {
   const { group, head } = structure.positions[position]!;
-  return !enclosing(structure, group).some((around) => structure.groups[around]!.held && !(head && around === group && group > 0));
+  return !enclosing(structure, group).some(
+    (around) => structure.groups[around]!.held && !(head && around === group && group > 0),
+  );
 }
 
 /** The same by record type, for framings that do not know positions. Entries of no type count as the last. */
 export function cutsByType(layout: Layout): boolean[] {
   const { positions, groups } = layout.structure;
   const types = layout.records.map(
-    ({ index, repeatOf }) => repeatOf === undefined && positions.every(({ record }, p) => record !== index || mayCutAt(layout, p)),
+    ({ index, repeatOf }) =>
+      repeatOf === undefined && positions.every(({ record }, p) => record !== index || mayCutAt(layout, p)),
   );
   return [...types, !groups.some((group) => group.held)];
 }
@@ -38,6 +41,8 @@ export function cutsByType(layout: Layout): boolean[] {
 export function looksBack({ records }: Layout): boolean {
   const top = (type: number): number => (records[type]!.repeatOf === undefined ? type : top(records[type]!.repeatOf));
   return records.some((record) =>
-    targetsOf(steeringExpressions(record)).some((target) => target.of !== 'field' || top(target.record) !== top(record.index)),
+    targetsOf(steeringExpressions(record)).some(
+      (target) => target.of !== 'field' || top(target.record) !== top(record.index),
+    ),
   );
 }

@@ -42,7 +42,9 @@ export interface Dialect {
 export function plainDialect(layout: Layout, fileEncoding = layout.encoding): Dialect {
   const { framing } = layout;
   const { family, name } = charsetNamed(fileEncoding)!;
-  const inPlace = { fixed: ['extended', 'ebcdic', 'multibyte'], delimited: ['extended'], xml: [] }[framing.format] as string[];
+  const inPlace = { fixed: ['extended', 'ebcdic', 'multibyte'], delimited: ['extended'], xml: [] }[
+    framing.format
+  ] as string[];
   const byCharacter = framing.format === 'fixed' && framing.widths === 'characters' && family === 'multibyte';
   const transcoded = family !== 'utf-8' && family !== 'ascii' && (byCharacter || !inPlace.includes(family));
   const encoding = transcoded ? 'utf-8' : name;

@@ -25,17 +25,25 @@ export class FieldTable {
 
 /** Whether the layout alone says where a field lies in its record. */
 export function hasFixedPlace({ framing }: Layout, { location }: Field): boolean {
-  return framing.format === 'fixed' && framing.widths === 'bytes' && location.start !== undefined && typeof location.width !== 'object';
+  return (
+    framing.format === 'fixed' &&
+    framing.widths === 'bytes' &&
+    location.start !== undefined &&
+    typeof location.width !== 'object'
+  );
 }
 
 /** Whether reading must note where it found the field, because a rule may mark it or a finding must mask it. */
 export function needsPlace(layout: Layout, record: RecordType, field: Field): boolean {
   if (field.cell < 0 || field.value || hasFixedPlace(layout, field)) return false;
-  return field.sensitive || typeof field.required === 'object' || record.rules.some((rule) => rule.field === field.name);
+  return (
+    field.sensitive || typeof field.required === 'object' || record.rules.some((rule) => rule.field === field.name)
+  );
 }
 
 export function hasPlaces(layout: Layout, record: RecordType): boolean {
   return everyField(record).some((field) => needsPlace(layout, record, field));
 }
 
-export const locatedFields = (items: RecordType['items']): Field[] => items.filter((item): item is Field => item.item === 'field' && !item.value);
+export const locatedFields = (items: RecordType['items']): Field[] =>
+  items.filter((item): item is Field => item.item === 'field' && !item.value);

@@ -18,10 +18,14 @@ function fieldPattern({ type, location, spelling }: Field): string {
   return `${type.kind === 'text' ? '.' : '\\d'}${location.width ? `{${location.width}}` : '*?'}`;
 }
 
-const fieldsOf = (template: NameTemplate | undefined): Field[] => template?.parts.flatMap((part) => (typeof part === 'string' ? [] : [part.field])) ?? [];
+const fieldsOf = (template: NameTemplate | undefined): Field[] =>
+  template?.parts.flatMap((part) => (typeof part === 'string' ? [] : [part.field])) ?? [];
 
 /** The values behind `file.…`, and a finding if the name does not fit its template. Those that it lacks are null. */
-export function readFileName({ fileName: template }: Layout, name: string): { file: Report['file']; finding?: Finding } {
+export function readFileName(
+  { fileName: template }: Layout,
+  name: string,
+): { file: Report['file']; finding?: Finding } {
   const dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length;
   const file: Record<string, Report['file'][string]> = {
     name: { type: TEXT, value: name },
@@ -29,12 +33,15 @@ export function readFileName({ fileName: template }: Layout, name: string): { fi
     extension: { type: TEXT, value: name.slice(dot + 1) },
   };
   if (!template) return { file };
-  const pattern = template.parts.map((part) => (typeof part === 'string' ? partPattern(part) : `(${fieldPattern(part.field)})`)).join('');
+  const pattern = template.parts
+    .map((part) => (typeof part === 'string' ? partPattern(part) : `(${fieldPattern(part.field)})`))
+    .join('');
   const match = new RegExp(`^${pattern}$`, template.ignoreCase ? 'si' : 's').exec(name);
   let cause = match ? undefined : '';
   fieldsOf(template).forEach((field, i) => {
     const text = match?.[i + 1];
-    const value = text === undefined ? null : field.type.kind === 'text' ? text : codecs[field.type.kind].read(text, field, HABITS);
+    const value =
+      text === undefined ? null : field.type.kind === 'text' ? text : codecs[field.type.kind].read(text, field, HABITS);
     if (value instanceof Fault) cause = `; ${value.cause ?? `${field.name} is not valid`}`;
     if (field.name) file[field.name] = { type: field.type, value: value instanceof Fault ? null : value };
   });
@@ -55,8 +62,10 @@ export function spellFileName(template: NameTemplate, values: ReadonlyMap<string
     const value = values.get(field.name ?? '') ?? null;
     const text = value === null ? fallback : codecs[field.type.kind].spell(value, field, HABITS);
     if (text === undefined) return new Fault('file-name', `nothing gives its \`${field.name}\``);
-    if (text instanceof Fault || !new RegExp(`^${fieldPattern(field)}$`).test(text)) return new Fault('file-name', `its \`${field.name}\` does not fit`);
-    if (/[/\\\p{Cc}]/u.test(text)) return new Fault('file-name', `its \`${field.name}\` holds a slash or a control character`);
+    if (text instanceof Fault || !new RegExp(`^${fieldPattern(field)}$`).test(text))
+      return new Fault('file-name', `its \`${field.name}\` does not fit`);
+    if (/[/\\\p{Cc}]/u.test(text))
+      return new Fault('file-name', `its \`${field.name}\` holds a slash or a control character`);
     name += text;
   }
   return /^\.*$/.test(name) ? new Fault('file-name', 'it would name a folder') : name;

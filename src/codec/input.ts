@@ -44,7 +44,11 @@ export function asUtf8(input: Input, encoding: string): Input {
     const decode = charsetNamed(encoding)!.decoder();
     const piece = Buffer.alloc(PIECE_BYTES);
     let held = '';
-    for (let count = await fill(input, piece, 0, PIECE_BYTES); count > 0; count = await fill(input, piece, 0, PIECE_BYTES)) {
+    for (
+      let count = await fill(input, piece, 0, PIECE_BYTES);
+      count > 0;
+      count = await fill(input, piece, 0, PIECE_BYTES)
+    ) {
       const text = held + decode(piece.subarray(0, count));
       // A piece may end between the halves of a surrogate pair.
       held = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';

@@ -47,7 +47,8 @@ export function growFaults(batch: Batch): void {
 }
 
 export function reserveHeap(batch: Batch, bytes: number): void {
-  if (batch.heapLength + bytes > batch.heap.length) batch.heap = sharedBytes(2 * (batch.heapLength + bytes), batch.heap);
+  if (batch.heapLength + bytes > batch.heap.length)
+    batch.heap = sharedBytes(2 * (batch.heapLength + bytes), batch.heap);
 }
 
 /** Appends to the heap, and gives where the text starts. It ends at `batch.heapLength`. */
@@ -96,7 +97,17 @@ export function resetBatch(batch: Batch): Batch {
     rows.states.fill(VALUE, 0, rows.count * rows.width);
     rows.count = 0;
   }
-  return Object.assign(batch, { start: 0, used: 0, final: false, halted: false, heapLength: 0, count: 0, faultCount: 0, lines: 0, firstColumn: 0 });
+  return Object.assign(batch, {
+    start: 0,
+    used: 0,
+    final: false,
+    halted: false,
+    heapLength: 0,
+    count: 0,
+    faultCount: 0,
+    lines: 0,
+    firstColumn: 0,
+  });
 }
 
 /** A batch that crossed between threads, whose buffers arrive as plain arrays. */

@@ -25,8 +25,12 @@ function declaredEncoding(sample: Buffer, layout: Layout): string | Finding {
   if (opening.startsWith('efbbbf')) return 'utf-8';
   const [, name] = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)["']/.exec(sample.toString('latin1', 0, 200)) ?? [];
   const charset = charsetNamed(name ?? layout.encoding);
-  if (charset && (name === undefined || (charset.family !== 'wide' && charset.family !== 'ebcdic'))) return charset.name;
-  return openingFault('wrong-encoding', `The XML declaration says ${quoted(name!)}, which ${charset ? 'these bytes are not' : 'is no known encoding'}; mend the declaration`);
+  if (charset && (name === undefined || (charset.family !== 'wide' && charset.family !== 'ebcdic')))
+    return charset.name;
+  return openingFault(
+    'wrong-encoding',
+    `The XML declaration says ${quoted(name!)}, which ${charset ? 'these bytes are not' : 'is no known encoding'}; mend the declaration`,
+  );
 }
 
 /** Reads the start of a file and works out its dialect. `adapt` changes the plain one, for a source that is no text file. */
@@ -35,7 +39,12 @@ export async function openFile(layout: Layout, raw: Input, adapt: Partial<Dialec
   let rest = raw;
   const encoding = layout.framing.format === 'xml' ? declaredEncoding(sample, layout) : layout.encoding;
   const dialect = { ...plainDialect(layout, typeof encoding === 'string' ? encoding : undefined), ...adapt };
-  const refusal = typeof encoding !== 'string' ? encoding : dialect.transcoded && sample.length ? foreignContent(sample, encoding) : undefined;
+  const refusal =
+    typeof encoding !== 'string'
+      ? encoding
+      : dialect.transcoded && sample.length
+        ? foreignContent(sample, encoding)
+        : undefined;
   if (refusal) return { dialect, start: 0, line: 1, findings: [refusal], input: raw };
   if (dialect.transcoded) {
     rest = asUtf8(prefixed(sample, raw), dialect.fileEncoding);

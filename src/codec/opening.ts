@@ -33,34 +33,69 @@ export function openingFault(code: FindingCode, message: string, line: number | 
 export function foreignContent(sample: Buffer, encoding: string): Finding | undefined {
   const head = sample.subarray(0, 4096);
   const share = (test: (byte: number, at: number) => boolean): number => head.filter(test).length / head.length;
-  const wrong = (what: string, key: string): Finding => openingFault('wrong-encoding', `The file is ${what}, and the layout says ${encoding}; set \`encoding: ${key}\`, or save it as ${encoding}`);
+  const wrong = (what: string, key: string): Finding =>
+    openingFault(
+      'wrong-encoding',
+      `The file is ${what}, and the layout says ${encoding}; set \`encoding: ${key}\`, or save it as ${encoding}`,
+    );
   const [, kind] = SIGNATURES.find(([signature]) => signature.test(head.toString('hex', 0, 5))) ?? [];
   if (kind) return openingFault('binary-file', `The file is not text: it is ${kind}`);
   const { family } = charsetNamed(encoding)!;
-  if (family === 'wide') return share((byte) => byte === 0) === 0 && share((byte) => byte < 128) > 0.95 ? wrong('not in a wide encoding', 'utf-8') : undefined;
-  if (family === 'ebcdic') return share((byte) => byte < 128) > 0.99 && head.includes(32) && !head.includes(0) ? wrong('not EBCDIC', 'ascii') : undefined;
-  for (const [odd, mark, name] of [[1, 'fffe', 'utf-16le'], [0, 'feff', 'utf-16be']] as const) {
+  if (family === 'wide')
+    return share((byte) => byte === 0) === 0 && share((byte) => byte < 128) > 0.95
+      ? wrong('not in a wide encoding', 'utf-8')
+      : undefined;
+  if (family === 'ebcdic')
+    return share((byte) => byte < 128) > 0.99 && head.includes(32) && !head.includes(0)
+      ? wrong('not EBCDIC', 'ascii')
+      : undefined;
+  for (const [odd, mark, name] of [
+    [1, 'fffe', 'utf-16le'],
+    [0, 'feff', 'utf-16be'],
+  ] as const) {
     const alternate = share((byte, at) => byte === 0 && at % 2 === odd) > 0.4 && share((byte) => byte === 0) < 0.55;
     if (head.toString('hex', 0, 2) === mark || alternate) return wrong('UTF-16', name);
   }
-  if (head.length > 16 && share((byte) => byte === 0x40 || byte >= 0xf0 || (byte >= 0xc1 && byte <= 0xe9)) > 0.8 && head.includes(0x40)) return wrong('EBCDIC', 'cp037');
+  if (
+    head.length > 16 &&
+    share((byte) => byte === 0x40 || byte >= 0xf0 || (byte >= 0xc1 && byte <= 0xe9)) > 0.8 &&
+    head.includes(0x40)
+  )
+    return wrong('EBCDIC', 'cp037');
   const controls = share((byte) => byte < 9 || (byte > 13 && byte < 26));
-  return controls > 0.04 && controls * head.length > 2 && share((byte) => byte >= 32 && byte < 127) < 0.6 ? openingFault('binary-file', 'The file is not text: it holds binary data') : undefined;
+  return controls > 0.04 && controls * head.length > 2 && share((byte) => byte >= 32 && byte < 127) < 0.6
+    ? openingFault('binary-file', 'The file is not text: it holds binary data')
+    : undefined;
 }
 
-function lineEnds(sample: Buffer, start: number, layout: Layout, dialect: Dialect): Pick<Dialect, 'newline' | 'unbroken'> {
+function lineEnds(
+  sample: Buffer,
+  start: number,
+  layout: Layout,
+  dialect: Dialect,
+): Pick<Dialect, 'newline' | 'unbroken'> {
   const { framing } = layout;
   const charset = charsetNamed(dialect.encoding)!;
-  const candidates = [...(charset.family === 'ebcdic' ? '\n\x85\r' : '\n\r')].map((character) => byteOf(charset, character));
+  const candidates = [...(charset.family === 'ebcdic' ? '\n\x85\r' : '\n\r')].map((character) =>
+    byteOf(charset, character),
+  );
   const first = (byte: number): number => (sample.includes(byte, start) ? sample.indexOf(byte, start) : sample.length);
   const cr = first(13);
   // A file whose lines end in CR alone may still hold LF inside a quoted cell.
-  const bareCr = framing.format === 'delimited' && cr < first(10) && sample[cr + 1] !== 10 && sample[cr + 1] !== 13 && !sample.includes('\r\n');
+  const bareCr =
+    framing.format === 'delimited' &&
+    cr < first(10) &&
+    sample[cr + 1] !== 10 &&
+    sample[cr + 1] !== 13 &&
+    !sample.includes('\r\n');
   const newline = bareCr ? 13 : (candidates.find((byte) => first(byte) < sample.length) ?? dialect.newline);
   const oneLine = isIdle(sample, first(newline), sample.length, 32, newline);
   if (framing.format === 'delimited') return { newline, unbroken: framing.terminator !== undefined && oneLine };
   const length = uniformLength(layout) ?? Number.POSITIVE_INFINITY;
-  const runsOn = oneLine && first(newline) - start > 1.5 * length && !isIdle(sample, start + length, sample.length, byteOf(charset, ' '), newline);
+  const runsOn =
+    oneLine &&
+    first(newline) - start > 1.5 * length &&
+    !isIdle(sample, start + length, sample.length, byteOf(charset, ' '), newline);
   return { newline, unbroken: dialect.unbroken || runsOn };
 }
 
@@ -68,22 +103,50 @@ function lineEnds(sample: Buffer, start: number, layout: Layout, dialect: Dialec
 export function openSample(sample: Buffer, whole: boolean, layout: Layout, plain: Dialect): Opening {
   const { framing } = layout;
   const charset = charsetNamed(plain.encoding)!;
-  const isText = layout.records.flatMap(everyField).every((field) => field.spelling.usage === 'text') && !(framing.format === 'fixed' && framing.prefix);
+  const isText =
+    layout.records.flatMap(everyField).every((field) => field.spelling.usage === 'text') &&
+    !(framing.format === 'fixed' && framing.prefix);
   const start = isText && sample.subarray(0, 3).equals(BOM) ? 3 : 0;
   const opening = { dialect: plain, start, line: 1, findings: [] };
-  if (whole && (isText ? isIdle(sample, start, sample.length, byteOf(charset, ' '), plain.newline) : sample.length === 0)) {
-    return { ...opening, start: sample.length, findings: layout.allowsEmpty ? [] : [openingFault('empty-file', 'The file is empty', null)] };
+  if (
+    whole &&
+    (isText ? isIdle(sample, start, sample.length, byteOf(charset, ' '), plain.newline) : sample.length === 0)
+  ) {
+    return {
+      ...opening,
+      start: sample.length,
+      findings: layout.allowsEmpty ? [] : [openingFault('empty-file', 'The file is empty', null)],
+    };
   }
   const foreign = isText && !plain.transcoded ? foreignContent(sample, plain.encoding) : undefined;
   if (foreign) return { ...opening, findings: [foreign] };
-  if (start > 0 && charset.family !== 'utf-8' && charset.family !== 'ascii' && sample.subarray(start).some((byte) => byte > 127)) {
-    return { ...opening, findings: [openingFault('wrong-encoding', `The file is marked as UTF-8, and the layout says ${layout.encoding}; set \`encoding: utf-8\``)] };
+  if (
+    start > 0 &&
+    charset.family !== 'utf-8' &&
+    charset.family !== 'ascii' &&
+    sample.subarray(start).some((byte) => byte > 127)
+  ) {
+    return {
+      ...opening,
+      findings: [
+        openingFault(
+          'wrong-encoding',
+          `The file is marked as UTF-8, and the layout says ${layout.encoding}; set \`encoding: utf-8\``,
+        ),
+      ],
+    };
   }
   if (framing.format === 'xml' || !isText) return opening;
 
   const dialect = { ...plain, ...lineEnds(sample, start, layout, plain) };
   if (framing.format === 'fixed') return { ...opening, dialect };
-  const [hint, separator] = /^"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)/i.exec(sample.toString('latin1', start, start + 256)) ?? [];
-  const hinted = hint && !plain.rowsAreLines ? { dialect: { ...dialect, separator: separator! }, start: start + hint.length, line: 2, findings: [] } : { ...opening, dialect };
-  return framing.header ? findHeader(sample, hinted, layout, hint || plain.rowsAreLines ? [hinted.dialect.separator] : undefined) : hinted;
+  const [hint, separator] =
+    /^"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)/i.exec(sample.toString('latin1', start, start + 256)) ?? [];
+  const hinted =
+    hint && !plain.rowsAreLines
+      ? { dialect: { ...dialect, separator: separator! }, start: start + hint.length, line: 2, findings: [] }
+      : { ...opening, dialect };
+  return framing.header
+    ? findHeader(sample, hinted, layout, hint || plain.rowsAreLines ? [hinted.dialect.separator] : undefined)
+    : hinted;
 }

@@ -39,7 +39,17 @@ export interface Feed {
 const judges = new Pool<Judge>(8);
 
 export function newReport(name: string, file: Report['file']): Report {
-  return { name, file, records: {}, unknownRecords: 0, totals: [], findings: [], errors: 0, warnings: 0, broken: false };
+  return {
+    name,
+    file,
+    records: {},
+    unknownRecords: 0,
+    totals: [],
+    findings: [],
+    errors: 0,
+    warnings: 0,
+    broken: false,
+  };
 }
 
 /** The sequential path, which defines the result. */
@@ -50,7 +60,12 @@ export async function* decodeHere(layout: Layout, stretch: Stretch, input: Input
   }
 }
 
-export function readFeed(layout: Layout, name: string, feed: Feed, { values = false, each = false, batchBytes, onProgress }: ReadOptions): Reading {
+export function readFeed(
+  layout: Layout,
+  name: string,
+  feed: Feed,
+  { values = false, each = false, batchBytes, onProgress }: ReadOptions,
+): Reading {
   const { file, finding } = readFileName(layout, name);
   const report = newReport(name, file);
 
@@ -64,7 +79,10 @@ export function readFeed(layout: Layout, name: string, feed: Feed, { values = fa
       if (unreadable) return;
       judge.start(report, collector, dialect, !finding);
       let firstLine = line;
-      for await (const batch of feed.batches({ dialect, values, file, start, line, stop: Number.POSITIVE_INFINITY, guessed: false, batchBytes }, input)) {
+      for await (const batch of feed.batches(
+        { dialect, values, file, start, line, stop: Number.POSITIVE_INFINITY, guessed: false, batchBytes },
+        input,
+      )) {
         batch.firstLine = firstLine;
         firstLine += batch.lines;
         if (batch.final && !batch.halted) for (const last of (await feed.lastFindings?.()) ?? []) collector.put(last);
@@ -82,7 +100,12 @@ export function readFeed(layout: Layout, name: string, feed: Feed, { values = fa
 }
 
 /** Reads any stream of bytes, on this thread. */
-export function readStream(layout: Layout, name: string, bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>, options: ReadOptions = {}): Reading {
+export function readStream(
+  layout: Layout,
+  name: string,
+  bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  options: ReadOptions = {},
+): Reading {
   const pieces = Symbol.asyncIterator in bytes ? bytes[Symbol.asyncIterator]() : bytes[Symbol.iterator]();
   const feed: Feed = {
     open: () => openFile(layout, inputOf(pieces)),

@@ -27,12 +27,17 @@ export class RecordCode {
     this.sink = sink;
     this.values = values;
     const read = targetsOf(layout.records.flatMap(steeringExpressions)).filter((target) => target.of === 'field');
-    this.steered = new Map(read.map(({ record, field }) => [`${record} ${field}`, this.variableFor({ of: 'field', record, field })]));
+    this.steered = new Map(
+      read.map(({ record, field }) => [`${record} ${field}`, this.variableFor({ of: 'field', record, field })]),
+    );
   }
 
   private variableFor(target: Target): Code {
-    if (target.of === 'field') return register(target.record, fieldNamed(this.layout.records[target.record]!, target.field));
-    return target.of === 'file' ? js`${this.sink}.file[${target.field}].value` : js`(${this.sink}.batch.firstLine + line)`;
+    if (target.of === 'field')
+      return register(target.record, fieldNamed(this.layout.records[target.record]!, target.field));
+    return target.of === 'file'
+      ? js`${this.sink}.file[${target.field}].value`
+      : js`(${this.sink}.batch.firstLine + line)`;
   }
 
   /** Declares the variables that steer reading, and a `reset` function that forgets them. */
@@ -58,7 +63,11 @@ export class RecordCode {
   }
 
   setting(record: RecordType, field: Field): Setting {
-    return { charset: this.sink.charset, habits: this.dialect.habits, kept: this.keeps(record, field) || (field.cell >= 0 && Boolean(field.codes)) };
+    return {
+      charset: this.sink.charset,
+      habits: this.dialect.habits,
+      kept: this.keeps(record, field) || (field.cell >= 0 && Boolean(field.codes)),
+    };
   }
 
   /** Tries `fast` and stores what it read; `exact` runs if it breaks. */
@@ -66,7 +75,9 @@ export class RecordCode {
     if (!fast || field.means.length) return js`{ ${exact} }`;
     const text = field.type.kind === 'text';
     const listed = field.codes && !text ? js`if (!${new Set(field.codes.map(Number))}.has(v)) break fast;` : nothing;
-    const store = text ? js`spans[2 * c + ${2 * field.cell}] = from; spans[2 * c + ${2 * field.cell + 1}] = to;` : js`numbers[c + ${field.cell}] = v;`;
+    const store = text
+      ? js`spans[2 * c + ${2 * field.cell}] = from; spans[2 * c + ${2 * field.cell + 1}] = to;`
+      : js`numbers[c + ${field.cell}] = v;`;
     return js`done: { fast: { { ${fast} } ${listed} ${this.keeps(record, field) ? store : nothing} break done; } ${exact} }`;
   }
 
@@ -90,7 +101,8 @@ export class RecordCode {
     const { name } = this.layout.records[repeat.record]!;
     const most = repeat.max ?? MAX_REPEATS;
     const read = js`p = ${variable(js`read`, repeat.record, 0)}(b, view, p, e, line);`;
-    const refuse = (why: Code): Code => js`${this.sink}.fault(rows.records[row], -1, 'repeat-count', p, p + 1, ${why});`;
+    const refuse = (why: Code): Code =>
+      js`${this.sink}.fault(rows.records[row], -1, 'repeat-count', p, p + 1, ${why});`;
     const loop = repeat.count
       ? js`const times = ${this.expression(repeat.count)};
         if (times === null || times < 0 || times > ${most}) {
@@ -117,7 +129,9 @@ export class RecordCode {
   reader(record: RecordType, form: number, steps: readonly (() => Code)[], opening: Code, closing: Code): Code {
     const parts = Array.from({ length: Math.ceil(steps.length / ITEMS_IN_A_PART) }, (_, part) => ({
       name: variable(js`part`, record.index, form, part),
-      body: this.body(() => js`${steps.slice(part * ITEMS_IN_A_PART, (part + 1) * ITEMS_IN_A_PART).map((step) => step())}`),
+      body: this.body(
+        () => js`${steps.slice(part * ITEMS_IN_A_PART, (part + 1) * ITEMS_IN_A_PART).map((step) => step())}`,
+      ),
     }));
     return js`${parts.map(({ name, body }) => js`function ${name}(b, view, s, e, line, row, p) { ${this.prologue(record)} ${body} return p; }`)}
       function ${variable(js`read`, record.index, form)}(b, view, s, e, line) {
@@ -136,7 +150,10 @@ export class RecordCode {
     return this.body(() => {
       const tests = types
         .toSorted((a, b) => Number(a.otherwise) - Number(b.otherwise))
-        .map(({ identifiers, when, index }) => js`if (${identifiers.map((field) => js`${holdsConstant(field)} &&`)} ${when ? this.expression(when) : true}) return ${index};`);
+        .map(
+          ({ identifiers, when, index }) =>
+            js`if (${identifiers.map((field) => js`${holdsConstant(field)} &&`)} ${when ? this.expression(when) : true}) return ${index};`,
+        );
       return js`${tests} return -1;`;
     });
   }

@@ -11,7 +11,8 @@ export function cellCode(field: Field): Code {
   const at = js`row * rows.stride + ${field.cell}`;
   const state = js`(state = rows.states[row * rows.width + ${field.cell}])`;
   const otherwise = js`state === ${INVALID} ? undefined : null`;
-  if (field.type.kind === 'text') return js`(${state} <= ${HEAP} ? ${textIn}(batch, rows, ${at}, state) : ${otherwise})`;
+  if (field.type.kind === 'text')
+    return js`(${state} <= ${HEAP} ? ${textIn}(batch, rows, ${at}, state) : ${otherwise})`;
   if (field.type.kind === 'flag') return js`(${state} === ${VALUE} ? rows.numbers[${at}] === 1 : ${otherwise})`;
   return js`(${state} === ${VALUE} ? rows.numbers[${at}] : state === ${HEAP} ? ${wideIn}(batch, rows, ${at}) : ${otherwise})`;
 }

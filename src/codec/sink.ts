@@ -3,7 +3,20 @@ import type { Field, Layout } from '../contract/model.ts';
 import type { Value } from '../expression/value.ts';
 import { type FindingCode, findingCodes } from '../finding/codes.ts';
 import type { Severity } from '../finding/finding.ts';
-import { ABSENT, type Batch, EMPTY, ENTRY, FAULT, FAULT_RECORD, HEAP, INVALID, NOTE, type Rows, TYPE, VALUE } from './batch.ts';
+import {
+  ABSENT,
+  type Batch,
+  EMPTY,
+  ENTRY,
+  FAULT,
+  FAULT_RECORD,
+  HEAP,
+  INVALID,
+  NOTE,
+  type Rows,
+  TYPE,
+  VALUE,
+} from './batch.ts';
 import { byteOf, type Dialect, type Habits } from './dialect.ts';
 import { type FieldEntry, FieldTable } from './fields.ts';
 import { growFaults, growIndex, growRows, heapText, reserveHeap, storeValue } from './memory.ts';
@@ -21,7 +34,15 @@ export const faultCode = (kind: number): FindingCode => CODES[kind >> 1]!;
 export const faultSeverity = (kind: number): Severity => (kind & 1 ? 'warning' : 'error');
 
 const isFreeText = (field: Field): boolean =>
-  field.type.kind === 'text' && field.cell >= 0 && field.spelling.usage === 'text' && field.spelling.pad === ' ' && !field.constants && !field.codes && !field.pattern && !field.mustBeBlank && !field.means.length;
+  field.type.kind === 'text' &&
+  field.cell >= 0 &&
+  field.spelling.usage === 'text' &&
+  field.spelling.pad === ' ' &&
+  !field.constants &&
+  !field.codes &&
+  !field.pattern &&
+  !field.mustBeBlank &&
+  !field.means.length;
 
 /** Where a framing puts what it finds: records, the cells that its fast paths did not take, and faults. */
 export class Sink {
@@ -83,7 +104,8 @@ export class Sink {
 
   dropFaults(record: number): void {
     const { batch } = this;
-    while (batch.faultCount && batch.faults[(batch.faultCount - 1) * FAULT + FAULT_RECORD]! >= record) batch.faultCount--;
+    while (batch.faultCount && batch.faults[(batch.faultCount - 1) * FAULT + FAULT_RECORD]! >= record)
+      batch.faultCount--;
   }
 
   /** Whether text decoded from these bytes shows no sign of the wrong encoding. */
@@ -93,7 +115,15 @@ export class Sink {
   }
 
   /** Notes a fault of one field, or with `field` -1 of the record, whose `text` is then the finding's message. */
-  fault(record: number, field: number, code: FindingCode, start: number, end: number, text = '', severity: Severity = 'error'): void {
+  fault(
+    record: number,
+    field: number,
+    code: FindingCode,
+    start: number,
+    end: number,
+    text = '',
+    severity: Severity = 'error',
+  ): void {
     const { batch } = this;
     const at = batch.faultCount++ * FAULT;
     if (at === batch.faults.length) growFaults(batch);
@@ -172,11 +202,19 @@ export class Sink {
       this.fault(rows.records[row]!, id, value.code, start, end, text, 'warning');
       value = read as Value;
     }
-    if (value === null && field.required === true && !field.constants) this.fault(rows.records[row]!, id, 'required', start, end);
+    if (value === null && field.required === true && !field.constants)
+      this.fault(rows.records[row]!, id, 'required', start, end);
     if (field.cell >= 0) storeValue(this.batch, rows, row, field.cell, value);
   }
 
-  refuse({ id, field, record }: FieldEntry, row: number, code: FindingCode, start: number, end: number, text: string): void {
+  refuse(
+    { id, field, record }: FieldEntry,
+    row: number,
+    code: FindingCode,
+    start: number,
+    end: number,
+    text: string,
+  ): void {
     const { batch } = this;
     const rows = batch.rows[record.index]!;
     const from = batch.heapLength;
@@ -210,7 +248,8 @@ export class Sink {
       if (count >= 0 && count <= size) this.keepSpan(rows, row, field.cell, VALUE, from, to);
       return count >= 0 && count <= size;
     }
-    if (to - from > size || (this.charset.family === 'extended' && isMislabelledUtf8(points, bytes, from, to))) return false;
+    if (to - from > size || (this.charset.family === 'extended' && isMislabelledUtf8(points, bytes, from, to)))
+      return false;
     reserveHeap(batch, 3 * (to - from));
     const written = transcode(points, bytes, from, to, batch.heap, batch.heapLength);
     if (written < 0) return false;
@@ -222,7 +261,9 @@ export class Sink {
   private settleRaw({ id, field }: FieldEntry, row: number, bytes: Buffer, start: number): void {
     const { usage, sign } = field.spelling;
     const hex = bytes.toString('hex').toUpperCase();
-    const blank = !bytes.length || (usage === 'packed' && (bytes.every((byte) => byte === 0) || bytes.every((byte) => byte === this.blank)));
+    const blank =
+      !bytes.length ||
+      (usage === 'packed' && (bytes.every((byte) => byte === 0) || bytes.every((byte) => byte === this.blank)));
     let value: Value | Fault = blank ? null : hex;
     if (!blank && usage !== 'hex') {
       const number = readRawNumber(bytes, 0, bytes.length, usage, sign !== 'none');

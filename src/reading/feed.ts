@@ -53,7 +53,9 @@ export class SourceFeed implements Feed {
 
   batches(whole: Stretch, input: Input): AsyncIterable<Batch> {
     const workers = this.size === undefined ? undefined : this.workersFor(this.size);
-    return workers ? decodeShared(this.layout, whole, this.file!.fd, this.size!, workers) : decodeHere(this.layout, whole, input);
+    return workers
+      ? decodeShared(this.layout, whole, this.file!.fd, this.size!, workers)
+      : decodeHere(this.layout, whole, input);
   }
 
   async lastFindings(): Promise<Finding[]> {

@@ -7,7 +7,14 @@ import type { Layout } from '../contract/model.ts';
 
 export type Request =
   /** `layout` comes with the first job that uses it. The file is open on the main thread, which threads share. */
-  | { readonly ask: 'decode'; readonly job: number; readonly layoutId: number; readonly layout?: Layout; readonly fd: number; readonly stretch: Stretch }
+  | {
+      readonly ask: 'decode';
+      readonly job: number;
+      readonly layoutId: number;
+      readonly layout?: Layout;
+      readonly fd: number;
+      readonly stretch: Stretch;
+    }
   /** The job's oldest batch may be filled again. */
   | { readonly ask: 'release'; readonly job: number }
   | { readonly ask: 'cancel'; readonly job: number };
@@ -17,7 +24,12 @@ export interface Reply {
   readonly batch?: Batch;
   /** Whether the job is over, and has stopped reading the file. */
   readonly over: boolean;
-  readonly error?: { readonly message: string; readonly stack?: string; readonly code?: string; readonly syscall?: string };
+  readonly error?: {
+    readonly message: string;
+    readonly stack?: string;
+    readonly code?: string;
+    readonly syscall?: string;
+  };
 }
 
 /** Reads an open file from a position on. The read is a copy from the page cache, and best done by the thread that will use it. */

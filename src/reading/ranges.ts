@@ -30,7 +30,13 @@ async function* batchesOf(job: Job): AsyncGenerator<Batch> {
  * A range is read from its first line end. If that proves not to be where the range before it ended,
  * as inside a quoted cell, the range is read again here, so the result is always the sequential one.
  */
-export async function* decodeShared(layout: Layout, whole: Stretch, fd: number, size: number, workers: Workers): AsyncGenerator<Batch> {
+export async function* decodeShared(
+  layout: Layout,
+  whole: Stretch,
+  fd: number,
+  size: number,
+  workers: Workers,
+): AsyncGenerator<Batch> {
   const ranges = rangesOf(whole, size, splitStep(layout, whole.dialect));
   const queue: { range: Stretch; job: Job }[] = [];
   const topUp = (): void => {
@@ -45,8 +51,13 @@ export async function* decodeShared(layout: Layout, whole: Stretch, fd: number, 
     for (topUp(); queue[0]; topUp()) {
       const { range, job } = queue[0];
       const first = (await job.next())!;
-      const again = (): AsyncIterable<Batch> => decodeHere(layout, { ...range, start: position, guessed: false }, fileInput(fd, position));
-      for await (const batch of position >= range.stop ? [] : first.offset + first.start === position ? batchesOf(job) : again()) {
+      const again = (): AsyncIterable<Batch> =>
+        decodeHere(layout, { ...range, start: position, guessed: false }, fileInput(fd, position));
+      for await (const batch of position >= range.stop
+        ? []
+        : first.offset + first.start === position
+          ? batchesOf(job)
+          : again()) {
         const { final } = batch;
         position = batch.offset + batch.used;
         yield batch;

@@ -34,13 +34,19 @@ export class Reader {
   read(layout: Layout, source: Source, options: ReadOptions = {}): Reading {
     const workersFor = (size: number): Workers | undefined => {
       this.met += size;
-      return this.workers.size > 0 && this.met >= this.shareFrom && size >= Math.min(SMALL_FILE, this.shareFrom) ? this.workers : undefined;
+      return this.workers.size > 0 && this.met >= this.shareFrom && size >= Math.min(SMALL_FILE, this.shareFrom)
+        ? this.workers
+        : undefined;
     };
     return readFeed(layout, source.name, new SourceFeed(layout, source, workersFor), options);
   }
 
   /** Checks files, several at a time. `onProgress` hears how many bytes of them all have been read. */
-  async check(layout: Layout | ((source: Source) => Layout), sources: readonly Source[], onProgress?: (bytes: number) => void): Promise<Report[]> {
+  async check(
+    layout: Layout | ((source: Source) => Layout),
+    sources: readonly Source[],
+    onProgress?: (bytes: number) => void,
+  ): Promise<Report[]> {
     const reports: Report[] = [];
     const waiting = sources.entries();
     let total = 0;
@@ -52,7 +58,9 @@ export class Reader {
           reached = offset;
           onProgress?.(total);
         };
-        const reading = this.read(typeof layout === 'function' ? layout(source) : layout, source, { onProgress: advance });
+        const reading = this.read(typeof layout === 'function' ? layout(source) : layout, source, {
+          onProgress: advance,
+        });
         for await (const _ of reading);
         reports[i] = reading.report;
       }

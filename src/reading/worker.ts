@@ -40,12 +40,15 @@ parentPort!.on('message', (request: Request) => {
     if (request.layout) layouts.set(request.layoutId, request.layout);
     const job = { layout: layouts.get(request.layoutId)!, values: request.stretch.values, lent: [], over: false };
     jobs.set(request.job, job);
-    decode(request, job).catch(({ message, stack, code, syscall }) => reply({ job: request.job, over: true, error: { message, stack, code, syscall } }));
+    decode(request, job).catch(({ message, stack, code, syscall }) =>
+      reply({ job: request.job, over: true, error: { message, stack, code, syscall } }),
+    );
     return;
   }
   const job = jobs.get(request.job);
   if (!job) return;
-  for (const batch of job.lent.splice(0, request.ask === 'cancel' ? job.lent.length : 1)) recycle(job.layout, job.values, batch);
+  for (const batch of job.lent.splice(0, request.ask === 'cancel' ? job.lent.length : 1))
+    recycle(job.layout, job.values, batch);
   if (request.ask === 'cancel' || (job.over && job.lent.length === 0)) jobs.delete(request.job);
   job.wake?.();
 });

@@ -88,7 +88,8 @@ export class Workers {
 
   start(layout: Layout, fd: number, stretch: Stretch): Job {
     const idlest = this.threads.toSorted((a, b) => a.jobs.size - b.jobs.size)[0];
-    const { worker, layouts, jobs } = idlest && (idlest.jobs.size === 0 || this.threads.length >= this.size) ? idlest : this.spawn();
+    const { worker, layouts, jobs } =
+      idlest && (idlest.jobs.size === 0 || this.threads.length >= this.size) ? idlest : this.spawn();
     const post = (request: Request): void => worker.postMessage(request);
     const id = this.serial++;
     const layoutId = this.layoutIds.get(layout) ?? id;

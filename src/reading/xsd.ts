@@ -22,12 +22,23 @@ function validatorOf({ name, text }: NonNullable<XmlFraming['xsd']>): { validato
 }
 
 /** Holds a well-formed document, which has no DOCTYPE, to the layout's XSD. */
-export async function schemaFindings(layout: Layout, xsd: NonNullable<XmlFraming['xsd']>, source: Source): Promise<Finding[]> {
+export async function schemaFindings(
+  layout: Layout,
+  xsd: NonNullable<XmlFraming['xsd']>,
+  source: Source,
+): Promise<Finding[]> {
   const pieces: Uint8Array[] = [];
   let size = 0;
   for await (const piece of 'path' in source ? createReadStream(source.path) : source.open()) {
     size += piece.length;
-    if (size > MAX_BYTES) return [openingFault('too-long', `An XSD check takes documents of up to ${MAX_BYTES >> 20} MiB; remove \`xsd\` to read this one`, null)];
+    if (size > MAX_BYTES)
+      return [
+        openingFault(
+          'too-long',
+          `An XSD check takes documents of up to ${MAX_BYTES >> 20} MiB; remove \`xsd\` to read this one`,
+          null,
+        ),
+      ];
     pieces.push(Buffer.from(piece));
   }
   const { validator, schema } = validatorOf(xsd);
@@ -42,7 +53,9 @@ export async function schemaFindings(layout: Layout, xsd: NonNullable<XmlFraming
     return error.details.map(({ message, line, col }) => {
       const plain = message.trim().replace(/\{[^{}' ]*:[^{}' ]*\}/g, '');
       // The validator quotes values, and does not know which are sensitive.
-      const text = secret ? `${/^Element '[^']*'/.exec(plain)?.[0] ?? 'The document'} is not valid` : plain.replace(/'([^']{81,})'/g, (_, long) => `'${shortened(long)}'`);
+      const text = secret
+        ? `${/^Element '[^']*'/.exec(plain)?.[0] ?? 'The document'} is not valid`
+        : plain.replace(/'([^']{81,})'/g, (_, long) => `'${shortened(long)}'`);
       return { ...openingFault('schema', `${xsd.name}: ${text}`, line || null), column: line ? col || 1 : null };
     });
   } finally {

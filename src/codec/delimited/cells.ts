@@ -33,9 +33,17 @@ export class Cells {
     const delimiter = this.skip(start, spelling.trim || type.kind !== 'text');
     const { from, to, broken } = cursor;
     if (broken && (broken !== 'bare-quote' || this.framing.bareQuotes === 'reject')) {
-      sink.refuse(entry, row, 'malformed', start, delimiter, cursor.b.toString('utf8', start, Math.min(delimiter, start + 200)));
+      sink.refuse(
+        entry,
+        row,
+        'malformed',
+        start,
+        delimiter,
+        cursor.b.toString('utf8', start, Math.min(delimiter, start + 200)),
+      );
     } else if (from === to) {
-      const isText = cursor.quoted && type.kind === 'text' && this.framing.quotedEmpty === 'text' && !entry.field.constants;
+      const isText =
+        cursor.quoted && type.kind === 'text' && this.framing.quotedEmpty === 'text' && !entry.field.constants;
       if (isText) sink.settleValue(id, row, '', start, delimiter, '');
       else sink.settleText(id, row, '', start, delimiter);
     } else if (type.kind === 'text' && !cursor.escaped) {
@@ -46,7 +54,14 @@ export class Cells {
     return delimiter;
   }
 
-  private settleDecoded(id: number, row: number, text: string | undefined, trim: boolean, from: number, to: number): void {
+  private settleDecoded(
+    id: number,
+    row: number,
+    text: string | undefined,
+    trim: boolean,
+    from: number,
+    to: number,
+  ): void {
     if (text === undefined || !this.sink.isSoundText(text, from, to)) this.sink.settle(id, row, from, to);
     else this.sink.settleText(id, row, trim ? text.trim() : text, from, to);
   }
@@ -55,9 +70,15 @@ export class Cells {
   readRest(id: number, row: number, start: number): number {
     const { sink, cursor } = this;
     const { spans, delimiter } = cursor.rest(start);
-    const pieces = spans.map((places) => sink.charset.decode(Buffer.concat(places.flatMap((from, i) => (i % 2 ? [] : [cursor.b.subarray(from, places[i + 1])])))));
+    const pieces = spans.map((places) =>
+      sink.charset.decode(
+        Buffer.concat(places.flatMap((from, i) => (i % 2 ? [] : [cursor.b.subarray(from, places[i + 1])]))),
+      ),
+    );
     const { trim } = sink.fields.entries[id]!.field.spelling;
-    const text = pieces.includes(undefined) ? undefined : pieces.map((piece) => (trim ? piece!.trim() : piece)).join('\n');
+    const text = pieces.includes(undefined)
+      ? undefined
+      : pieces.map((piece) => (trim ? piece!.trim() : piece)).join('\n');
     this.settleDecoded(id, row, text?.replace(/^\n/, ''), trim, start, delimiter);
     return delimiter;
   }
@@ -72,7 +93,8 @@ export class Cells {
   /** Passes a cell under no column name, which must be empty. */
   unnamed(record: number, start: number): number {
     const delimiter = this.skip(start);
-    if (this.cursor.from < this.cursor.to) this.sink.fault(record, -1, 'cell-count', start, delimiter, 'This value stands under no column name');
+    if (this.cursor.from < this.cursor.to)
+      this.sink.fault(record, -1, 'cell-count', start, delimiter, 'This value stands under no column name');
     return delimiter;
   }
 

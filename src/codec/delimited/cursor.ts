@@ -34,7 +34,12 @@ export class Cursor {
   private readonly unbroken: boolean;
   private readonly stops = new Uint8Array(256);
 
-  constructor(framing: DelimitedFraming, dialect: Pick<Dialect, 'separator' | 'newline' | 'unbroken'>, charset: Charset, firstCells: readonly string[] = []) {
+  constructor(
+    framing: DelimitedFraming,
+    dialect: Pick<Dialect, 'separator' | 'newline' | 'unbroken'>,
+    charset: Charset,
+    firstCells: readonly string[] = [],
+  ) {
     const opening = (cell: string): Buffer => charset.encode(cell + dialect.separator)!;
     this.newline = dialect.newline;
     this.unbroken = dialect.unbroken;
@@ -43,7 +48,8 @@ export class Cursor {
     this.terminator = framing.terminator?.charCodeAt(0) ?? -1;
     this.continuation = framing.continuation === undefined ? undefined : opening(framing.continuation);
     this.openings = [...firstCells.map(opening), ...(this.continuation ? [this.continuation] : [])];
-    for (const byte of [this.newline, CR, this.separator[0]!, this.quote, this.terminator]) if (byte >= 0) this.stops[byte] = 1;
+    for (const byte of [this.newline, CR, this.separator[0]!, this.quote, this.terminator])
+      if (byte >= 0) this.stops[byte] = 1;
   }
 
   private has(at: number, bytes: Buffer): boolean {

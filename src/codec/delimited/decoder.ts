@@ -14,7 +14,9 @@ import { type DelimitedProgram, delimitedProgram } from './program.ts';
 
 /** The constants that can open a record. */
 export function firstCells({ records }: Layout): string[] {
-  return records.flatMap(({ items: [first], repeatOf }) => (repeatOf === undefined && first?.item === 'field' ? (first.constants ?? []) : []));
+  return records.flatMap(({ items: [first], repeatOf }) =>
+    repeatOf === undefined && first?.item === 'field' ? (first.constants ?? []) : [],
+  );
 }
 
 export class DelimitedDecoder implements Decoder {
@@ -51,12 +53,17 @@ export class DelimitedDecoder implements Decoder {
   private typeOf(b: Buffer, view: DataView, s: number, line: number): number {
     const { quote } = this.cursor;
     // In a file of one column, "" is the only way to write a row that is empty.
-    const emptyQuotes = b[s] === quote && b[s + 1] === quote && this.dialect.columns?.length !== 1 && this.framing.quotedEmpty === 'empty';
+    const emptyQuotes =
+      b[s] === quote &&
+      b[s + 1] === quote &&
+      this.dialect.columns?.length !== 1 &&
+      this.framing.quotedEmpty === 'empty';
     if ((this.idle[b[s]!] === 1 || emptyQuotes) && !this.cells.hasValues(s)) return BLANK;
     const { headerRow } = this;
     let same = 0;
     while (same < headerRow.length && b[s + same] === headerRow[same]) same++;
-    if (same > 0 && same === headerRow.length && this.dialect.columns!.length > 1 && this.cursor.endsCell(s + same)) return NOTE;
+    if (same > 0 && same === headerRow.length && this.dialect.columns!.length > 1 && this.cursor.endsCell(s + same))
+      return NOTE;
     return this.program.identify(b, view, s, line);
   }
 
@@ -84,7 +91,14 @@ export class DelimitedDecoder implements Decoder {
     cursor.peek(() => cursor.each(s, () => found++));
     const cause = extra && cursor.quote >= 0 ? '; a value that holds the separator needs quotes' : '';
     sink.dropFaults(record);
-    sink.fault(record, -1, 'cell-count', extra ? start : delimiter, delimiter, `This record has ${found} ${found === 1 ? 'cell' : 'cells'}, and needs ${found - extra + cells.missing}${cause}`);
+    sink.fault(
+      record,
+      -1,
+      'cell-count',
+      extra ? start : delimiter,
+      delimiter,
+      `This record has ${found} ${found === 1 ? 'cell' : 'cells'}, and needs ${found - extra + cells.missing}${cause}`,
+    );
     return delimiter;
   }
 
@@ -92,7 +106,15 @@ export class DelimitedDecoder implements Decoder {
     const delimiter = this.pass(s);
     if (type === BLANK && this.framing.blankLines === 'ignore') return delimiter;
     const entry = this.sink.entry(type, 0, s, delimiter, line, 0);
-    if (type === NOTE) this.sink.fault(entry, -1, 'misplaced-record', s, delimiter, 'The header row comes again; two files may have been joined');
+    if (type === NOTE)
+      this.sink.fault(
+        entry,
+        -1,
+        'misplaced-record',
+        s,
+        delimiter,
+        'The header row comes again; two files may have been joined',
+      );
     return delimiter;
   }
 
@@ -111,10 +133,16 @@ export class DelimitedDecoder implements Decoder {
       cursor.lines = cursor.pieces = cells.missing = 0;
       cells.unclosed = -1;
       const type = this.typeOf(b, view, s, lines);
-      if ((s >= stop || count >= MAX_BATCH_RECORDS) && this.cuts.at(Math.max(type, -1)) && (simple || cursor.reach < end)) return true;
+      if (
+        (s >= stop || count >= MAX_BATCH_RECORDS) &&
+        this.cuts.at(Math.max(type, -1)) &&
+        (simple || cursor.reach < end)
+      )
+        return true;
 
       let delimiter = type < 0 ? this.other(type, s, lines) : this.program.read(type, b, view, s, lines);
-      if (type >= 0 && (b[delimiter] !== newline || cells.missing > 0 || !simple || delimiter < s)) delimiter = this.finish(count, s, delimiter);
+      if (type >= 0 && (b[delimiter] !== newline || cells.missing > 0 || !simple || delimiter < s))
+        delimiter = this.finish(count, s, delimiter);
       const inside = cursor.lines;
       const next = b[delimiter] === newline ? delimiter + 1 : cursor.pastRecord(delimiter);
       const starved = !final && (next > end || cursor.reach >= end);

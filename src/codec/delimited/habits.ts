@@ -35,12 +35,18 @@ export function habitsShown(
       if (!type || !isNumeric(type) || !/[.,]/.test(cell)) continue;
       const [decimal, other] = Object.keys(numberReadings(cell).readings) as Mark[];
       if (other) inDoubt ||= cell.includes(',') || separator === ';';
-      else for (const mark of decimal ? (['.', ','] as const) : []) if (cell.includes(mark)) roles[mark].add(mark === decimal ? 'decimal' : 'group');
+      else
+        for (const mark of decimal ? (['.', ','] as const) : [])
+          if (cell.includes(mark)) roles[mark].add(mark === decimal ? 'decimal' : 'group');
     }
   }
 
   const habits = { loose: true, padded: false, presumed: false, dateOrder: layout.dateOrder ?? only(orders) };
-  if (layout.decimalMark) return { ...habits, ...(layout.decimalMark === '.' ? { dot: 'decimal', comma: 'group' } : { dot: 'group', comma: 'decimal' }) };
+  if (layout.decimalMark)
+    return {
+      ...habits,
+      ...(layout.decimalMark === '.' ? { dot: 'decimal', comma: 'group' } : { dot: 'group', comma: 'decimal' }),
+    };
   const [dot, comma] = [only(roles['.']), only(roles[','])];
   const mixed = roles['.'].size > 1 || roles[','].size > 1 || (dot !== undefined && dot === comma);
   if (mixed) return { ...habits, dot: undefined, comma: undefined };

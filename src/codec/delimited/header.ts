@@ -30,7 +30,9 @@ function* rowsOf(sample: Buffer, start: number, layout: Layout, dialect: Dialect
   Object.assign(cursor, { b: sample, end: sample.length - 1 });
   for (let [at, line, count] = [start, 0, 0]; at < cursor.end && count < most; count++) {
     const cells: string[] = [];
-    const end = cursor.each(at, () => cells.push((cursor.text(charset) ?? sample.toString('utf8', cursor.from, cursor.to)).trim()));
+    const end = cursor.each(at, () =>
+      cells.push((cursor.text(charset) ?? sample.toString('utf8', cursor.from, cursor.to)).trim()),
+    );
     const next = cursor.pastRecord(end);
     const nextLine = dialect.rowsAreLines ? line + 1 : cursor.lines;
     yield { cells, line, start: at, end, next, nextLine };
@@ -38,10 +40,21 @@ function* rowsOf(sample: Buffer, start: number, layout: Layout, dialect: Dialect
   }
 }
 
-function columnFindings(header: Row, fields: readonly Field[], found: readonly (Field | undefined)[], layout: Layout): Finding[] {
+function columnFindings(
+  header: Row,
+  fields: readonly Field[],
+  found: readonly (Field | undefined)[],
+  layout: Layout,
+): Finding[] {
   const { unknown } = layout.framing as DelimitedFraming;
   const base = { line: header.line + 1, column: 1, record: layout.records[0]!.name, count: 1 };
-  const finding = (code: FindingCode, field: string | null, message: string, warns = false): Finding => ({ severity: warns ? 'warning' : 'error', code, ...base, field, message });
+  const finding = (code: FindingCode, field: string | null, message: string, warns = false): Finding => ({
+    severity: warns ? 'warning' : 'error',
+    code,
+    ...base,
+    field,
+    message,
+  });
   const strangers = header.cells.filter((cell, i) => cell !== '' && !found[i]);
   const findings: Finding[] = [];
   for (const field of fields) {
@@ -50,17 +63,30 @@ function columnFindings(header: Row, fields: readonly Field[], found: readonly (
     if (times > 1) findings.push(finding('repeated-column', field.name!, `The column ${column} comes ${times} times`));
     if (times > 0) continue;
     // A misspelt optional column would otherwise lose its values with only a warning.
-    const misspelt = strangers.find((cell) => nearest(columnKey(cell), [columnKey(column)]) && !/\d/.test(cell + column));
+    const misspelt = strangers.find(
+      (cell) => nearest(columnKey(cell), [columnKey(column)]) && !/\d/.test(cell + column),
+    );
     if (misspelt !== undefined && unknown !== 'ignore') {
-      const cause = misspelt.includes('\uFFFD') ? `is not valid ${layout.encoding}; set \`encoding\`` : 'looks like it; mend the name, or list it under `column`';
-      findings.push(finding('missing-column', field.name!, `The column ${column} is missing, and ${quoted(misspelt)} ${cause}`));
+      const cause = misspelt.includes('\uFFFD')
+        ? `is not valid ${layout.encoding}; set \`encoding\``
+        : 'looks like it; mend the name, or list it under `column`';
+      findings.push(
+        finding('missing-column', field.name!, `The column ${column} is missing, and ${quoted(misspelt)} ${cause}`),
+      );
       strangers.splice(strangers.indexOf(misspelt), 1);
     } else if (field.required === true) {
       findings.push(finding('missing-column', field.name!, `The column ${column} is missing`));
     }
   }
   for (const cell of unknown === 'ignore' ? [] : strangers.slice(0, 20)) {
-    findings.push(finding('unknown-column', null, `The column ${quoted(cell)} is not in the layout, and is not read`, unknown === 'warn'));
+    findings.push(
+      finding(
+        'unknown-column',
+        null,
+        `The column ${quoted(cell)} is not in the layout, and is not read`,
+        unknown === 'warn',
+      ),
+    );
   }
   return findings;
 }
@@ -85,20 +111,48 @@ export function findHeader(data: Buffer, opening: Opening, layout: Layout, separ
   }
   const refuse = (line: number, message: string): Opening => ({
     ...opening,
-    findings: [{ severity: 'error', code: 'missing-header', line: opening.line + line, column: 1, record: null, field: null, message, count: 1 }],
+    findings: [
+      {
+        severity: 'error',
+        code: 'missing-header',
+        line: opening.line + line,
+        column: 1,
+        record: null,
+        field: null,
+        message,
+        count: 1,
+      },
+    ],
   });
-  if (!best) return refuse(0, `No row names the columns, such as ${printable(either(fields.slice(0, 3).map((field) => field.location.columns[0]!)))}`);
+  if (!best)
+    return refuse(
+      0,
+      `No row names the columns, such as ${printable(either(fields.slice(0, 3).map((field) => field.location.columns[0]!)))}`,
+    );
 
   const { header, above, separator } = best;
   const found = fieldsOf(header);
   const isData = ({ cells }: Row): boolean =>
-    cells.filter(Boolean).length > Math.max(header.cells.length / 2, 1) && cells.length === header.cells.length && found.every((field, i) => field?.required !== true || cells[i]);
+    cells.filter(Boolean).length > Math.max(header.cells.length / 2, 1) &&
+    cells.length === header.cells.length &&
+    found.every((field, i) => field?.required !== true || cells[i]);
   const stray = above.find(isData);
-  if (stray) return refuse(stray.line, `This row stands above the header, on line ${opening.line + header.line}, but looks like data and not like a title`);
+  if (stray)
+    return refuse(
+      stray.line,
+      `This row stands above the header, on line ${opening.line + header.line}, but looks like data and not like a title`,
+    );
 
   const lastNamed = header.cells.findLastIndex(Boolean);
-  const columns = found.map((field, i): Column => (field ? { field: field.name! } : i > lastNamed ? 'unnamed' : 'unknown'));
-  const dialect = { ...opening.dialect, separator, columns, headerRow: sample.toString('latin1', header.start, header.end) };
+  const columns = found.map(
+    (field, i): Column => (field ? { field: field.name! } : i > lastNamed ? 'unnamed' : 'unknown'),
+  );
+  const dialect = {
+    ...opening.dialect,
+    separator,
+    columns,
+    headerRow: sample.toString('latin1', header.start, header.end),
+  };
   const rows = (): Iterable<Row> => rowsOf(sample, header.next, layout, dialect, Number.POSITIVE_INFINITY);
   return {
     dialect: { ...dialect, habits: habitsShown(layout, separator, found, rows, sample.length - 1) },

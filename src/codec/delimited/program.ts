@@ -37,7 +37,8 @@ class DelimitedCode {
     this.cells = cells;
     const separator = code.sink.charset.encode(code.dialect.separator)!;
     this.separator = separator.length === 1 ? separator[0]! : -1;
-    const table = (...marks: (number | undefined)[]): Uint8Array => Uint8Array.from({ length: 256 }, (_, byte) => Number(byte < 32 || byte > 127 || marks.includes(byte)));
+    const table = (...marks: (number | undefined)[]): Uint8Array =>
+      Uint8Array.from({ length: 256 }, (_, byte) => Number(byte < 32 || byte > 127 || marks.includes(byte)));
     this.stops = [table(cursor.quote, separator[0], this.framing.terminator?.charCodeAt(0)), table(cursor.quote)];
   }
 
@@ -59,7 +60,9 @@ class DelimitedCode {
     }
     // A value must not be able to swallow the separator.
     const spelt = `${field.spelling.format}${field.spelling.flags.join('')}${decimalMarkOf(habits)}+-:`;
-    return /\w/.test(separator) || spelt.includes(separator[0]!) ? undefined : codecs[field.type.kind].scan?.(field, setting);
+    return /\w/.test(separator) || spelt.includes(separator[0]!)
+      ? undefined
+      : codecs[field.type.kind].scan?.(field, setting);
   }
 
   /** Reads the cell that starts at `p`, and leaves `p` at its delimiter. */
@@ -88,16 +91,24 @@ class DelimitedCode {
 
   private field(record: RecordType, field: Field, first: boolean): Code {
     const { code, cells, cursor } = this;
-    const overlays = locatedFields(record.items).filter((other) => field.name && other.location.redefines === field.name);
+    const overlays = locatedFields(record.items).filter(
+      (other) => field.name && other.location.redefines === field.name,
+    );
     const family = [field, ...overlays];
-    const gone = (own: Field): Code => js`${code.state(own, ABSENT)} ${code.place(record, own, P, P)} ${code.remember(record, own)}`;
-    const guarded = (own: Field, read: Code, otherwise: Code): Code => (own.when ? js`if (${code.expression(own.when)}) { ${read} } else { ${otherwise} }` : read);
+    const gone = (own: Field): Code =>
+      js`${code.state(own, ABSENT)} ${code.place(record, own, P, P)} ${code.remember(record, own)}`;
+    const guarded = (own: Field, read: Code, otherwise: Code): Code =>
+      own.when ? js`if (${code.expression(own.when)}) { ${read} } else { ${otherwise} }` : read;
     const reread = (overlay: Field): Code =>
       js`${cursor}.peek(() => ${cells}.read(${code.sink.fields.idOf(overlay)}, row, start)); ${code.place(record, overlay, js`start`, P)} ${code.remember(record, overlay)}`;
     const present = js`const start = p; ${this.cell(record, field)} ${code.place(record, field, js`start`, P)} ${code.remember(record, field)}
       ${overlays.map((overlay) => guarded(overlay, js`{ ${reread(overlay)} }`, gone(overlay)))}`;
     const absent = js`${family.map(gone)}`;
-    return guarded(field, this.enter(first, present, js`${cells}.lack(${code.sink.fields.idOf(field)}, row, p); ${absent}`), absent);
+    return guarded(
+      field,
+      this.enter(first, present, js`${cells}.lack(${code.sink.fields.idOf(field)}, row, p); ${absent}`),
+      absent,
+    );
   }
 
   private steps(record: RecordType): (() => Code)[] {
@@ -105,16 +116,30 @@ class DelimitedCode {
     const { columns } = code.dialect;
     if (!columns) {
       const items = record.items.filter((item) => item.item === 'repeat' || !(item.value || item.location.redefines));
-      return items.map((item, i) => () => (item.item === 'repeat' ? code.repeat(item, js`(p < opened || ${cells}.hasMore(p))`) : this.field(record, item, i === 0 && record.repeatOf === undefined)));
+      return items.map(
+        (item, i) => () =>
+          item.item === 'repeat'
+            ? code.repeat(item, js`(p < opened || ${cells}.hasMore(p))`)
+            : this.field(record, item, i === 0 && record.repeatOf === undefined),
+      );
     }
     const named = columns.flatMap((column) => (typeof column === 'object' ? [column.field] : []));
-    const unsent = locatedFields(record.items).filter((field) => !named.includes(field.location.redefines ?? field.name!));
+    const unsent = locatedFields(record.items).filter(
+      (field) => !named.includes(field.location.redefines ?? field.name!),
+    );
     return [
-      ...unsent.map((field) => () => js`${code.state(field, ABSENT)} ${code.place(record, field, js`s`, js`s`)} ${code.remember(record, field)}`),
+      ...unsent.map(
+        (field) => () =>
+          js`${code.state(field, ABSENT)} ${code.place(record, field, js`s`, js`s`)} ${code.remember(record, field)}`,
+      ),
       ...columns.map((column, i) => () => {
         if (typeof column === 'object') return this.field(record, fieldNamed(record, column.field), i === 0);
         if (column === 'unnamed') return this.enter(i === 0, js`p = ${cells}.unnamed(rows.records[row], p);`, nothing);
-        return this.enter(i === 0, js`p = ${cells}.skip(p);`, this.framing.shortRecords === 'reject' ? js`${cells}.missing++;` : nothing);
+        return this.enter(
+          i === 0,
+          js`p = ${cells}.skip(p);`,
+          this.framing.shortRecords === 'reject' ? js`${cells}.missing++;` : nothing,
+        );
       }),
     ];
   }
@@ -134,7 +159,10 @@ class DelimitedCode {
     const general = js`${new Set(field.constants!.map((text) => text.trim()))}.has(${this.cells}.textAt(s, ${nth}))`;
     if (nth > 0) return general;
     const plain = field.constants!.map((text) => this.code.sink.charset.encode(text.trim())!);
-    const tests = plain.map((bytes) => js`${holds(js`s`, 0, bytes)} && (b[s + ${bytes.length}] === ${this.separator} || ${this.cursor}.endsCell(s + ${bytes.length}))`);
+    const tests = plain.map(
+      (bytes) =>
+        js`${holds(js`s`, 0, bytes)} && (b[s + ${bytes.length}] === ${this.separator} || ${this.cursor}.endsCell(s + ${bytes.length}))`,
+    );
     return js`(b[s] > 32 && b[s] !== ${this.cursor.quote} ? ${any(tests)} : ${general})`;
   }
 }
@@ -142,7 +170,9 @@ class DelimitedCode {
 export function delimitedProgram(code: RecordCode, cursor: Cursor, cells: Cells): Code {
   const delimited = new DelimitedCode(code, cursor, cells);
   const { records } = code.layout;
-  const calls = records.filter((record) => record.repeatOf === undefined).map(({ index }) => js`case ${index}: return ${variable(js`read`, index, 0)}(b, view, s, 0, line);`);
+  const calls = records
+    .filter((record) => record.repeatOf === undefined)
+    .map(({ index }) => js`case ${index}: return ${variable(js`read`, index, 0)}(b, view, s, 0, line);`);
   return js`${code.steering()}
     let opened = 0;
     ${records.map((record) => delimited.reader(record))}

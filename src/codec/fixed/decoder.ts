@@ -20,7 +20,14 @@ function coveredLength(record: RecordType): number {
   let covered = 0;
   for (const item of record.items) {
     if (item.item === 'field' && (item.value || item.location.redefines)) continue;
-    if (item.item === 'repeat' || item.when || item.location.start !== covered || item.location.rest || typeof item.location.width !== 'number') break;
+    if (
+      item.item === 'repeat' ||
+      item.when ||
+      item.location.start !== covered ||
+      item.location.rest ||
+      typeof item.location.width !== 'number'
+    )
+      break;
     covered += item.location.width;
   }
   return covered;
@@ -28,7 +35,11 @@ function coveredLength(record: RecordType): number {
 
 /** The length that all records share, if they do. */
 export function uniformLength({ records }: Layout): number | undefined {
-  const lengths = new Set(records.filter((record) => record.repeatOf === undefined).map((record) => (record.forms.length ? undefined : record.length)));
+  const lengths = new Set(
+    records
+      .filter((record) => record.repeatOf === undefined)
+      .map((record) => (record.forms.length ? undefined : record.length)),
+  );
   return lengths.size === 1 ? [...lengths][0] : undefined;
 }
 
@@ -61,7 +72,8 @@ export class FixedDecoder implements Decoder {
     this.blank = byteOf(charset, ' ');
     this.filler = framing.filler ? byteOf(charset, framing.filler.character) : -1;
     const [only, second] = layout.records;
-    this.blankRecordLength = !second && locatedFields(only!.items).every((field) => field.required !== true) ? (only!.length ?? -1) : -1;
+    this.blankRecordLength =
+      !second && locatedFields(only!.items).every((field) => field.required !== true) ? (only!.length ?? -1) : -1;
     this.mayShift = framing.widths === 'bytes' && (charset.family === 'utf-8' || charset.family === 'multibyte');
     this.isText = layout.records.flatMap(everyField).every((field) => field.spelling.usage === 'text');
   }
@@ -74,12 +86,20 @@ export class FixedDecoder implements Decoder {
   decode(batch: Batch, end: number, stop: number, final: boolean): boolean {
     this.sink.batch = batch;
     const view = new DataView(batch.bytes.buffer);
-    return this.dialect.unbroken ? this.decodeUnbroken(batch, view, end, stop, final) : this.decodeLines(batch, view, end, stop, final);
+    return this.dialect.unbroken
+      ? this.decodeUnbroken(batch, view, end, stop, final)
+      : this.decodeLines(batch, view, end, stop, final);
   }
 
   private typeOf(b: Buffer, view: DataView, s: number, e: number, line: number): number {
-    if (b[s] === this.filler && e - s >= this.framing.recordLength! && isAll(b, s, s + this.framing.recordLength!, this.filler)) return FILLER;
-    if (!this.dialect.unbroken && e - s !== this.blankRecordLength && isIdle(b, s, e, this.blank, this.dialect.newline)) return BLANK;
+    if (
+      b[s] === this.filler &&
+      e - s >= this.framing.recordLength! &&
+      isAll(b, s, s + this.framing.recordLength!, this.filler)
+    )
+      return FILLER;
+    if (!this.dialect.unbroken && e - s !== this.blankRecordLength && isIdle(b, s, e, this.blank, this.dialect.newline))
+      return BLANK;
     return this.program.identify(b, view, s, e, line);
   }
 
@@ -97,8 +117,14 @@ export class FixedDecoder implements Decoder {
     }
     const { count, faultCount } = sink.batch;
     const after = this.program.read(type, b, view, s, e, line);
-    if (after < e && this.framing.extra === 'reject' && !isAll(b, after, e, this.blank)) sink.fault(count, -1, 'record-length', after, e);
-    if (sink.strayed && this.mayShift && sink.batch.faultCount === faultCount && this.windows.countsCharacters(this.layout.records[type]!, s, e)) {
+    if (after < e && this.framing.extra === 'reject' && !isAll(b, after, e, this.blank))
+      sink.fault(count, -1, 'record-length', after, e);
+    if (
+      sink.strayed &&
+      this.mayShift &&
+      sink.batch.faultCount === faultCount &&
+      this.windows.countsCharacters(this.layout.records[type]!, s, e)
+    ) {
       sink.fault(count, -1, 'record-length', e, e);
     }
   }
@@ -117,7 +143,8 @@ export class FixedDecoder implements Decoder {
       let type = misses < MAX_MISSES && b[s] !== this.filler ? program.identify(b, view, s, end, batch.lines) : UNKNOWN;
       const skipped = type >= 0 && s + covered[type]! < end && b[s] !== this.blank ? covered[type]! : 0;
       const lineEnd = findNewline(view, s + skipped, newline);
-      if (lineEnd - s > maxRecordBytes && findNewline(view, s, newline) === lineEnd) return sink.halt('too-long', s, batch.lines, tooLong('This line', this.layout));
+      if (lineEnd - s > maxRecordBytes && findNewline(view, s, newline) === lineEnd)
+        return sink.halt('too-long', s, batch.lines, tooLong('This line', this.layout));
       if (lineEnd === end && !final) return false;
       let e = lineEnd;
       while (e > s && b[e - 1] === 13) e--;
@@ -151,7 +178,8 @@ export class FixedDecoder implements Decoder {
   private prefixed(b: Buffer, at: number, { form, width, size, includesItself }: LengthPrefix): number {
     const digits = form === 'digits' ? this.sink.charset.decode(b.subarray(at, at + width)) : undefined;
     const binary = form === 'big-endian' ? b.readUIntBE(at, width) : b.readUIntLE(at, width);
-    const length = (form === 'digits' ? Number(/^ *\d+$/.exec(digits ?? '')?.[0]) : binary) - (includesItself ? size : 0);
+    const length =
+      (form === 'digits' ? Number(/^ *\d+$/.exec(digits ?? '')?.[0]) : binary) - (includesItself ? size : 0);
     return length > 0 && isAll(b, at + width, at + size, 0) ? length : Number.NaN;
   }
 
@@ -165,17 +193,21 @@ export class FixedDecoder implements Decoder {
     for (; batch.used < end; batch.lines++) {
       const { used, count, lines } = batch;
       if (!final && end - used < ahead) return false;
-      const tail = this.isText ? b[used] !== this.blank || end - used < (uniform ?? 1) : end - used < Math.min(uniform ?? prefix?.size ?? 1, 4);
+      const tail = this.isText
+        ? b[used] !== this.blank || end - used < (uniform ?? 1)
+        : end - used < Math.min(uniform ?? prefix?.size ?? 1, 4);
       if (final && tail && isIdle(b, used, end, this.blank, this.dialect.newline)) break;
 
       const s = used + (prefix?.size ?? 0);
       let length = prefix && (s <= end ? this.prefixed(b, used, prefix) : Number.NaN);
-      if (Number.isNaN(length)) return sink.halt('malformed', used, lines, "This record's length prefix is no length; see `length_prefix`");
+      if (Number.isNaN(length))
+        return sink.halt('malformed', used, lines, "This record's length prefix is no length; see `length_prefix`");
       if (length! > layout.maxRecordBytes) return sink.halt('too-long', used, lines, tooLong('This record', layout));
       const type = this.typeOf(b, view, s, length ? Math.min(s + length, end) : end, lines);
       if (this.ends(batch, type, stop)) return true;
       length ??= uniform ?? layout.records[type]?.length;
-      if (length === undefined && type < 0) return sink.halt('unknown-record', s, lines, 'This record is of no known type, so its end cannot be found');
+      if (length === undefined && type < 0)
+        return sink.halt('unknown-record', s, lines, 'This record is of no known type, so its end cannot be found');
 
       sink.strayed = false;
       let e = length === undefined ? this.program.read(type, b, view, s, end, lines) : s + length;
@@ -186,7 +218,15 @@ export class FixedDecoder implements Decoder {
       if (e >= end && !final) return false;
       if (length === undefined) batch.index[count * ENTRY + END] = Math.min(e, end);
       else this.record(type, b, view, s, Math.min(e, end), lines);
-      if (e > end) sink.fault(count, -1, 'record-length', end, end, `The file ends ${e - end === 1 ? '1 byte' : `${e - end} bytes`} before the end of this record`);
+      if (e > end)
+        sink.fault(
+          count,
+          -1,
+          'record-length',
+          end,
+          end,
+          `The file ends ${e - end === 1 ? '1 byte' : `${e - end} bytes`} before the end of this record`,
+        );
       batch.used = Math.min(e, end);
     }
     if (final) batch.used = end;

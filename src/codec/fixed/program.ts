@@ -4,8 +4,8 @@ import { ABSENT, EMPTY, END, ENTRY } from '../batch.ts';
 import { byteOf } from '../dialect.ts';
 import type { RecordCode } from '../record-code.ts';
 import { holds } from '../types/pairs.ts';
-import { textWindow } from '../types/text-code.ts';
 import { patternOf } from '../types/text.ts';
+import { textWindow } from '../types/text-code.ts';
 import { codecs } from '../types/value.ts';
 import { afterCharacters, isAll } from './bytes.ts';
 import type { Windows } from './windows.ts';
@@ -30,7 +30,8 @@ class FixedCode {
     this.code = code;
     this.windows = windows;
     this.blank = byteOf(code.sink.charset, ' ');
-    this.byCharacter = (code.layout.framing as FixedFraming).widths === 'characters' && code.sink.charset.family === 'utf-8';
+    this.byCharacter =
+      (code.layout.framing as FixedFraming).widths === 'characters' && code.sink.charset.family === 'utf-8';
   }
 
   private after(from: Code, count: Code | number): Code {
@@ -72,16 +73,23 @@ class FixedCode {
     let end = size === undefined ? js`e` : this.after(P, size);
     if (rest) end = js`Math.max(p, Math.min(${end}, e))`;
 
-    const plainBlank = field.required !== true && field.spelling.usage === 'text' && !field.means.length && !field.constants;
-    const isBlank = constant && constant <= MAX_INLINE_BLANKS ? js`end <= e && ${holds(P, 0, Buffer.alloc(constant, this.blank))}` : js`${isAll}(b, p, Math.min(end, e), ${this.blank})`;
-    const blankIsEmpty = plainBlank && (field.type.kind !== 'flag' || field.spelling.flags.every((flag) => flag.trim()));
+    const plainBlank =
+      field.required !== true && field.spelling.usage === 'text' && !field.means.length && !field.constants;
+    const isBlank =
+      constant && constant <= MAX_INLINE_BLANKS
+        ? js`end <= e && ${holds(P, 0, Buffer.alloc(constant, this.blank))}`
+        : js`${isAll}(b, p, Math.min(end, e), ${this.blank})`;
+    const blankIsEmpty =
+      plainBlank && (field.type.kind !== 'flag' || field.spelling.flags.every((flag) => flag.trim()));
     const exact = js`${blankIsEmpty ? js`if (${isBlank}) { ${code.state(field, EMPTY)} } else` : nothing} ${windows}.settle(${id}, row, p, end, e);`;
     const fast = this.fast(record, field, constant);
     const whole = js`end > e ${this.byCharacter && constant ? js`|| end - p !== ${constant}` : nothing} ${constant ? nothing : js`|| end === p`}`;
     const read = js`end = ${end};
       ${code.attempt(record, field, fast && js`if (${whole}) break fast; ${fast}`, exact)}
       ${code.place(record, field, P, js`end`)} p = end;`;
-    const guarded = field.when ? js`if (${code.expression(field.when)}) { ${read} } else { ${code.state(field, ABSENT)} ${code.place(record, field, P, P)} }` : read;
+    const guarded = field.when
+      ? js`if (${code.expression(field.when)}) { ${read} } else { ${code.state(field, ABSENT)} ${code.place(record, field, P, P)} }`
+      : read;
     const step = js`p = ${start}; ${guarded} ${code.remember(record, field)}`;
     return redefines ? js`{ const resume = p; ${step} p = resume; }` : step;
   }
@@ -95,12 +103,18 @@ class FixedCode {
   reader(record: RecordType, form: number, items: RecordType['items']): Code {
     const { code } = this;
     const located = items.filter((item) => item.item === 'repeat' || !item.value);
-    const overlaid = located.flatMap((item) => (item.item === 'field' && item.location.redefines ? [item.location.redefines] : []));
+    const overlaid = located.flatMap((item) =>
+      item.item === 'field' && item.location.redefines ? [item.location.redefines] : [],
+    );
     const mark = (name: string): Code => variable(js`start`, record.index, form, overlaid.indexOf(name));
     const steps = located.map((item, i) => () => {
       const fixed = item.item === 'field' ? item.location.start : item.start;
       const before = located[i - 1];
-      const follows = before?.item === 'field' && !before.when && !before.location.redefines && Number(before.location.start) + Number(before.location.width) === fixed;
+      const follows =
+        before?.item === 'field' &&
+        !before.when &&
+        !before.location.redefines &&
+        Number(before.location.start) + Number(before.location.width) === fixed;
       let start = fixed === undefined || (follows && this.byCharacter) ? P : this.after(js`s`, fixed);
       if (item.item === 'repeat') return this.repeat(item, start);
       if (item.location.redefines && fixed === undefined) start = mark(item.location.redefines);
@@ -116,8 +130,13 @@ class FixedCode {
   holdsConstant(field: Field): Code {
     const start = this.after(js`s`, field.location.start!);
     const tests = field.constants!.map((text) => {
-      const [whole, core] = [this.padded(text, field), this.padded(text, field).trimEnd()].map((part) => this.code.sink.charset.encode(part)!);
-      const blanks = whole!.length > core!.length ? js`&& ${isAll}(b, ${start} + ${core!.length}, Math.min(${start} + ${whole!.length}, e), ${this.blank})` : nothing;
+      const [whole, core] = [this.padded(text, field), this.padded(text, field).trimEnd()].map(
+        (part) => this.code.sink.charset.encode(part)!,
+      );
+      const blanks =
+        whole!.length > core!.length
+          ? js`&& ${isAll}(b, ${start} + ${core!.length}, Math.min(${start} + ${whole!.length}, e), ${this.blank})`
+          : nothing;
       return js`${core!.length ? js`${start} + ${core!.length} <= e &&` : nothing} ${holds(start, 0, core!)} ${blanks}`;
     });
     return any(tests);

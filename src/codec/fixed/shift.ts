@@ -18,11 +18,17 @@ export interface Shift {
   readonly wide: boolean;
 }
 
-const spanOf = ({ location }: Field, by = 0): Span => [location.start! + by, location.start! + by + Number(location.width ?? 1e9)];
+const spanOf = ({ location }: Field, by = 0): Span => [
+  location.start! + by,
+  location.start! + by + Number(location.width ?? 1e9),
+];
 
 function isSound(field: Field, bytes: Buffer, by: number, charset: Charset, dialect: Dialect): boolean {
   const [start, end] = spanOf(field, by);
-  const text = start >= 0 && (end <= bytes.length || field.type.kind === 'text' || start >= bytes.length) ? charset.decode(bytes.subarray(start, end)) : undefined;
+  const text =
+    start >= 0 && (end <= bytes.length || field.type.kind === 'text' || start >= bytes.length)
+      ? charset.decode(bytes.subarray(start, end))
+      : undefined;
   const value = text === undefined ? undefined : readValue(unpad(text, field), field, dialect.habits);
   if (value === null) return field.required !== true || Boolean(field.constants);
   return value !== undefined && !(value instanceof Fault) && !(constrain(value, field) instanceof Fault);
@@ -30,11 +36,23 @@ function isSound(field: Field, bytes: Buffer, by: number, charset: Charset, dial
 
 function wideShift(site: Site, fields: readonly Field[], charset: Charset, secret: boolean): Shift | undefined {
   const { bytes } = site;
-  const text = charset.family === 'multibyte' ? charset.decode(bytes) : charset.family !== 'ebcdic' && isUtf8(bytes) ? bytes.toString() : undefined;
+  const text =
+    charset.family === 'multibyte'
+      ? charset.decode(bytes)
+      : charset.family !== 'ebcdic' && isUtf8(bytes)
+        ? bytes.toString()
+        : undefined;
   const first = bytes.findIndex((byte) => byte > 127);
   const field = fields.findLast((candidate) => candidate.location.start! <= first);
-  if (!text || !field || bytes.length === site.record!.length || (field.location.rest && bytes.length <= spanOf(field)[1])) return undefined;
-  const sizeOf = (part: string): number => (charset.family === 'multibyte' ? charset.encode(part)!.length : Buffer.byteLength(part));
+  if (
+    !text ||
+    !field ||
+    bytes.length === site.record!.length ||
+    (field.location.rest && bytes.length <= spanOf(field)[1])
+  )
+    return undefined;
+  const sizeOf = (part: string): number =>
+    charset.family === 'multibyte' ? charset.encode(part)!.length : Buffer.byteLength(part);
   const characters = [...text].slice(...spanOf(field));
   const by = sizeOf(characters.join('')) - characters.length;
   const culprit = characters.find((character) => sizeOf(character) > 1);
@@ -48,20 +66,37 @@ function wideShift(site: Site, fields: readonly Field[], charset: Charset, secre
 export function findShift(site: Site, faulty: readonly Field[], dialect: Dialect): Shift | undefined {
   const fields = site.fields.filter((field) => !field.location.redefines && !field.when);
   const charset = charsetNamed(dialect.encoding)!;
-  const placed = fields.every(({ location, spelling }) => location.start !== undefined && typeof location.width !== 'object' && spelling.usage === 'text');
+  const placed = fields.every(
+    ({ location, spelling }) =>
+      location.start !== undefined && typeof location.width !== 'object' && spelling.usage === 'text',
+  );
   if (!placed || site.record!.repeatOf !== undefined) return undefined;
   const first = fields.findIndex((field) => faulty.includes(field));
-  const fitsAfter = (at: number, by: number): boolean => fields.slice(at + 1).every((field) => isSound(field, site.bytes, by, charset, dialect));
+  const fitsAfter = (at: number, by: number): boolean =>
+    fields.slice(at + 1).every((field) => isSound(field, site.bytes, by, charset, dialect));
 
-  const wide = wideShift(site, fields, charset, first >= 0 && fields.slice(0, first + 1).some((field) => field.sensitive));
+  const wide = wideShift(
+    site,
+    fields,
+    charset,
+    first >= 0 && fields.slice(0, first + 1).some((field) => field.sensitive),
+  );
   const explains = wide && (first < 0 || first >= fields.indexOf(wide.field));
-  if (explains && (fitsAfter(fields.indexOf(wide.field), wide.by) || fields.some((field) => field !== wide.field && site.bytes.subarray(...spanOf(field, wide.by)).some((byte) => byte > 127)))) return wide;
+  if (
+    explains &&
+    (fitsAfter(fields.indexOf(wide.field), wide.by) ||
+      fields.some(
+        (field) => field !== wide.field && site.bytes.subarray(...spanOf(field, wide.by)).some((byte) => byte > 127),
+      ))
+  )
+    return wide;
   if (first < 0) return undefined;
 
   const { length } = site.record!;
   const surplus = length === undefined ? 0 : site.bytes.length - length;
   const by = [...(surplus ? [surplus] : []), 1, -1, 2, -2, 3, -3, 4, -4].find(
-    (candidate) => first < fields.length - 1 && (faulty.length > 1 || candidate === surplus) && fitsAfter(first, candidate),
+    (candidate) =>
+      first < fields.length - 1 && (faulty.length > 1 || candidate === surplus) && fitsAfter(first, candidate),
   );
   if (by === undefined) return undefined;
   const field = fields[first]!;

@@ -29,7 +29,15 @@ export class Windows {
       ? required !== true || constants?.some((constant) => constant.trim() === '')
       : type.kind === 'text' && spelling.usage === 'text' && spelling.align === 'left' && spelling.pad === ' ';
     if (end <= last || trimmed) sink.settle(id, row, from, to);
-    else sink.refuse(entry, row, 'record-length', from, to, sink.charset.decode(sink.batch.bytes.subarray(from, to)) ?? '');
+    else
+      sink.refuse(
+        entry,
+        row,
+        'record-length',
+        from,
+        to,
+        sink.charset.decode(sink.batch.bytes.subarray(from, to)) ?? '',
+      );
   }
 
   /** A computed width, or 0 with a fault if it is none. */
@@ -44,7 +52,10 @@ export class Windows {
   trimmedText(start: number, end: number): string {
     const { batch, charset } = this.sink;
     this.sink.strayed = true;
-    const text = charset.family === 'ascii' ? batch.bytes.toString('latin1', start, end) : charset.decode(batch.bytes.subarray(start, end));
+    const text =
+      charset.family === 'ascii'
+        ? batch.bytes.toString('latin1', start, end)
+        : charset.decode(batch.bytes.subarray(start, end));
     return text?.trimEnd() ?? '';
   }
 
@@ -57,14 +68,21 @@ export class Windows {
     if (end - start === record.length) return false;
     let first = start;
     while (first < end && bytes[first]! < 128) first++;
-    const extraBefore = (at: number): number => at - first - [...(this.sink.charset.decode(bytes.subarray(first, at)) ?? ' '.repeat(at - first))].length;
+    const extraBefore = (at: number): number =>
+      at - first - [...(this.sink.charset.decode(bytes.subarray(first, at)) ?? ' '.repeat(at - first))].length;
     if (first === end || extraBefore(end) === 0) return false;
     return locatedFields(record.items).some(({ location, type, spelling }) => {
       const from = start + Number(location.start);
       if (!(from > first) || isAll(bytes, from, end, this.blank)) return false;
       if (end - start - extraBefore(end) === record.length) return true;
       const late = extraBefore(from);
-      return type.kind === 'text' && spelling.align === 'left' && late > 0 && isAll(bytes, from, from + late, this.blank) && bytes[from + late] !== this.blank;
+      return (
+        type.kind === 'text' &&
+        spelling.align === 'left' &&
+        late > 0 &&
+        isAll(bytes, from, from + late, this.blank) &&
+        bytes[from + late] !== this.blank
+      );
     });
   }
 }

@@ -54,7 +54,13 @@ export class Collector {
   }
 
   finish(): void {
-    const folded = [...this.kinds.values()].flatMap(({ findings, count, lastLine }) => (count > LISTED ? [{ ...findings[0]!, count, lastLine }] : findings));
-    this.report.findings.splice(0, Number.POSITIVE_INFINITY, ...folded.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)));
+    const folded = [...this.kinds.values()].flatMap(({ findings, count, lastLine }) =>
+      count > LISTED ? [{ ...findings[0]!, count, lastLine }] : findings,
+    );
+    this.report.findings.splice(
+      0,
+      Number.POSITIVE_INFINITY,
+      ...folded.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)),
+    );
   }
 }

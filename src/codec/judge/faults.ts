@@ -22,7 +22,14 @@ export type Wording = (message: Message, found: string) => string;
 /** Faults after which none of a record's values can be trusted. */
 const SPOILING: readonly FindingCode[] = ['record-length', 'cell-count', 'repeat-count'];
 /** Faults that no one record can be blamed for. */
-const OF_THE_FILE: readonly FindingCode[] = ['malformed', 'doctype', 'too-long', 'unknown-record', 'wrong-encoding', 'late-element'];
+const OF_THE_FILE: readonly FindingCode[] = [
+  'malformed',
+  'doctype',
+  'too-long',
+  'unknown-record',
+  'wrong-encoding',
+  'late-element',
+];
 /** Records with the same faults are searched for a shift this often; later ones share the last answer. */
 const SEARCHES = 12;
 
@@ -55,19 +62,30 @@ export class Faults {
       if (SPOILING.includes(faultCode(part(fault, FAULT_KIND)))) spoiler = fault;
       signature = (Math.imul(signature, 131) + part(fault, FAULT_KIND) * 4099 + part(fault, FAULT_FIELD)) | 0;
     }
-    const faulty = (): Field[] => Array.from({ length: (spoiler < 0 ? to : spoiler) - from }, (_, i) => this.fields.entries[part(from + i, FAULT_FIELD)]?.field ?? []).flat();
-    const mayShift = this.layout.framing.format === 'fixed' && this.layout.framing.widths === 'bytes' && type >= 0 && batch.bytes.length > 0;
-    const shift = (): Shift | undefined => (mayShift ? findShift(this.sites.of(batch, record), faulty(), this.dialect) : undefined);
+    const faulty = (): Field[] =>
+      Array.from(
+        { length: (spoiler < 0 ? to : spoiler) - from },
+        (_, i) => this.fields.entries[part(from + i, FAULT_FIELD)]?.field ?? [],
+      ).flat();
+    const mayShift =
+      this.layout.framing.format === 'fixed' &&
+      this.layout.framing.widths === 'bytes' &&
+      type >= 0 &&
+      batch.bytes.length > 0;
+    const shift = (): Shift | undefined =>
+      mayShift ? findShift(this.sites.of(batch, record), faulty(), this.dialect) : undefined;
 
     if (spoiler >= 0 || (mayShift && to - from > 1 && this.isShifted(signature, shift))) {
       const key = -1 - 2 * (type + 1) - 1e6;
-      if (this.collector.wants(key, 'error', line)) this.collector.add(key, this.spoiled(batch, record, from, spoiler, shift()));
+      if (this.collector.wants(key, 'error', line))
+        this.collector.add(key, this.spoiled(batch, record, from, spoiler, shift()));
       return true;
     }
     for (let fault = from; fault < to; fault++) {
       const [kind, id] = [part(fault, FAULT_KIND), part(fault, FAULT_FIELD)];
       const key = id < 0 ? this.textOf(batch, fault) : kind * 1e6 + id;
-      if (this.collector.wants(key, faultSeverity(kind), line)) this.collector.add(key, this.finding(batch, record, fault, to - from > 2 ? from : -1));
+      if (this.collector.wants(key, faultSeverity(kind), line))
+        this.collector.add(key, this.finding(batch, record, fault, to - from > 2 ? from : -1));
     }
     return false;
   }
@@ -75,7 +93,8 @@ export class Faults {
   private isShifted(signature: number, shift: () => Shift | undefined): boolean {
     const known = this.searched.get(signature) ?? { times: 0, shifted: false };
     if (this.searched.size < 10_000) this.searched.set(signature, known);
-    if ((known.times++ < SEARCHES && this.searched.has(signature)) || this.collector.each) known.shifted = shift() !== undefined;
+    if ((known.times++ < SEARCHES && this.searched.has(signature)) || this.collector.each)
+      known.shifted = shift() !== undefined;
     return known.shifted;
   }
 
@@ -91,23 +110,48 @@ export class Faults {
     const site = this.sites.of(batch, at);
     const { name = 'The', length } = site.record ?? {};
     const common = { severity: 'error', record: site.record?.name ?? null, ordinal: site.ordinal, count: 1 } as const;
-    const lengths = length === undefined || length === site.bytes.length ? {} : { expected: byteCount(length), found: byteCount(site.bytes.length) };
+    const lengths =
+      length === undefined || length === site.bytes.length
+        ? {}
+        : { expected: byteCount(length), found: byteCount(site.bytes.length) };
     if (shift) {
-      const secrets = site.fields.filter((field) => field.sensitive).map((field) => field.location.start! + Math.min(shift.by, 0));
+      const secrets = site.fields
+        .filter((field) => field.sensitive)
+        .map((field) => field.location.start! + Math.min(shift.by, 0));
       const foreign = shift.wide && !['utf-8', 'multibyte'].includes(charsetNamed(this.dialect.encoding)!.family);
-      const advice = foreign ? `; the layout says ${this.layout.encoding}, so mend the file or set \`encoding\`` : '; if the sender counts characters, set `widths: characters`';
+      const advice = foreign
+        ? `; the layout says ${this.layout.encoding}, so mend the file or set \`encoding\``
+        : '; if the sender counts characters, set `widths: characters`';
       const cause = shift.cause + (shift.wide ? advice : '');
       const where = this.sites.locate(site, shift.span, Math.min(...secrets, length ?? site.bytes.length));
-      return { ...common, code: foreign ? 'wrong-encoding' : 'record-length', ...where, field: shift.field.name ?? null, message: `The ${name} record is out of step; ${cause}`, ...lengths, cause };
+      return {
+        ...common,
+        code: foreign ? 'wrong-encoding' : 'record-length',
+        ...where,
+        field: shift.field.name ?? null,
+        message: `The ${name} record is out of step; ${cause}`,
+        ...lengths,
+        cause,
+      };
     }
     const fault = spoiler < 0 ? first : spoiler;
     const field = this.fields.entries[batch.faults[fault * FAULT + FAULT_FIELD]!]?.field;
     const span = this.spanOf(batch, fault, site);
-    const doubt = this.layout.framing.format === 'fixed' ? this.spanOf(batch, first, site)[field && first === fault ? 1 : 0] : 0;
+    const doubt =
+      this.layout.framing.format === 'fixed' ? this.spanOf(batch, first, site)[field && first === fault ? 1 : 0] : 0;
     const cut = `The ${name} record is cut short, ${span[0] < span[1] ? 'inside' : 'before'} ${field?.name ?? 'its last constant'}`;
-    const message = field ? cut : this.textOf(batch, fault) || `The ${name} record has ${byteCount(span[1] - span[0])} after its last field`;
+    const message = field
+      ? cut
+      : this.textOf(batch, fault) || `The ${name} record has ${byteCount(span[1] - span[0])} after its last field`;
     const code = spoiler < 0 ? 'record-length' : faultCode(batch.faults[fault * FAULT + FAULT_KIND]!);
-    return { ...common, code, ...this.sites.locate(site, span, doubt), field: field?.name ?? null, message, ...lengths };
+    return {
+      ...common,
+      code,
+      ...this.sites.locate(site, span, doubt),
+      field: field?.name ?? null,
+      message,
+      ...lengths,
+    };
   }
 
   private finding(batch: Batch, at: number, fault: number, firstOfMany: number): Finding {
@@ -122,34 +166,65 @@ export class Faults {
     if (!field) return { ...common, ...this.sites.locate(site, span, 0), field: null, message: text };
 
     // In a record with many faults and no plain cause, a secret may have moved into any later field.
-    const doubt = firstOfMany >= 0 && this.layout.framing.format === 'fixed' && site.fields.some((own) => own.sensitive) ? this.spanOf(batch, firstOfMany, site)[0] : undefined;
+    const doubt =
+      firstOfMany >= 0 && this.layout.framing.format === 'fixed' && site.fields.some((own) => own.sensitive)
+        ? this.spanOf(batch, firstOfMany, site)[0]
+        : undefined;
     const secret = field.sensitive || doubt !== undefined;
     const where = this.sites.locate(site, span, doubt);
-    return { ...common, ...where, field: field.name ?? null, ...this.explain(field, code, text, secret, site.bytes.subarray(...span), where.column) };
+    return {
+      ...common,
+      ...where,
+      field: field.name ?? null,
+      ...this.explain(field, code, text, secret, site.bytes.subarray(...span), where.column),
+    };
   }
 
   /** The words for a field's fault. */
-  explain(field: Field, code: FindingCode, text: string, secret: boolean, bytes?: Buffer, column?: number | null): Pick<Finding, 'message' | 'expected' | 'found' | 'cause'> {
+  explain(
+    field: Field,
+    code: FindingCode,
+    text: string,
+    secret: boolean,
+    bytes?: Buffer,
+    column?: number | null,
+  ): Pick<Finding, 'message' | 'expected' | 'found' | 'cause'> {
     const [name = ''] = field.location.columns;
-    const label = name && name !== field.name && this.dialect.columns ? `${field.name} (column ${name})` : (field.name ?? `The area at column ${column}`);
+    const label =
+      name && name !== field.name && this.dialect.columns
+        ? `${field.name} (column ${name})`
+        : (field.name ?? `The area at column ${column}`);
     const own = field.messages[code] ?? field.messages.any;
     const found = secret && text ? MASK : code === 'cut' ? text : shortened(text);
-    if (code === 'required') return { message: own ? this.word(own, '') : `${label} is required, and has no value`, expected: this.expected(field, code), found: 'nothing' };
+    if (code === 'required')
+      return {
+        message: own ? this.word(own, '') : `${label} is required, and has no value`,
+        expected: this.expected(field, code),
+        found: 'nothing',
+      };
     const cause = this.cause(field, code, text, bytes);
     const told = cause && !(secret && (/\d/.test(cause) || code === 'code')) ? cause : undefined;
-    const message = own && code !== 'cut' ? this.word(own, found) : `${label} ${FIELD_FAULTS[code]}: ${quoted(found)}${told ? `; ${told}` : ''}`;
+    const message =
+      own && code !== 'cut'
+        ? this.word(own, found)
+        : `${label} ${FIELD_FAULTS[code]}: ${quoted(found)}${told ? `; ${told}` : ''}`;
     return { message, expected: this.expected(field, code), found, cause: told };
   }
 
   private expected(field: Field, code: FindingCode): string {
     if (code === 'wrong-encoding') return `text in ${this.layout.encoding}`;
     if (field.codes && code !== 'cut') return either(field.codes.map((value) => valueText(value, field.type)));
-    return code === 'pattern' ? `text that matches ${field.pattern}` : codecs[field.type.kind].expected(field, this.dialect.habits);
+    return code === 'pattern'
+      ? `text that matches ${field.pattern}`
+      : codecs[field.type.kind].expected(field, this.dialect.habits);
   }
 
   private cause(field: Field, code: FindingCode, text: string, bytes?: Buffer): string | undefined {
     if (code === 'wrong-encoding') {
-      const likely = bytes && isUtf8(bytes) && !this.dialect.transcoded ? 'UTF-8, so set `encoding: utf-8`' : 'another encoding, so set `encoding`, as in `encoding: windows-1252`';
+      const likely =
+        bytes && isUtf8(bytes) && !this.dialect.transcoded
+          ? 'UTF-8, so set `encoding: utf-8`'
+          : 'another encoding, so set `encoding`, as in `encoding: windows-1252`';
       return `the layout says ${this.layout.encoding}, and the file seems to be in ${likely}`;
     }
     if (code === 'malformed') return 'put the cell in quotes and double those inside it, or set `bare_quotes: keep`';
@@ -160,7 +235,10 @@ export class Faults {
     const again = readValue(text, field, this.dialect.habits);
     if (again instanceof Fault && again.cause) return again.cause;
     if (code === 'bad-number' && this.dialect.habits.padded && /^\S+ +$/.test(text)) return 'it is not aligned right';
-    if (code === 'bad-number' && /^[-+]?[\d.,OIl]*\d[\d.,OIl]*$/.test(text) && /[OIl]/.test(text)) return 'a letter stands for a digit';
-    return code === 'pattern' && /^\d+$/.test(text) && this.dialect.habits.loose && /^\\d\{\d+\}$/.test(field.pattern!) ? 'a spreadsheet may have dropped its leading zeros' : undefined;
+    if (code === 'bad-number' && /^[-+]?[\d.,OIl]*\d[\d.,OIl]*$/.test(text) && /[OIl]/.test(text))
+      return 'a letter stands for a digit';
+    return code === 'pattern' && /^\d+$/.test(text) && this.dialect.habits.loose && /^\\d\{\d+\}$/.test(field.pattern!)
+      ? 'a spreadsheet may have dropped its leading zeros'
+      : undefined;
   }
 }

@@ -57,7 +57,9 @@ export class Judge {
     this.fields = new FieldTable(layout);
     this.program = run(judgeProgram(layout, this.automaton, mode, this));
     this.wording = new RuleWording(layout, (message) => this.program.fill(message));
-    this.ruleKeys = new Map([...layout.rules, ...layout.records.flatMap((record) => record.rules)].map((rule, i) => [rule, -1 - i]));
+    this.ruleKeys = new Map(
+      [...layout.rules, ...layout.records.flatMap((record) => record.rules)].map((rule, i) => [rule, -1 - i]),
+    );
   }
 
   /** `known` is false if the file's name did not fit, so that rules on it are skipped. */
@@ -68,7 +70,11 @@ export class Judge {
     this.order = new Order({ layout, dialect, automaton, program, sites, collector });
     this.faultReader = new Faults(layout, dialect, this.fields, sites, collector, this.wording.message);
     this.lateValues.clear();
-    program.start(Object.fromEntries(Object.entries(report.file).map(([name, { value }]) => [name, known ? (value ?? undefined) : undefined])));
+    program.start(
+      Object.fromEntries(
+        Object.entries(report.file).map(([name, { value }]) => [name, known ? (value ?? undefined) : undefined]),
+      ),
+    );
   }
 
   step(batch: Batch, parents: boolean): void {
@@ -83,7 +89,9 @@ export class Judge {
     this.ordinal += batch.count;
     if (batch.count) this.lastLine = lineOf(batch, batch.count - 1);
     for (const { name, index } of layout.records) {
-      if (batch.rows[index]!.count) report.records[name] = (Object.hasOwn(report.records, name) ? report.records[name]! : 0) + batch.rows[index]!.count;
+      if (batch.rows[index]!.count)
+        report.records[name] =
+          (Object.hasOwn(report.records, name) ? report.records[name]! : 0) + batch.rows[index]!.count;
     }
 
     if (batch.halted) this.program.forget();
@@ -97,11 +105,13 @@ export class Judge {
   faults(at: number): boolean {
     const { batch } = this;
     const from = this.nextFault;
-    while (this.nextFault < batch.faultCount && batch.faults[this.nextFault * FAULT + FAULT_RECORD] === at) this.nextFault++;
+    while (this.nextFault < batch.faultCount && batch.faults[this.nextFault * FAULT + FAULT_RECORD] === at)
+      this.nextFault++;
     this.faulty = this.nextFault < batch.faultCount ? batch.faults[this.nextFault * FAULT + FAULT_RECORD]! : -1;
     if (at <= this.spoiled) return true;
     if (!this.faultReader.report(batch, at, from, this.nextFault)) return false;
-    const isRepeat = (record: number): boolean => record < batch.count && this.layout.records[batch.index[record * ENTRY + TYPE]!]?.repeatOf !== undefined;
+    const isRepeat = (record: number): boolean =>
+      record < batch.count && this.layout.records[batch.index[record * ENTRY + TYPE]!]?.repeatOf !== undefined;
     for (this.spoiled = at; isRepeat(this.spoiled + 1); ) this.spoiled++;
     return true;
   }
@@ -137,17 +147,43 @@ export class Judge {
 
   /** host */
   total(record: RecordType, field: Field, declared: Value | undefined, computed: Value | undefined): void {
-    const text = (value: Value | undefined): string | null => (value === null || value === undefined ? null : field.sensitive ? MASK : valueText(value, field.type));
-    this.report.totals.push({ record: record.name, field: field.name!, declared: text(declared), computed: text(computed) });
+    const text = (value: Value | undefined): string | null =>
+      value === null || value === undefined ? null : field.sensitive ? MASK : valueText(value, field.type);
+    this.report.totals.push({
+      record: record.name,
+      field: field.name!,
+      declared: text(declared),
+      computed: text(computed),
+    });
   }
 
-  private find(key: number, severity: Severity, code: FindingCode, at: At, name: string | undefined, words: (record?: RecordType, field?: Field) => Pick<Finding, 'message'>): void {
+  private find(
+    key: number,
+    severity: Severity,
+    code: FindingCode,
+    at: At,
+    name: string | undefined,
+    words: (record?: RecordType, field?: Field) => Pick<Finding, 'message'>,
+  ): void {
     const line = typeof at === 'number' ? lineOf(this.batch, at) : (at?.line ?? 0);
-    if ((typeof at === 'number' && at <= this.spoiled && this.isSpoiled(at)) || !this.collector.wants(key, severity, line)) return;
+    if (
+      (typeof at === 'number' && at <= this.spoiled && this.isSpoiled(at)) ||
+      !this.collector.wants(key, severity, line)
+    )
+      return;
     const site = typeof at === 'number' ? this.sites.of(this.batch, at) : at;
     const where = site ? this.sites.locate(site, this.sites.spanOf(site, name)) : { line: null, column: null };
     const field = site?.record?.fields.find((candidate) => candidate.name === name);
-    this.collector.add(key, { severity, code, ...where, record: site?.record?.name ?? null, field: name ?? null, ...words(site?.record, field), ordinal: site?.ordinal, count: 1 });
+    this.collector.add(key, {
+      severity,
+      code,
+      ...where,
+      record: site?.record?.name ?? null,
+      field: name ?? null,
+      ...words(site?.record, field),
+      ordinal: site?.ordinal,
+      count: 1,
+    });
   }
 
   /** Whether this record is the last spoiled one, or one of its repeats. */
@@ -160,16 +196,22 @@ export class Judge {
   /** host */
   fieldFault(field: Field, code: 'required' | 'overflow', at: At, value: Value = null): void {
     const key = -3e6 - 2 * this.fields.idOf(field) - Number(code === 'overflow');
-    this.find(key, 'error', code, at, field.name, () => this.faultReader.explain(field, code, value === null ? '' : valueText(value, field.type), field.sensitive));
+    this.find(key, 'error', code, at, field.name, () =>
+      this.faultReader.explain(field, code, value === null ? '' : valueText(value, field.type), field.sensitive),
+    );
   }
 
   /** host */
   checkFailed(rule: Rule, at: At, read: (Value | undefined)[]): void {
-    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (record, field) => this.wording.check(rule, record?.index ?? -1, field, read));
+    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (record, field) =>
+      this.wording.check(rule, record?.index ?? -1, field, read),
+    );
   }
 
   /** host */
   notEqual(rule: Rule, at: At, actual: NonNullable<Value>, wanted: NonNullable<Value>): void {
-    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (_, field) => this.wording.equals(rule, field!, actual, wanted));
+    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (_, field) =>
+      this.wording.equals(rule, field!, actual, wanted),
+    );
   }
 }

@@ -40,15 +40,29 @@ export class Order {
     if (!collector.wants(key, 'error', line)) return;
     const at = site();
     const width = this.openingWidth(at);
-    const where = at.record ? sites.locate(at, [0, layout.framing.format === 'xml' ? 0 : width]) : sites.locate(at, [0, width], width);
+    const where = at.record
+      ? sites.locate(at, [0, layout.framing.format === 'xml' ? 0 : width])
+      : sites.locate(at, [0, width], width);
     const expected = either(automaton.expected(program.position()));
-    collector.add(key, { severity: 'error', code, ...where, record: at.record?.name ?? null, field: null, message: words(at), expected, found: at.record?.name, count: 1 });
+    collector.add(key, {
+      severity: 'error',
+      code,
+      ...where,
+      record: at.record?.name ?? null,
+      field: null,
+      message: words(at),
+      expected,
+      found: at.record?.name,
+      count: 1,
+    });
   }
 
   /** How many of a line's first bytes tell its type. */
   private openingWidth({ bytes }: Site): number {
     const { layout, dialect } = this.around;
-    const firsts = layout.records.flatMap(({ identifiers: [first] }) => (first?.location.start === 0 ? first.constants! : []));
+    const firsts = layout.records.flatMap(({ identifiers: [first] }) =>
+      first?.location.start === 0 ? first.constants! : [],
+    );
     const longest = Math.max(0, ...firsts.map((text) => text.length));
     const separator = dialect.separator ? bytes.indexOf(dialect.separator) : -1;
     return separator >= 0 && longest > 0 ? Math.min(separator, longest + 2) : longest;
@@ -57,10 +71,18 @@ export class Order {
   private unknown(batch: Batch, at: number): void {
     const { sites, dialect, program, automaton } = this.around;
     const ended = automaton.after(program.position()).length === 0;
-    this.report(ended ? 'after the end' : 'unknown', 'unknown-record', lineOf(batch, at), () => sites.of(batch, at), (site) => {
-      const opening = charsetNamed(dialect.encoding)!.decode(site.bytes.subarray(0, this.openingWidth(site)));
-      return ended ? 'The file goes on after its last record' : `This record is of no known type${opening ? `: it starts ${quoted(opening)}` : ''}`;
-    });
+    this.report(
+      ended ? 'after the end' : 'unknown',
+      'unknown-record',
+      lineOf(batch, at),
+      () => sites.of(batch, at),
+      (site) => {
+        const opening = charsetNamed(dialect.encoding)!.decode(site.bytes.subarray(0, this.openingWidth(site)));
+        return ended
+          ? 'The file goes on after its last record'
+          : `This record is of no known type${opening ? `: it starts ${quoted(opening)}` : ''}`;
+      },
+    );
     program.forget();
     this.afterUnknown = true;
   }
@@ -81,14 +103,21 @@ export class Order {
     const { idle, afterUnknown } = this;
     if (idle) {
       const what = idle.type === BLANK ? 'A blank line' : 'A filler record';
-      this.report(what, idle.type === BLANK ? 'unknown-record' : 'misplaced-record', idle.site.line, () => idle.site, () => `${what} stands between records`);
+      this.report(
+        what,
+        idle.type === BLANK ? 'unknown-record' : 'misplaced-record',
+        idle.site.line,
+        () => idle.site,
+        () => `${what} stands between records`,
+      );
     }
     [this.idle, this.afterUnknown] = [undefined, false];
     if (type === UNKNOWN) {
       this.unknown(batch, at);
       return -1;
     }
-    const next = layout.framing.format === 'xml' ? batch.index[at * ENTRY + DETAIL]! : automaton.next(program.position(), type);
+    const next =
+      layout.framing.format === 'xml' ? batch.index[at * ENTRY + DETAIL]! : automaton.next(program.position(), type);
     const { name, repeatOf } = layout.records[type]!;
     if (next >= 0 || repeatOf !== undefined) return next;
 
@@ -96,11 +125,14 @@ export class Order {
     const site = (): Site => sites.of(batch, at);
     if (!missing) {
       const ended = automaton.after(program.position()).length === 0;
-      this.report(ended ? 'after the end' : `misplaced ${name}`, 'misplaced-record', lineOf(batch, at), site, () => (ended ? `This ${name} record comes after the file's last record` : `This ${name} record is out of place`));
+      this.report(ended ? 'after the end' : `misplaced ${name}`, 'misplaced-record', lineOf(batch, at), site, () =>
+        ended ? `This ${name} record comes after the file's last record` : `This ${name} record is out of place`,
+      );
       program.forget();
       return -1;
     }
-    const words = (): string => `${this.namesOf(missing)} ${missing.length > 1 ? 'are' : 'is'} missing before this ${name} record, or else it is extra`;
+    const words = (): string =>
+      `${this.namesOf(missing)} ${missing.length > 1 ? 'are' : 'is'} missing before this ${name} record, or else it is extra`;
     if (!afterUnknown && !idle) this.report(`missing before ${name}`, 'missing-record', lineOf(batch, at), site, words);
     for (const position of missing) program.skip(position);
     return automaton.next(program.position(), type);
@@ -114,7 +146,19 @@ export class Order {
       const cause = 'it may have been cut off, or still be being written';
       const [record = ''] = this.namesOf(missing).split(' ');
       const message = `The file ends without ${this.namesOf(missing)}; ${cause}`;
-      collector.put({ severity: 'error', code: 'missing-record', line: lastLine, column: 1, record, field: null, message, expected: record, found: 'the end of the file', cause, count: 1 });
+      collector.put({
+        severity: 'error',
+        code: 'missing-record',
+        line: lastLine,
+        column: 1,
+        record,
+        field: null,
+        message,
+        expected: record,
+        found: 'the end of the file',
+        cause,
+        count: 1,
+      });
     }
     for (const position of missing) program.skip(position);
   }

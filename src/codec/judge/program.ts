@@ -40,7 +40,12 @@ class JudgeCode {
     const { aggregates, structure } = this.layout;
     const { record } = structure.positions[position]!;
     const late = aggregates.filter(({ owner, timing }) => owner === record && timing !== 'now');
-    return late[0] && { group: late[0].groups[positionsOf(structure, record).indexOf(position)]!, each: late.some(({ timing }) => timing === 'each') };
+    return (
+      late[0] && {
+        group: late[0].groups[positionsOf(structure, record).indexOf(position)]!,
+        each: late.some(({ timing }) => timing === 'each'),
+      }
+    );
   }
 
   /** Closes what ends before a record at this position, and opens its group if it heads one. */
@@ -88,11 +93,20 @@ class JudgeCode {
     const code = new RuleCode(this.layout, this.state, this.mode, position);
     let work = js`${code.fill(true)} ${code.rules(true)} ${code.feeds('late')}`;
     if (each) {
-      const own = aggregates.flatMap((aggregate, index) => (aggregate.owner === record.index && aggregate.timing === 'each' ? [{ aggregate, total: accumulator(index, group) }] : []));
+      const own = aggregates.flatMap((aggregate, index) =>
+        aggregate.owner === record.index && aggregate.timing === 'each'
+          ? [{ aggregate, total: accumulator(index, group) }]
+          : [],
+      );
       const fed = [...new Set(own.flatMap(({ aggregate }) => aggregate.feeds.map((feed) => feed.record)))];
-      const gather = fed.map((type) => js`const ${variable(js`fed`, type)} = []; ${this.eachOf(type, depth, js`other`, js`${variable(js`fed`, type)}.push(row);`)}`);
+      const gather = fed.map(
+        (type) =>
+          js`const ${variable(js`fed`, type)} = []; ${this.eachOf(type, depth, js`other`, js`${variable(js`fed`, type)}.push(row);`)}`,
+      );
       const totals = fed.map((type) => {
-        const feeds = own.flatMap(({ aggregate, total }) => aggregate.feeds.filter((feed) => feed.record === type).map((feed) => code.feed(aggregate, total, feed)));
+        const feeds = own.flatMap(({ aggregate, total }) =>
+          aggregate.feeds.filter((feed) => feed.record === type).map((feed) => code.feed(aggregate, total, feed)),
+        );
         return js`for (const row of ${variable(js`fed`, type)}) { const rows = batch.rows[${type}]; ${code.reload(records[type]!)} ${feeds} }`;
       });
       const starts = own.map(({ aggregate, total }) => js`${total} = doubtful ? undefined : ${initial(aggregate)};`);
@@ -103,8 +117,12 @@ class JudgeCode {
 
   close(group: number): Code {
     const { positions, groups } = this.layout.structure;
-    const late = positions.flatMap((_, position) => (this.lateness(position)?.group === group ? [{ position, ...this.lateness(position)! }] : []));
-    const heads = positions.filter((position) => position.head && position.group === group && group > 0 && !groups[group]!.implicit);
+    const late = positions.flatMap((_, position) =>
+      this.lateness(position)?.group === group ? [{ position, ...this.lateness(position)! }] : [],
+    );
+    const heads = positions.filter(
+      (position) => position.head && position.group === group && group > 0 && !groups[group]!.implicit,
+    );
     return js`case ${group}:
       ${late.sort((a, b) => Number(b.each) - Number(a.each)).map(({ position, each }) => this.late(position, group, each))}
       ${heads.map(({ record }) => this.state.setRegisters(this.layout.records[record]!, null))}
@@ -112,7 +130,9 @@ class JudgeCode {
   }
 
   keepWaiting(): Code {
-    const names = this.layout.structure.positions.flatMap((_, position) => (this.lateness(position) ? [waiting(position)] : []));
+    const names = this.layout.structure.positions.flatMap((_, position) =>
+      this.lateness(position) ? [waiting(position)] : [],
+    );
     return js`${names.map((name) => js`if (typeof ${name} === 'number') ${name} = host.keep(${name});`)}`;
   }
 
@@ -121,11 +141,16 @@ class JudgeCode {
     const { records, rules, structure } = this.layout;
     const cases = [-1, ...structure.positions.keys()].flatMap((position) => {
       const record = records[structure.positions[position]?.record ?? -1];
-      const messages = [...(record?.rules ?? rules).map((rule) => rule.message), ...(record ? everyField(record) : []).flatMap((field) => Object.values(field.messages))];
+      const messages = [
+        ...(record?.rules ?? rules).map((rule) => rule.message),
+        ...(record ? everyField(record) : []).flatMap((field) => Object.values(field.messages)),
+      ];
       return messages.flatMap((message) => {
         if (!message) return [];
         const code = new RuleCode(this.layout, this.state, this.mode, position);
-        const values = message.map((part) => (typeof part === 'object' && 'node' in part ? code.value(part) : js`null`));
+        const values = message.map((part) =>
+          typeof part === 'object' && 'node' in part ? code.value(part) : js`null`,
+        );
         return js`if (place === ${position} && message === ${{ message }}.message) { ${code.emitter.declarations()} return [${join(values, js`, `)}]; }`;
       });
     });
@@ -144,9 +169,19 @@ export function judgeProgram(layout: Layout, automaton: Automaton, mode: Mode, h
   const code = new JudgeCode(layout, mode);
   const { positions, groups } = layout.structure;
   const variables = code.state.variables();
-  const whole = groups.map((_, group) => enclosing(layout.structure, group).some((around) => around > 0 && (groups[around]!.held || groups[around]!.implicit)));
-  const next = layout.framing.format === 'xml' ? js`index[at * ${ENTRY} + ${DETAIL}]` : js`${automaton.table}[(last + 1) * ${layout.records.length} + type]`;
-  const skips = positions.map(({ record }, position) => js`case ${position}: ${code.enter(position)} ${code.state.setRegisters(layout.records[record]!, undefined)} break;`);
+  const whole = groups.map((_, group) =>
+    enclosing(layout.structure, group).some(
+      (around) => around > 0 && (groups[around]!.held || groups[around]!.implicit),
+    ),
+  );
+  const next =
+    layout.framing.format === 'xml'
+      ? js`index[at * ${ENTRY} + ${DETAIL}]`
+      : js`${automaton.table}[(last + 1) * ${layout.records.length} + type]`;
+  const skips = positions.map(
+    ({ record }, position) =>
+      js`case ${position}: ${code.enter(position)} ${code.state.setRegisters(layout.records[record]!, undefined)} break;`,
+  );
   return js`const host = ${host}, groups = new Int32Array(${groups.length}), heads = new Float64Array(${groups.length});
     let batch, file, line = 0, cursor = 0, depth = 0, last = -1, place = -1, ${join(variables, js`, `)};
     function forget() { ${code.state.forget()} }

@@ -1,5 +1,14 @@
 import { isWithin } from '../../contract/groups.ts';
-import type { Aggregate, Feed, Field, Layout, LayoutExpression, RecordType, Rule, Target } from '../../contract/model.ts';
+import type {
+  Aggregate,
+  Feed,
+  Field,
+  Layout,
+  LayoutExpression,
+  RecordType,
+  Rule,
+  Target,
+} from '../../contract/model.ts';
 import { fieldNamed, targetsOf } from '../../contract/uses.ts';
 import { all, type Code, join, js, nothing, print } from '../../expression/code.ts';
 import { add } from '../../expression/exact.ts';
@@ -21,7 +30,10 @@ export interface Mode {
 
 /** On writing, counts, totals and the file's name replace what a row says. Any other `equals` only fills a gap. */
 function overrides({ expression, severity }: Rule): boolean {
-  const computed = (target: Target): boolean => target.of === 'aggregate' || target.of === 'row_number' || (target.of === 'file' && ['name', 'stem'].includes(target.field));
+  const computed = (target: Target): boolean =>
+    target.of === 'aggregate' ||
+    target.of === 'row_number' ||
+    (target.of === 'file' && ['name', 'stem'].includes(target.field));
   return severity === 'error' && targetsOf([expression]).some(computed);
 }
 
@@ -72,7 +84,10 @@ export class RuleCode {
   private assign(field: Field, value: Code): Code {
     const own = register(this.record.index, field);
     const limit = 10n ** BigInt(field.type.precision);
-    const bound = limit > Number.MAX_SAFE_INTEGER ? js`typeof ${own} === 'bigint' && (${own} >= ${limit} || ${own} <= ${-limit})` : js`${own} >= ${Number(limit)} || ${own} <= ${-Number(limit)}`;
+    const bound =
+      limit > Number.MAX_SAFE_INTEGER
+        ? js`typeof ${own} === 'bigint' && (${own} >= ${limit} || ${own} <= ${-limit})`
+        : js`${own} >= ${Number(limit)} || ${own} <= ${-Number(limit)}`;
     return js`${own} = ${value};
       ${isNumeric(field.type) ? js`if (${bound}) { host.fieldFault(${field}, 'overflow', at, ${own}); ${own} = undefined; }` : nothing}
       ${this.mode.values || this.layout.aggregates.some(({ timing }) => timing === 'each') ? js`host.store(${field}, at, ${own});` : nothing}`;
@@ -99,8 +114,14 @@ export class RuleCode {
     const stateOf = (field: Field): Code => js`rows.states[row * rows.width + ${field.cell}]`;
     const tests = [...byCondition.values()].map((fields) => {
       const located = locatedFields(fields).filter((field) => field.cell >= this.record.ruleCells);
-      const lacks = (field: Field): Code => (located.includes(field) ? js`(${stateOf(field)} & ${EMPTY}) !== 0` : js`${register(this.record.index, field)} === null`);
-      const quick = [...(located.length ? [js`(${join(located.map(stateOf), js` | `)}) > ${HEAP}`] : []), ...fields.filter((field) => !located.includes(field)).map(lacks)];
+      const lacks = (field: Field): Code =>
+        located.includes(field)
+          ? js`(${stateOf(field)} & ${EMPTY}) !== 0`
+          : js`${register(this.record.index, field)} === null`;
+      const quick = [
+        ...(located.length ? [js`(${join(located.map(stateOf), js` | `)}) > ${HEAP}`] : []),
+        ...fields.filter((field) => !located.includes(field)).map(lacks),
+      ];
       return js`if ((${join(quick, js` || `)}) && ${this.value(fields[0]!.required as LayoutExpression)} === true) {
         ${fields.map((field) => js`if (${lacks(field)}) host.fieldFault(${field}, 'required', at);`)}
       }`;
@@ -110,12 +131,17 @@ export class RuleCode {
 
   rule(rule: Rule): Code {
     if (rule.kind === 'check') {
-      const read = referencesOf(rule.expression).map(({ target }) => js`${this.state.variableFor(target, this.position)},`);
+      const read = referencesOf(rule.expression).map(
+        ({ target }) => js`${this.state.variableFor(target, this.position)},`,
+      );
       return js`if (${this.value(rule.expression)} === false) host.checkFailed(${rule}, at, [${read}]);`;
     }
     const field = fieldNamed(this.record, rule.field!);
     const own = register(this.record.index, field);
-    const ofTheFile = rule.code === 'total' && this.layout.structure.positions[this.position]!.group === 0 && !this.layout.structure.positions[this.position]!.repeats;
+    const ofTheFile =
+      rule.code === 'total' &&
+      this.layout.structure.positions[this.position]!.group === 0 &&
+      !this.layout.structure.positions[this.position]!.repeats;
     const computes = js`x != null && (${own} === null ? ${field.required !== false} : ${overrides(rule)})`;
     const check = js`if (x != null && ${own} != null && ${own} !== x) {
       host.notEqual(${rule}, at, ${own}, x); ${rule.severity === 'error' ? js`${own} = undefined;` : nothing}
@@ -132,9 +158,18 @@ export class RuleCode {
 
   feed(aggregate: Aggregate, total: Code, { value, filter }: Feed): Code {
     const better = js`${total} === null || ${ordered(js`x`, aggregate.name === 'min' ? js`<` : js`>`, total, aggregate.type)}`;
-    const steps = { count: js`${total}++;`, sum: js`${total} = ${add}(${total}, x);`, min: js`if (${better}) ${total} = x;`, max: js`if (${better}) ${total} = x;` };
-    const taken = value ? js`x = ${this.value(value)}; if (x === undefined) ${total} = undefined; else if (x !== null) { ${steps[aggregate.name]} }` : steps.count;
-    const filtered = filter ? js`x = ${this.value(filter)}; if (x === undefined) ${total} = undefined; else if (x) { ${taken} }` : taken;
+    const steps = {
+      count: js`${total}++;`,
+      sum: js`${total} = ${add}(${total}, x);`,
+      min: js`if (${better}) ${total} = x;`,
+      max: js`if (${better}) ${total} = x;`,
+    };
+    const taken = value
+      ? js`x = ${this.value(value)}; if (x === undefined) ${total} = undefined; else if (x !== null) { ${steps[aggregate.name]} }`
+      : steps.count;
+    const filtered = filter
+      ? js`x = ${this.value(filter)}; if (x === undefined) ${total} = undefined; else if (x) { ${taken} }`
+      : taken;
     return js`if (${total} !== undefined) { ${filtered} }`;
   }
 
@@ -146,13 +181,25 @@ export class RuleCode {
       [...new Set(aggregate.groups)].flatMap((group) => {
         if (aggregate.timing === 'each' || !isWithin(structure, this.position, group)) return [];
         const total = accumulator(index, group);
-        const pieces = framing.format === 'delimited' && framing.continuation ? js`+ batch.index[at * ${ENTRY} + ${DETAIL}]` : nothing;
-        if (aggregate.physical) return when === 'before' && record.repeatOf === undefined ? js`if (${total} !== undefined) ${total} += 1 ${pieces};` : [];
+        const pieces =
+          framing.format === 'delimited' && framing.continuation
+            ? js`+ batch.index[at * ${ENTRY} + ${DETAIL}]`
+            : nothing;
+        if (aggregate.physical)
+          return when === 'before' && record.repeatOf === undefined
+            ? js`if (${total} !== undefined) ${total} += 1 ${pieces};`
+            : [];
         const feed = aggregate.feeds.find((candidate) => candidate.record === record.index);
         if (!feed) return [];
-        const read = targetsOf([feed.value, feed.filter]).flatMap((target) => (target.of === 'field' && target.record === record.index ? [fieldNamed(record, target.field)] : []));
-        const computed = read.some((field) => record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name));
-        return when === (read.some((field) => field.late) ? 'late' : computed ? 'after' : 'before') ? this.feed(aggregate, total, feed) : [];
+        const read = targetsOf([feed.value, feed.filter]).flatMap((target) =>
+          target.of === 'field' && target.record === record.index ? [fieldNamed(record, target.field)] : [],
+        );
+        const computed = read.some((field) =>
+          record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name),
+        );
+        return when === (read.some((field) => field.late) ? 'late' : computed ? 'after' : 'before')
+          ? this.feed(aggregate, total, feed)
+          : [];
       }),
     );
     return js`${steps}`;

@@ -22,8 +22,15 @@ export class RuleWording {
   private isSecret(expression: LayoutExpression | undefined): boolean {
     const { records, aggregates } = this.layout;
     return targetsOf([expression]).some((target) => {
-      if (target.of === 'aggregate') return aggregates[target.index]!.name !== 'count' && aggregates[target.index]!.feeds.some(({ value }) => this.isSecret(value));
-      return (target.of === 'field' || target.of === 'previous') && fieldNamed(records[target.record]!, target.field).sensitive;
+      if (target.of === 'aggregate')
+        return (
+          aggregates[target.index]!.name !== 'count' &&
+          aggregates[target.index]!.feeds.some(({ value }) => this.isSecret(value))
+        );
+      return (
+        (target.of === 'field' || target.of === 'previous') &&
+        fieldNamed(records[target.record]!, target.field).sensitive
+      );
     });
   }
 
@@ -34,18 +41,30 @@ export class RuleWording {
 
   readonly message = (message: Message, found: string): string => {
     const values = this.fill(message);
-    return message.map((part, i) => (typeof part === 'string' ? part : 'node' in part ? this.shown(values[i], part.type, this.isSecret(part)) : found)).join('');
+    return message
+      .map((part, i) =>
+        typeof part === 'string'
+          ? part
+          : 'node' in part
+            ? this.shown(values[i], part.type, this.isSecret(part))
+            : found,
+      )
+      .join('');
   };
 
   private nameOf(target: Target, owner: number): string {
-    if (target.of === 'field') return target.record === owner ? target.field : `${this.layout.records[target.record]!.name}.${target.field}`;
+    if (target.of === 'field')
+      return target.record === owner ? target.field : `${this.layout.records[target.record]!.name}.${target.field}`;
     if (target.of === 'aggregate') return `the ${this.layout.aggregates[target.index]!.name}`;
     return 'field' in target ? `${target.of}.${target.field}` : `${target.of}()`;
   }
 
   /** `read` has the value of each name in the rule. */
   check(rule: Rule, owner: number, field: Field | undefined, read: Values): Words {
-    const named = referencesOf(rule.expression).map((reference, i) => [this.nameOf(reference.target, owner), this.shown(read[i], reference.type, this.isSecret(reference))] as const);
+    const named = referencesOf(rule.expression).map(
+      (reference, i) =>
+        [this.nameOf(reference.target, owner), this.shown(read[i], reference.type, this.isSecret(reference))] as const,
+    );
     const found = [...new Set(named.map(([name, value]) => `${name} is ${value || 'empty'}`))].join(', ');
     const own = rule.message ?? field?.messages.check ?? field?.messages.any;
     const marked = named.find(([name]) => name === field?.name)?.[1] ?? '';
@@ -59,12 +78,22 @@ export class RuleWording {
     let cause: string | undefined;
     if (rule.code === 'total' && isNumeric(field.type) && !secret) {
       const gap = add(actual as Exact, negate(wanted as Exact));
-      const counts = targetsOf([rule.expression]).every((target) => target.of === 'aggregate' && this.layout.aggregates[target.index]!.name === 'count');
+      const counts = targetsOf([rule.expression]).every(
+        (target) => target.of === 'aggregate' && this.layout.aggregates[target.index]!.name === 'count',
+      );
       const guess = counts ? (gap > 0 ? ', so records may be missing' : ', so records may be extra') : '';
       cause = `it is ${valueText(absolute(gap), field.type)} too ${gap > 0 ? 'high' : 'low'}${guess}`;
     }
     const own = field.messages[rule.code] ?? field.messages.any;
-    const source = rule.code === 'total' ? 'the records come to' : /^[\w.]+$/.test(rule.text) ? `${rule.text} is` : 'it should be';
-    return { message: own ? this.message(own, found) : `${field.name} is ${found}, but ${source} ${expected}${cause ? `; ${cause}` : ''}`, expected, found, cause };
+    const source =
+      rule.code === 'total' ? 'the records come to' : /^[\w.]+$/.test(rule.text) ? `${rule.text} is` : 'it should be';
+    return {
+      message: own
+        ? this.message(own, found)
+        : `${field.name} is ${found}, but ${source} ${expected}${cause ? `; ${cause}` : ''}`,
+      expected,
+      found,
+      cause,
+    };
   }
 }

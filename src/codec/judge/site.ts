@@ -53,9 +53,14 @@ export class Sites {
 
   private columnAt(batch: Batch, at: number): number {
     const { ordinal, at: last, column } = this.counted;
-    const [from, before] = ordinal === batch.firstOrdinal && last <= at ? [last, column] : [batch.start, batch.firstColumn];
+    const [from, before] =
+      ordinal === batch.firstOrdinal && last <= at ? [last, column] : [batch.start, batch.firstColumn];
     const lineStart = from + batch.bytes.subarray(from, at).lastIndexOf(this.newline) + 1;
-    this.counted = { ordinal: batch.firstOrdinal, at, column: (lineStart > from ? 0 : before) + this.width(batch.bytes, lineStart, at) };
+    this.counted = {
+      ordinal: batch.firstOrdinal,
+      at,
+      column: (lineStart > from ? 0 : before) + this.width(batch.bytes, lineStart, at),
+    };
     return this.counted.column;
   }
 
@@ -67,7 +72,8 @@ export class Sites {
     const base = entry(top, START);
     const rows = record && batch.rows[record.index]!;
     const form = this.layout.framing.format === 'fixed' ? record?.forms[entry(at, DETAIL) - 1] : undefined;
-    const places = rows?.places.slice(2 * entry(at, ROW) * rows.width, 2 * (entry(at, ROW) + 1) * rows.width) ?? new Int32Array(0);
+    const places =
+      rows?.places.slice(2 * entry(at, ROW) * rows.width, 2 * (entry(at, ROW) + 1) * rows.width) ?? new Int32Array(0);
     return {
       record,
       ordinal: batch.firstOrdinal + at,
@@ -103,14 +109,25 @@ export class Sites {
     if (!this.hasSecrets) return [];
     const { record, bytes, fields } = site;
     const secrets = fields.filter((field) => field.sensitive).map((field) => this.spanOf(site, field.name));
-    const alone = record && record.repeatOf === undefined && record.items.every((item) => item.item === 'field') && this.layout.framing.format !== 'xml';
-    const around: Span[] = alone ? [] : [[0, marked[0]], [marked[1], bytes.length]];
+    const alone =
+      record &&
+      record.repeatOf === undefined &&
+      record.items.every((item) => item.item === 'field') &&
+      this.layout.framing.format !== 'xml';
+    const around: Span[] = alone
+      ? []
+      : [
+          [0, marked[0]],
+          [marked[1], bytes.length],
+        ];
     return [...secrets, ...around, [doubt, bytes.length]];
   }
 
   private shown(bytes: Buffer): string {
     const wide = this.charset.family === 'utf-8' || this.charset.family === 'ascii';
-    const text = this.charset.decode(bytes) ?? (wide ? bytes.toString() : [...bytes].map((byte) => this.charset.decode(Buffer.of(byte)) ?? '·').join(''));
+    const text =
+      this.charset.decode(bytes) ??
+      (wide ? bytes.toString() : [...bytes].map((byte) => this.charset.decode(Buffer.of(byte)) ?? '·').join(''));
     return printable(text);
   }
 
@@ -124,14 +141,20 @@ export class Sites {
 
     const from = Math.max(lineStart, start - CONTEXT);
     const ahead = this.newline < 0 ? -1 : bytes.subarray(start, start + 2 * CONTEXT).indexOf(this.newline);
-    const to = ahead < 0 ? Math.min(bytes.length, start + 2 * CONTEXT) : start + ahead - Number(ahead > 0 && bytes[start + ahead - 1] === 13);
+    const to =
+      ahead < 0
+        ? Math.min(bytes.length, start + 2 * CONTEXT)
+        : start + ahead - Number(ahead > 0 && bytes[start + ahead - 1] === 13);
     const window = Buffer.from(bytes.subarray(from, to));
     const [blank, star] = [byteOf(this.charset, ' '), byteOf(this.charset, '*')];
     for (const [first, last] of this.hidden(site, marked, doubt)) {
-      for (let at = Math.max(first, from); at < Math.min(last, to); at++) if (window[at - from] !== blank) window[at - from] = star;
+      for (let at = Math.max(first, from); at < Math.min(last, to); at++)
+        if (window[at - from] !== blank) window[at - from] = star;
     }
     const end = Math.min(Math.max(marked[1], start), to);
-    const [before, inside, after] = [[0, start - from], [start - from, end - from], [end - from]].map((part) => this.shown(window.subarray(...part)));
+    const [before, inside, after] = [[0, start - from], [start - from, end - from], [end - from]].map((part) =>
+      this.shown(window.subarray(...part)),
+    );
     return {
       line,
       column: (lineStart > 0 ? 0 : site.column) + this.width(bytes, lineStart, start) + 1,

@@ -29,7 +29,11 @@ export class State {
   }
 
   remembered(record: RecordType): Field[] {
-    return record.fields.filter(({ name }) => this.targets.some((target) => target.of === 'previous' && target.record === record.index && target.field === name));
+    return record.fields.filter(({ name }) =>
+      this.targets.some(
+        (target) => target.of === 'previous' && target.record === record.index && target.field === name,
+      ),
+    );
   }
 
   isNumbered(record: number): boolean {
@@ -58,17 +62,33 @@ export class State {
   }
 
   private accumulators(): { name: Code; group: number; start: Code }[] {
-    return this.layout.aggregates.flatMap((aggregate, i) => [...new Set(aggregate.groups)].map((group) => ({ name: accumulator(i, group), group, start: initial(aggregate) })));
+    return this.layout.aggregates.flatMap((aggregate, i) =>
+      [...new Set(aggregate.groups)].map((group) => ({
+        name: accumulator(i, group),
+        group,
+        start: initial(aggregate),
+      })),
+    );
   }
 
   private sequences(record: RecordType): Code[] {
-    return [...this.remembered(record).map((field) => previous(record.index, field)), ...(this.isNumbered(record.index) ? [rowNumber(record.index)] : [])];
+    return [
+      ...this.remembered(record).map((field) => previous(record.index, field)),
+      ...(this.isNumbered(record.index) ? [rowNumber(record.index)] : []),
+    ];
   }
 
   variables(): Code[] {
     const { records, structure } = this.layout;
-    const own = records.flatMap((record) => [...this.registers(record).map((field) => register(record.index, field)), ...this.sequences(record)]);
-    return [...own, ...this.accumulators().map(({ name }) => name), ...structure.positions.map((_, position) => waiting(position))];
+    const own = records.flatMap((record) => [
+      ...this.registers(record).map((field) => register(record.index, field)),
+      ...this.sequences(record),
+    ]);
+    return [
+      ...own,
+      ...this.accumulators().map(({ name }) => name),
+      ...structure.positions.map((_, position) => waiting(position)),
+    ];
   }
 
   setRegisters(record: RecordType, value: null | undefined): Code {
@@ -78,14 +98,21 @@ export class State {
   /** Starts a new instance of a group. */
   open(group: number): Code {
     const { records, structure } = this.layout;
-    const members = new Set(structure.positions.flatMap(({ record }, position) => (Math.max(siblingGroup(structure, position), 0) === group ? [records[record]!] : [])));
+    const members = new Set(
+      structure.positions.flatMap(({ record }, position) =>
+        Math.max(siblingGroup(structure, position), 0) === group ? [records[record]!] : [],
+      ),
+    );
     return js`${this.accumulators().flatMap((total) => (total.group === group ? [js`${total.name} = ${total.start};`] : []))}
       ${[...members].map((record) => js`${this.setRegisters(record, null)} ${this.sequences(record).map((name) => js`${name} = null;`)}`)}`;
   }
 
   /** After a fault of structure nothing that was being counted is known, so that it makes no further findings. */
   forget(): Code {
-    const names = [...this.accumulators().map(({ name }) => name), ...this.layout.records.flatMap((record) => this.sequences(record))];
+    const names = [
+      ...this.accumulators().map(({ name }) => name),
+      ...this.layout.records.flatMap((record) => this.sequences(record)),
+    ];
     return js`${names.map((name) => js`${name} = undefined;`)}`;
   }
 }

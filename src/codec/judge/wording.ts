@@ -4,7 +4,8 @@ const MAX_SHOWN = 80;
 export const MASK = '***';
 
 /** Text that is safe to show anywhere, with each control character as one dot. */
-export const printable = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '·');
+export const printable = (text: string): string =>
+  text.replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '·');
 
 export function shortened(text: string): string {
   return printable(text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN).toWellFormed()}…` : text);
@@ -12,7 +13,8 @@ export function shortened(text: string): string {
 
 export const quoted = (text: string): string => `"${shortened(text)}"`;
 
-export const byteCount = (count: number): string => (count === 1 ? 'one byte' : count === 2 ? 'two bytes' : `${count} bytes`);
+export const byteCount = (count: number): string =>
+  count === 1 ? 'one byte' : count === 2 ? 'two bytes' : `${count} bytes`;
 
 /** What follows a field's name in the message of its fault. */
 export const FIELD_FAULTS: Partial<Record<FindingCode, string>> = {

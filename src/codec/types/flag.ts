@@ -7,14 +7,17 @@ const BAD = new Fault('bad-flag');
 const USUAL = [/^(y|yes|t|true|1)$/i, /^(n|no|f|false|0)$/i];
 
 function spellings({ spelling }: Field, { charset }: Setting): Buffer[] | undefined {
-  return spelling.flags.every((flag) => /^[!-~]{1,16}$/.test(flag)) ? spelling.flags.map((flag) => charset.encode(flag)!) : undefined;
+  return spelling.flags.every((flag) => /^[!-~]{1,16}$/.test(flag))
+    ? spelling.flags.map((flag) => charset.encode(flag)!)
+    : undefined;
 }
 
 export const flagCodec: FieldCodec = {
   read(text, { spelling: { flags } }, { loose }) {
     let which = flags.indexOf(text);
     if (which < 0 && loose) which = flags.findIndex((flag) => flag.toLowerCase() === text.toLowerCase());
-    if (which < 0 && loose && flags.every((flag, i) => USUAL[i]!.test(flag))) which = USUAL.findIndex((usual) => usual.test(text));
+    if (which < 0 && loose && flags.every((flag, i) => USUAL[i]!.test(flag)))
+      which = USUAL.findIndex((usual) => usual.test(text));
     return which < 0 ? BAD : which === 0;
   },
   spell: (value, { spelling }) => spelling.flags[value ? 0 : 1],

@@ -34,7 +34,14 @@ export function codePoints(charset: Charset): Uint16Array {
 }
 
 /** Writes single-byte text as UTF-8, and gives where it ends; or -1 at a control or a gap. */
-export function transcode(points: Uint16Array, b: Buffer, from: number, to: number, out: Buffer, start: number): number {
+export function transcode(
+  points: Uint16Array,
+  b: Buffer,
+  from: number,
+  to: number,
+  out: Buffer,
+  start: number,
+): number {
   let o = start;
   for (let at = from; at < to; at++) {
     const point = points[b[at]!]!;

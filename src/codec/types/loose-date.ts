@@ -24,19 +24,40 @@ function dateOf(text: string, field: Field, habits: Habits): Moment | Fault {
   let parts = (YEAR_FIRST.exec(text) ?? DAY_THEN_NAME.exec(text) ?? NAME_THEN_DAY.exec(text))?.groups;
   if (numeric?.[0] === text) {
     const { first = '', second = '', year = '' } = numeric.groups!;
-    const order = habits.dateOrder ?? orderShown(text) ?? (Number(first) === Number(second) && year.length === 4 ? 'day-first' : undefined);
+    const order =
+      habits.dateOrder ??
+      orderShown(text) ??
+      (Number(first) === Number(second) && year.length === 4 ? 'day-first' : undefined);
     if (!order && Number(first) > 12 && Number(second) > 12) return badMoment(kind, 'there is no such day');
-    if (!order) return new Fault('ambiguous', 'the day or the month may come first; set `date_order: day-first` or `date_order: month-first` in the layout');
-    if ((orderShown(text) ?? order) !== order) return badMoment(kind, `dates in this file are ${order}; see \`date_order\``);
+    if (!order)
+      return new Fault(
+        'ambiguous',
+        'the day or the month may come first; set `date_order: day-first` or `date_order: month-first` in the layout',
+      );
+    if ((orderShown(text) ?? order) !== order)
+      return badMoment(kind, `dates in this file are ${order}; see \`date_order\``);
     parts = order === 'day-first' ? { day: first, month: second, year } : { month: first, day: second, year };
   }
-  if (!parts) return badMoment(kind, /^\d{5}(\.\d+)?$/.test(text) ? "it looks like a spreadsheet's serial number; format the column as a date" : undefined);
+  if (!parts)
+    return badMoment(
+      kind,
+      /^\d{5}(\.\d+)?$/.test(text)
+        ? "it looks like a spreadsheet's serial number; format the column as a date"
+        : undefined,
+    );
   const { year = '', packed = '', month = packed.slice(0, 2), day = packed.slice(2) } = parts;
   const { century } = field.spelling;
   if (year.length === 2 && century === undefined) {
-    return new Fault('ambiguous', `the year may be 19${year} or 20${year}; save it with four digits, or set \`century\` on the field`);
+    return new Fault(
+      'ambiguous',
+      `the year may be 19${year} or 20${year}; save it with four digits, or set \`century\` on the field`,
+    );
   }
-  return { year: year.length === 2 ? fullYear(Number(year), century) : Number(year), month: Number(month) || monthNamed(month), day: Number(day) };
+  return {
+    year: year.length === 2 ? fullYear(Number(year), century) : Number(year),
+    month: Number(month) || monthNamed(month),
+    day: Number(day),
+  };
 }
 
 export function looseMoment(text: string, field: Field, habits: Habits): Reading {

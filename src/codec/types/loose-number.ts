@@ -38,22 +38,36 @@ function decimalMarkFor(text: string, scale: number, habits: Habits): Mark | und
   return role && (role === 'decimal' ? mark : other);
 }
 
-export function plainNumber(text: string, scale: number, habits: Habits): { negative: boolean; digits: string } | Fault {
+export function plainNumber(
+  text: string,
+  scale: number,
+  habits: Habits,
+): { negative: boolean; digits: string } | Fault {
   const { negative, readings } = numberReadings(text);
   const { '.': dotted, ',': withComma } = readings;
   if (dotted === withComma) {
-    return dotted === undefined ? new Fault('bad-number', /[\p{Sc}%]/u.test(text) ? 'save it as a plain number, with no symbol' : undefined) : { negative, digits: dotted };
+    return dotted === undefined
+      ? new Fault('bad-number', /[\p{Sc}%]/u.test(text) ? 'save it as a plain number, with no symbol' : undefined)
+      : { negative, digits: dotted };
   }
   if (dotted !== undefined && withComma !== undefined) {
     const mark = decimalMarkFor(text, scale, habits);
-    return mark ? { negative, digits: readings[mark]! } : new Fault('ambiguous', `it may be ${dotted} or ${withComma}; ${SET_THE_MARK}`);
+    return mark
+      ? { negative, digits: readings[mark]! }
+      : new Fault('ambiguous', `it may be ${dotted} or ${withComma}; ${SET_THE_MARK}`);
   }
   const [own, other] = dotted === undefined ? [habits.comma, habits.dot] : [habits.dot, habits.comma];
   if (own !== 'group' && other !== 'decimal') return { negative, digits: (dotted ?? withComma)! };
-  return new Fault('ambiguous', `its decimal mark is not the one that the layout or the rest of the file uses; mend it, or ${SET_THE_MARK}`);
+  return new Fault(
+    'ambiguous',
+    `its decimal mark is not the one that the layout or the rest of the file uses; mend it, or ${SET_THE_MARK}`,
+  );
 }
 
 export function spreadsheetDamage(text: string, habits: Habits): Fault | undefined {
   if (!habits.loose || !/^-?\d(?:[.,]\d+)?E[+-]\d\d$/.test(text)) return undefined;
-  return new Fault('spreadsheet-damage', 'a spreadsheet rounded it, and the digits are lost; format the column as text, and enter or import it again');
+  return new Fault(
+    'spreadsheet-damage',
+    'a spreadsheet rounded it, and the digits are lost; format the column as text, and enter or import it again',
+  );
 }

@@ -18,7 +18,9 @@ export interface Moment {
   offset?: number;
 }
 
-export const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+export const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+);
 export const USUAL_CENTURY = 1970;
 
 /** From 1, or 0 if the name is no month's. Three letters or more will do, in any case. */
@@ -30,16 +32,31 @@ export function fullYear(twoDigits: number, century = USUAL_CENTURY): number {
   return century + ((twoDigits - (century % 100) + 100) % 100);
 }
 
-export const badMoment = (kind: Kind, cause?: string): Fault => new Fault(kind === 'time' ? 'bad-time' : 'bad-date', cause);
+export const badMoment = (kind: Kind, cause?: string): Fault =>
+  new Fault(kind === 'time' ? 'bad-time' : 'bad-date', cause);
 
 export function momentValue(moment: Moment, kind: Kind): Reading {
-  const { year = 0, month = 0, day = 0, dayOfYear, hour = 0, minute = 0, second = 0, fraction = '', offset = 0 } = moment;
+  const {
+    year = 0,
+    month = 0,
+    day = 0,
+    dayOfYear,
+    hour = 0,
+    minute = 0,
+    second = 0,
+    fraction = '',
+    offset = 0,
+  } = moment;
   if (hour > 23 || minute > 59 || second > 59) return badMoment(kind, 'there is no such time of day');
   if (/[1-9]/.test(fraction.slice(6))) return badMoment(kind, 'it is finer than a microsecond');
   const time = ((hour * 60 + minute) * 60 + second) * 1e6 + Number(fraction.slice(0, 6).padEnd(6, '0'));
   if (kind === 'time') return time;
   const date = dayOfYear === undefined ? dayOf(year, month, day) : ordinalDay(year, dayOfYear);
-  if (date === null) return badMoment(kind, year > 0 && MONTHS[month - 1] ? `${MONTHS[month - 1]} ${year} has no day ${day}` : 'there is no such day');
+  if (date === null)
+    return badMoment(
+      kind,
+      year > 0 && MONTHS[month - 1] ? `${MONTHS[month - 1]} ${year} has no day ${day}` : 'there is no such day',
+    );
   if (kind === 'date') return time === 0 ? date : badMoment(kind, 'it has a time of day');
   return add(timestampOf(date, time), -offset * 60e6);
 }

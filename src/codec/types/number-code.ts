@@ -28,7 +28,13 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
   const { sign, pad, point } = spelling;
   const { charset, habits, kept } = setting;
   if (spelling.usage !== 'text') return rawWindow(field, width);
-  if (spelling.align === 'left' || !' 0'.includes(pad) || sign === 'leading-overpunch' || (point === 'free' && type.scale)) return undefined;
+  if (
+    spelling.align === 'left' ||
+    !' 0'.includes(pad) ||
+    sign === 'leading-overpunch' ||
+    (point === 'free' && type.scale)
+  )
+    return undefined;
   if (sign === 'overpunch' && point === 'exact' && type.scale) return undefined;
 
   const byte = (character: string): number => byteOf(charset, character);
@@ -45,7 +51,9 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
   const start = wholeEnd - length;
   const run = digitRun(js`whole`, P, start, length, charset);
 
-  const steps = [js`if (!${holds(P, ownColumn, Buffer.alloc(start - ownColumn, byte(pad)))}) break fast; ${run.load} const shape = ${run.shape};`];
+  const steps = [
+    js`if (!${holds(P, ownColumn, Buffer.alloc(start - ownColumn, byte(pad)))}) break fast; ${run.load} const shape = ${run.shape};`,
+  ];
   let negative = js`false`;
   const floats = leading && !ownColumn && (pad === ' ' || start === 0);
   if (floats) {
@@ -56,17 +64,25 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
       if (!(digits > 0 && digits < ${2 ** most} && (digits & (digits + 1)) === 0 && ${placed} ${filled})) break fast;`);
     negative = js`shape !== digits && b[p + ${wholeEnd - 33} + Math.clz32(digits)] === ${byte('-')}`;
   } else {
-    steps.push(pad === '0' ? js`if (shape !== ${2 ** length - 1}) break fast;` : js`if (shape <= 0 || shape >= ${2 ** most} || (shape & (shape + 1)) !== 0) break fast;`);
+    steps.push(
+      pad === '0'
+        ? js`if (shape !== ${2 ** length - 1}) break fast;`
+        : js`if (shape <= 0 || shape >= ${2 ** most} || (shape & (shape + 1)) !== 0) break fast;`,
+    );
   }
   if (ownColumn || trailing) {
     const plus = byte(sign === 'leading' || sign === 'trailing' ? '+' : ' ');
-    steps.push(js`const mark = b[p + ${trailing ? width - 1 : 0}]; if (mark !== ${byte('-')} && mark !== ${plus}) break fast;`);
+    steps.push(
+      js`const mark = b[p + ${trailing ? width - 1 : 0}]; if (mark !== ${byte('-')} && mark !== ${plus}) break fast;`,
+    );
     negative = js`mark === ${byte('-')}`;
   }
   let value = run.value;
   if (decimals) {
     const fraction = digitRun(js`fraction`, P, wholeEnd + 1, decimals, charset);
-    steps.push(js`${fraction.load} if (b[p + ${wholeEnd}] !== ${byte(decimalMarkOf(habits))} || ${fraction.shape} !== ${2 ** decimals - 1}) break fast;`);
+    steps.push(
+      js`${fraction.load} if (b[p + ${wholeEnd}] !== ${byte(decimalMarkOf(habits))} || ${fraction.shape} !== ${2 ** decimals - 1}) break fast;`,
+    );
     value = js`${value} * ${10 ** decimals} + ${fraction.value}`;
   }
   if (sign === 'overpunch') {
@@ -78,7 +94,12 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
 
 export function numberScan({ type, spelling }: Field, { charset, habits }: Setting, limit?: Code): Code | undefined {
   const { sign, point } = spelling;
-  if (spelling.usage !== 'text' || charset.family === 'ebcdic' || (sign !== 'none' && sign !== 'optional' && sign !== 'leading')) return undefined;
+  if (
+    spelling.usage !== 'text' ||
+    charset.family === 'ebcdic' ||
+    (sign !== 'none' && sign !== 'optional' && sign !== 'leading')
+  )
+    return undefined;
   const scale = point === 'implied' ? 0 : type.scale;
   const most = Math.min(type.precision, MAX_RUN) - scale;
   if (most < 1) return undefined;
@@ -124,7 +145,8 @@ function digitCount(value: number): number {
 
 export function numberPut({ type, spelling }: Field, habits: Habits, width?: number): Code | undefined {
   const { sign, pad, align } = spelling;
-  if (spelling.usage !== 'text' || spelling.signApart || (sign !== 'none' && sign !== 'optional' && sign !== 'leading')) return undefined;
+  if (spelling.usage !== 'text' || spelling.signApart || (sign !== 'none' && sign !== 'optional' && sign !== 'leading'))
+    return undefined;
   const decimals = spelling.point === 'implied' ? 0 : type.scale;
   const zeros = width !== undefined && pad === '0';
   const fraction = js`size = ${putDigits}(out, at + length, ${decimals}, size); out[at + length - ${decimals + 1}] = ${decimalMarkOf(habits).charCodeAt(0)};`;

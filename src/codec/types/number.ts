@@ -18,11 +18,14 @@ interface Signed {
 
 function unpunch(text: string, at: number): Signed {
   const punch = OVERPUNCH.indexOf(text.charAt(at));
-  return punch < 0 ? { negative: false, digits: text } : { negative: punch % 20 >= 10, digits: `${text.slice(0, at)}${punch % 10}${text.slice(at + 1)}` };
+  return punch < 0
+    ? { negative: false, digits: text }
+    : { negative: punch % 20 >= 10, digits: `${text.slice(0, at)}${punch % 10}${text.slice(at + 1)}` };
 }
 
 function splitSign(text: string, { sign, signApart, pad }: Spelling): Signed | Fault {
-  if (sign === 'overpunch' || sign === 'leading-overpunch') return unpunch(text, sign === 'overpunch' ? text.length - 1 : 0);
+  if (sign === 'overpunch' || sign === 'leading-overpunch')
+    return unpunch(text, sign === 'overpunch' ? text.length - 1 : 0);
   const trailing = sign === 'trailing' || sign === 'trailing-minus';
   const mark = trailing ? text.at(-1)! : text[0]!;
   const signed = mark === '+' || mark === '-';
@@ -44,7 +47,8 @@ function unitsOf(digits: string, { type, spelling }: Field, mark: string): Exact
   if (digits.length > 200) return OVERFLOW;
   if (spelling.point === 'implied') return fraction === undefined ? parseDecimal(whole, 0)! : BAD;
   const units = parseDecimal(`${whole}.${fraction ?? ''}`, type.scale);
-  if (units === undefined) return type.scale ? new Fault('too-many-decimals') : new Fault('bad-number', 'it has decimals');
+  if (units === undefined)
+    return type.scale ? new Fault('too-many-decimals') : new Fault('bad-number', 'it has decimals');
   const exact = type.scale ? fraction?.length === type.scale && whole !== '' : fraction === undefined;
   return exact || spelling.point === 'free' ? units : BAD;
 }
@@ -60,13 +64,20 @@ function read(text: string, field: Field, habits: Habits): Reading {
 function spell(value: Exact, field: Field, habits: Habits): string | Fault {
   const { sign, signApart, point, pad, align } = field.spelling;
   const fits = fitted(value, field);
-  if (fits instanceof Fault) return value < 0 && sign === 'none' ? new Fault('overflow', 'this field has no sign') : fits;
+  if (fits instanceof Fault)
+    return value < 0 && sign === 'none' ? new Fault('overflow', 'this field has no sign') : fits;
   const minus = value < 0 ? '-' : '';
-  const before = sign === 'leading' ? minus || '+' : sign === 'optional' ? minus || (signApart && habits.padded ? ' ' : '') : '';
-  const after = sign === 'trailing' ? minus || '+' : sign === 'trailing-minus' ? minus || (habits.padded ? ' ' : '') : '';
-  let digits = decimalText(absolute(value), point === 'implied' ? 0 : field.type.scale).replace('.', decimalMarkOf(habits));
+  const before =
+    sign === 'leading' ? minus || '+' : sign === 'optional' ? minus || (signApart && habits.padded ? ' ' : '') : '';
+  const after =
+    sign === 'trailing' ? minus || '+' : sign === 'trailing-minus' ? minus || (habits.padded ? ' ' : '') : '';
+  let digits = decimalText(absolute(value), point === 'implied' ? 0 : field.type.scale).replace(
+    '.',
+    decimalMarkOf(habits),
+  );
   const { width } = field.location;
-  if (typeof width === 'number' && align === 'right' && (pad === '0' || signApart)) digits = digits.padStart(width - before.length - after.length, pad);
+  if (typeof width === 'number' && align === 'right' && (pad === '0' || signApart))
+    digits = digits.padStart(width - before.length - after.length, pad);
   if (!sign.endsWith('overpunch')) return before + digits + after;
   const at = sign === 'overpunch' ? digits.length - 1 : digits.search(/\d/);
   return digits.slice(0, at) + OVERPUNCH.charAt(Number(digits[at]) + (minus ? 10 : 0)) + digits.slice(at + 1);
@@ -76,10 +87,19 @@ function expected(field: Field, habits: Habits): string {
   const { type, spelling } = field;
   const whole = type.precision - type.scale;
   const decimals = `${spelling.point === 'free' ? 'up to ' : ''}${type.scale}${spelling.point === 'implied' ? ' implied' : ''} decimals`;
-  const size = type.scale ? `a number of up to ${whole} digits and ${decimals}` : `a whole number of up to ${whole} digits`;
+  const size = type.scale
+    ? `a number of up to ${whole} digits and ${decimals}`
+    : `a whole number of up to ${whole} digits`;
   if (spelling.usage !== 'text') return `${size}, ${spelling.usage === 'packed' ? 'packed' : 'in binary'}`;
   const example = spell(Number('123456'.slice(0, Math.min(type.precision, type.scale + 2))), field, habits);
   return `${size}, such as ${String(example).trim()}`;
 }
 
-export const numberCodec: FieldCodec = { read, spell, expected, window: numberWindow, scan: numberScan, put: numberPut };
+export const numberCodec: FieldCodec = {
+  read,
+  spell,
+  expected,
+  window: numberWindow,
+  scan: numberScan,
+  put: numberPut,
+};

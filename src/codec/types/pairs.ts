@@ -62,8 +62,14 @@ export function digitRun(name: Code, from: Code, offset: number, length: number,
   const after = (i: number): number => pairs.length - 1 - i;
   return {
     load: js`${loads}`,
-    shape: js`(${join(pairs.map((pair, i) => js`${shapes}[${pair}] << ${2 * after(i)}`), js` | `)})`,
-    value: js`(${join(pairs.map((pair, i) => js`(${values}[${pair}] & 127) * ${100 ** after(i)}`), js` + `)})`,
+    shape: js`(${join(
+      pairs.map((pair, i) => js`${shapes}[${pair}] << ${2 * after(i)}`),
+      js` | `,
+    )})`,
+    value: js`(${join(
+      pairs.map((pair, i) => js`(${values}[${pair}] & 127) * ${100 ** after(i)}`),
+      js` + `,
+    )})`,
   };
 }
 

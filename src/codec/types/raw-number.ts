@@ -19,7 +19,13 @@ function readPacked(bytes: Buffer, start: number, end: number): Exact | undefine
 }
 
 /** Undefined if the bytes are not packed digits and a sign. */
-export function readRawNumber(bytes: Buffer, start: number, end: number, usage: Spelling['usage'], signed: boolean): Exact | undefined {
+export function readRawNumber(
+  bytes: Buffer,
+  start: number,
+  end: number,
+  usage: Spelling['usage'],
+  signed: boolean,
+): Exact | undefined {
   if (usage === 'packed') return readPacked(bytes, start, end);
   const first = usage === 'binary' ? start : end - 1;
   const step = usage === 'binary' ? 1 : -1;

@@ -55,7 +55,9 @@ function parse(field: Field, from: Code, { charset, kept }: Setting): Code | und
       if (charset.family === 'ebcdic') return undefined;
       steps.push(js`const month = ${monthAt}(b, ${from} + ${at});`);
     } else if (width === 2) {
-      steps.push(js`const ${name} = ${twoDigits(from, at, charset)}; if (${name} > ${LARGEST[unit] ?? 99}) break fast;`);
+      steps.push(
+        js`const ${name} = ${twoDigits(from, at, charset)}; if (${name} > ${LARGEST[unit] ?? 99}) break fast;`,
+      );
     } else {
       const run = digitRun(name, from, at, width, charset);
       steps.push(js`${run.load} if (${run.shape} !== ${2 ** width - 1}) break fast; const ${name} = ${run.value};`);
@@ -79,15 +81,24 @@ export function temporalWindow(field: Field, width: number, setting: Setting): C
 export function temporalScan(field: Field, setting: Setting, limit?: Code): Code | undefined {
   const width = widthOf(field);
   const code = width !== undefined && width <= 32 ? parse(field, js`q`, setting) : undefined;
-  const zulu = field.spelling.toUtc && field.spelling.format === 'iso' && field.type.kind === 'timestamp' && setting.charset.family !== 'ebcdic';
-  return code && js`${code} q += ${width}; ${zulu ? js`if (b[q] === 90) q++;` : nothing} ${limit ? js`if (q > ${limit}) break fast;` : nothing}`;
+  const zulu =
+    field.spelling.toUtc &&
+    field.spelling.format === 'iso' &&
+    field.type.kind === 'timestamp' &&
+    setting.charset.family !== 'ebcdic';
+  return (
+    code &&
+    js`${code} q += ${width}; ${zulu ? js`if (b[q] === 90) q++;` : nothing} ${limit ? js`if (q > ${limit}) break fast;` : nothing}`
+  );
 }
 
 export function temporalPut(field: Field, _: Habits, width?: number): Code | undefined {
   const length = widthOf(field);
   const parts = dateParts(formatOf(field));
   const units = parts.filter((part) => typeof part !== 'string');
-  const unusual = units.some(({ unit, width: digits }) => unit === 'monthName' || unit === 'dayOfYear' || (unit === 'year' && digits === 2));
+  const unusual = units.some(
+    ({ unit, width: digits }) => unit === 'monthName' || unit === 'dayOfYear' || (unit === 'year' && digits === 2),
+  );
   if (length === undefined || (width ?? length) !== length || unusual || field.spelling.toUtc) return undefined;
 
   const digits = units.find(({ unit }) => unit === 'fraction')?.width;

@@ -27,8 +27,12 @@ export function partPattern(part: DatePart): string {
 function patternOf({ type, spelling: { format } }: Field): RegExp {
   const key = format === 'iso' ? type.kind : format;
   if (!patterns.has(key)) {
-    const named = (part: DatePart): string => (typeof part === 'string' ? partPattern(part) : `(?<${part.unit}>${partPattern(part)})`);
-    patterns.set(key, new RegExp(`^${format === 'iso' ? ISO[type.kind as Temporal] : dateParts(format).map(named).join('')}$`));
+    const named = (part: DatePart): string =>
+      typeof part === 'string' ? partPattern(part) : `(?<${part.unit}>${partPattern(part)})`;
+    patterns.set(
+      key,
+      new RegExp(`^${format === 'iso' ? ISO[type.kind as Temporal] : dateParts(format).map(named).join('')}$`),
+    );
   }
   return patterns.get(key)!;
 }
@@ -38,28 +42,40 @@ function declared(text: string, field: Field): Reading | undefined {
   const parts = patternOf(field).exec(text)?.groups;
   if (!parts) return undefined;
   const { year = '', monthName, fraction, zone } = parts;
-  if (zone && !field.spelling.toUtc) return badMoment(kind, 'it has an offset from UTC; set `offset: utc` on the field to read that');
-  const moment: Moment = { fraction, year: year.length === 2 ? fullYear(Number(year), field.spelling.century) : Number(year) };
-  for (const unit of ['month', 'day', 'dayOfYear', 'hour', 'minute', 'second'] as const) if (parts[unit]) moment[unit] = Number(parts[unit]);
+  if (zone && !field.spelling.toUtc)
+    return badMoment(kind, 'it has an offset from UTC; set `offset: utc` on the field to read that');
+  const moment: Moment = {
+    fraction,
+    year: year.length === 2 ? fullYear(Number(year), field.spelling.century) : Number(year),
+  };
+  for (const unit of ['month', 'day', 'dayOfYear', 'hour', 'minute', 'second'] as const)
+    if (parts[unit]) moment[unit] = Number(parts[unit]);
   if (monthName) moment.month = monthNamed(monthName);
-  if (zone && zone !== 'Z') moment.offset = (zone[0] === '-' ? -1 : 1) * (Number(zone.slice(1, 3)) * 60 + Number(zone.slice(-2)));
+  if (zone && zone !== 'Z')
+    moment.offset = (zone[0] === '-' ? -1 : 1) * (Number(zone.slice(1, 3)) * 60 + Number(zone.slice(-2)));
   return momentValue(moment, kind);
 }
 
 /** A format such as dd/MM/yyyy also settles 3/4/2026. */
 function withOwnOrder(habits: Habits, { spelling: { format } }: Field): Habits {
   const [first] = /^d+\W+M|^M+\W+d/.exec(format) ?? [];
-  return first && !/MMM/.test(format) ? { ...habits, dateOrder: first[0] === 'd' ? 'day-first' : 'month-first' } : habits;
+  return first && !/MMM/.test(format)
+    ? { ...habits, dateOrder: first[0] === 'd' ? 'day-first' : 'month-first' }
+    : habits;
 }
 
 function read(text: string, field: Field, habits: Habits): Reading {
-  const other = (): Reading => (habits.loose && text.length < 80 ? looseMoment(text, field, withOwnOrder(habits, field)) : badMoment(field.type.kind));
+  const other = (): Reading =>
+    habits.loose && text.length < 80
+      ? looseMoment(text, field, withOwnOrder(habits, field))
+      : badMoment(field.type.kind);
   return declared(text, field) ?? other();
 }
 
 function spell(value: Exact, field: Field): string | Fault {
   const { type, spelling } = field;
-  if (spelling.format === 'iso') return valueText(value, type) + (spelling.toUtc && type.kind === 'timestamp' ? 'Z' : '');
+  if (spelling.format === 'iso')
+    return valueText(value, type) + (spelling.toUtc && type.kind === 'timestamp' ? 'Z' : '');
   const day = type.kind === 'timestamp' ? dayOfTimestamp(value) : type.kind === 'date' ? Number(value) : 0;
   const time = type.kind === 'timestamp' ? timeOfTimestamp(value) : type.kind === 'time' ? Number(value) : 0;
   const [date, seconds] = [civil(day), Math.floor(time / 1e6)];
@@ -77,7 +93,8 @@ function spell(value: Exact, field: Field): string | Fault {
   const text = dateParts(spelling.format).map((part) => {
     if (typeof part === 'string') return part;
     const number = Math.floor(units[part.unit]);
-    if (part.unit === 'monthName') return part.width ? MONTHS[number - 1]!.slice(0, 3).toUpperCase() : MONTHS[number - 1];
+    if (part.unit === 'monthName')
+      return part.width ? MONTHS[number - 1]!.slice(0, 3).toUpperCase() : MONTHS[number - 1];
     if (part.unit === 'fraction') return String(number).padStart(6, '0').slice(0, part.width);
     return part.width ? String(number).padStart(part.width, '0').slice(-part.width) : number;
   });
@@ -90,8 +107,18 @@ function spell(value: Exact, field: Field): string | Fault {
 function expected(field: Field): string {
   const { kind } = field.type;
   const { format } = field.spelling;
-  const example = spell({ date: dayOfTimestamp(EXAMPLE), time: timeOfTimestamp(EXAMPLE), timestamp: EXAMPLE }[kind as Temporal], field);
+  const example = spell(
+    { date: dayOfTimestamp(EXAMPLE), time: timeOfTimestamp(EXAMPLE), timestamp: EXAMPLE }[kind as Temporal],
+    field,
+  );
   return `a ${kind} as ${format === 'iso' ? ISO_FORMATS[kind as Temporal].replaceAll("'", '') : format}${typeof example === 'string' ? `, such as ${example}` : ''}`;
 }
 
-export const temporalCodec: FieldCodec = { read, spell, expected, window: temporalWindow, scan: temporalScan, put: temporalPut };
+export const temporalCodec: FieldCodec = {
+  read,
+  spell,
+  expected,
+  window: temporalWindow,
+  scan: temporalScan,
+  put: temporalPut,
+};

@@ -17,7 +17,10 @@ export function isPrintable(b: Buffer, from: number, to: number): boolean {
 function printable(width: number): Code {
   if (width < 4) return all(Array.from({ length: width }, (_, at) => js`(b[p + ${at}] - 32) >>> 0 < 96`));
   if (width > 64) return js`${isPrintable}(b, p, p + ${width})`;
-  const words = Array.from({ length: Math.ceil(width / 4) }, (_, i) => js`(v = view.getInt32(p + ${Math.min(4 * i, width - 4)}, true)) | v - 0x20202020`);
+  const words = Array.from(
+    { length: Math.ceil(width / 4) },
+    (_, i) => js`(v = view.getInt32(p + ${Math.min(4 * i, width - 4)}, true)) | v - 0x20202020`,
+  );
   return js`((${join(words, js` | `)}) & 0x80808080) === 0`;
 }
 
@@ -25,9 +28,12 @@ function printable(width: number): Code {
 function patternTest(pattern: string): Code {
   const atoms = [...pattern.matchAll(ATOM)];
   const length = atoms.reduce((sum, [, , times = '1']) => sum + Number(times), 0);
-  if (atoms.map(([text]) => text).join('') !== pattern || length > 32) return js`${patternOf(pattern)}.test(b.toString('latin1', from, to))`;
+  if (atoms.map(([text]) => text).join('') !== pattern || length > 32)
+    return js`${patternOf(pattern)}.test(b.toString('latin1', from, to))`;
   const tables = atoms.flatMap(([, atom = '', times = '1']) => {
-    const table = Uint8Array.from({ length: 256 }, (_, byte) => Number(patternOf(atom).test(String.fromCharCode(byte))));
+    const table = Uint8Array.from({ length: 256 }, (_, byte) =>
+      Number(patternOf(atom).test(String.fromCharCode(byte))),
+    );
     return Array<Uint8Array>(Number(times)).fill(table);
   });
   return all([js`to - from === ${length}`, ...tables.map((table, at) => js`${table}[b[from + ${at}]] === 1`)]);

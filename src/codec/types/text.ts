@@ -28,7 +28,8 @@ function expected({ type, constants, mustBeBlank }: Field): string {
 
 export const textCodec: FieldCodec = {
   read(text, field, habits) {
-    if (field.constants) return field.constants.some((constant) => constant.trim() === text.trim()) ? text : new Fault('constant');
+    if (field.constants)
+      return field.constants.some((constant) => constant.trim() === text.trim()) ? text : new Fault('constant');
     if (field.mustBeBlank) return new Fault('not-blank');
     if (hasControl(text, habits)) return new Fault('bad-text');
     const damage = text.at(-3) === '+' && !field.codes?.includes(text) ? spreadsheetDamage(text, habits) : undefined;

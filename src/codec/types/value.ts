@@ -41,8 +41,14 @@ export function readValue(text: string, field: Field, habits: Habits): Value | F
 }
 
 /** The value as its code list spells it, or which of the field's limits it breaks. */
-export function constrain(value: NonNullable<Value>, { codes, ignoreCase, pattern }: Field): NonNullable<Value> | Fault {
+export function constrain(
+  value: NonNullable<Value>,
+  { codes, ignoreCase, pattern }: Field,
+): NonNullable<Value> | Fault {
   if (pattern !== undefined && !patternOf(pattern).test(String(value))) return new Fault('pattern');
   if (!codes || codes.includes(value)) return value;
-  return (ignoreCase ? codes.find((code) => String(code).toLowerCase() === String(value).toLowerCase()) : undefined) ?? new Fault('code');
+  return (
+    (ignoreCase ? codes.find((code) => String(code).toLowerCase() === String(value).toLowerCase()) : undefined) ??
+    new Fault('code')
+  );
 }

@@ -23,7 +23,8 @@ export function referenceLength(b: Buffer, at: number, end: number): number {
   const [reference, decimal, hex] = REFERENCE.exec(text) ?? [];
   if (!reference && at + LONGEST_REFERENCE > end && !/[;<\s]/.test(text)) return 0;
   if (!reference) throw new XmlFault(at, 'This & starts no reference that XML knows; write &amp; for an ampersand');
-  if ((decimal ?? hex) && !isXmlCharacter(decimal ? Number(decimal) : Number.parseInt(hex!, 16))) throw new XmlFault(at, `${reference} is not a character that XML allows`);
+  if ((decimal ?? hex) && !isXmlCharacter(decimal ? Number(decimal) : Number.parseInt(hex!, 16)))
+    throw new XmlFault(at, `${reference} is not a character that XML allows`);
   return reference.length;
 }
 
@@ -46,5 +47,7 @@ export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\
 
 /** Text whose references are already known to be sound. */
 export function resolveReferences(text: string): string {
-  return text.replace(/&(#x?)?(\w+);/g, (_, number: string | undefined, name: string) => (number ? String.fromCodePoint(Number.parseInt(name, number === '#x' ? 16 : 10)) : ENTITIES[name]!));
+  return text.replace(/&(#x?)?(\w+);/g, (_, number: string | undefined, name: string) =>
+    number ? String.fromCodePoint(Number.parseInt(name, number === '#x' ? 16 : 10)) : ENTITIES[name]!,
+  );
 }

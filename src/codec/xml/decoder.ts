@@ -66,7 +66,9 @@ export class XmlDecoder implements Decoder {
     const around = this.records.innermost;
     if (this.taking.length || (around && around.entry >= 0 && at - around.start < BATCH_BYTES)) return false;
     if (match.opens >= 0) return mayCutAt(this.layout, match.opens);
-    return !enclosing(structure, around ? structure.positions[around.position]!.group : 0).some((group) => structure.groups[group]!.held);
+    return !enclosing(structure, around ? structure.positions[around.position]!.group : 0).some(
+      (group) => structure.groups[group]!.held,
+    );
   }
 
   private unknown(parent: Match, { local, namespace }: Term, start: number, line: number): void {
@@ -74,19 +76,48 @@ export class XmlDecoder implements Decoder {
     const names = this.matcher.expected(parent);
     const elsewhere = names.some((name) => name.split(':').at(-1) === local);
     const near = nearest(local, names);
-    const hint = elsewhere ? `; its namespace, ${shortened(namespace) || 'none'}, is not the layout's` : near ? `; did you mean ${near}?` : '';
-    if (this.depth === 0) throw new XmlFault(start, `The document is <${shortened(local)}>, and the layout reads ${either(names)}${elsewhere ? hint : ''}`, 'unknown-record');
+    const hint = elsewhere
+      ? `; its namespace, ${shortened(namespace) || 'none'}, is not the layout's`
+      : near
+        ? `; did you mean ${near}?`
+        : '';
+    if (this.depth === 0)
+      throw new XmlFault(
+        start,
+        `The document is <${shortened(local)}>, and the layout reads ${either(names)}${elsewhere ? hint : ''}`,
+        'unknown-record',
+      );
     const fatal = parent.isValue || framing.unknown === 'reject' || elsewhere;
     const message = `<${shortened(scanner.name.text)}> ${parent.isValue ? 'stands inside a value' : `is not in the layout${hint}`}`;
-    if (fatal || framing.unknown === 'warn') this.records.note('unknown-element', start, start + scanner.name.length + 2, line, message, fatal ? 'error' : 'warning');
+    if (fatal || framing.unknown === 'warn')
+      this.records.note(
+        'unknown-element',
+        start,
+        start + scanner.name.length + 2,
+        line,
+        message,
+        fatal ? 'error' : 'warning',
+      );
   }
 
   private open(match: Match, term: Term, start: number, line: number): void {
     const { scanner, records } = this;
     const parent = this.frames[this.depth]!;
-    if (!match.known && parent.match.known && (this.framing.unknown !== 'ignore' || parent.match.threads.length > 0 || parent.match.isValue)) this.unknown(parent.match, term, start, line);
+    if (
+      !match.known &&
+      parent.match.known &&
+      (this.framing.unknown !== 'ignore' || parent.match.threads.length > 0 || parent.match.isValue)
+    )
+      this.unknown(parent.match, term, start, line);
     if (this.framing.ordered && match.rank >= 0) {
-      if (match.rank < parent.rank) records.note('misplaced-element', start, scanner.after, line, `<${scanner.name.text}> is out of order: it belongs earlier`);
+      if (match.rank < parent.rank)
+        records.note(
+          'misplaced-element',
+          start,
+          scanner.after,
+          line,
+          `<${scanner.name.text}> is out of order: it belongs earlier`,
+        );
       else parent.rank = match.rank;
     }
     const frame = this.frames[++this.depth]!;
@@ -94,7 +125,16 @@ export class XmlDecoder implements Decoder {
     frame.rank = -1;
     if (match.opens >= 0) records.open(match.opens, start, line);
     const nameEnd = start + 1 + scanner.name.length;
-    for (const id of match.names) records.fill(id, scanner.view, nameEnd - scanner.name.localLength, nameEnd, scanner.name.localLength === scanner.name.local.length, undefined, line);
+    for (const id of match.names)
+      records.fill(
+        id,
+        scanner.view,
+        nameEnd - scanner.name.localLength,
+        nameEnd,
+        scanner.name.localLength === scanner.name.local.length,
+        undefined,
+        line,
+      );
     if (match.attributes.length) this.takeAttributes(match, start, line);
     if (match.texts.length === 0) return;
     frame.from = frame.to = scanner.after;
@@ -108,10 +148,19 @@ export class XmlDecoder implements Decoder {
     for (const attribute of scanner.attributes) {
       const { prefix, local } = attribute.name;
       const namespace = prefix && prefix !== 'xmlns' ? scanner.namespaceOf(attribute.name, start) : prefix;
-      const plain = scanner.flags === 0 && scanner.lines === 0 && !scanner.b.subarray(attribute.from, attribute.to).includes(9);
+      const plain =
+        scanner.flags === 0 && scanner.lines === 0 && !scanner.b.subarray(attribute.from, attribute.to).includes(9);
       for (const { field, name } of match.attributes) {
         if (name === local ? namespace === '' : prefix !== '' && this.matcher.isNamed(name, local, namespace, true)) {
-          this.records.fill(field, scanner.view, attribute.from, attribute.to, true, plain ? undefined : scanner.value(attribute), line);
+          this.records.fill(
+            field,
+            scanner.view,
+            attribute.from,
+            attribute.to,
+            true,
+            plain ? undefined : scanner.value(attribute),
+            line,
+          );
         }
       }
     }
@@ -122,7 +171,8 @@ export class XmlDecoder implements Decoder {
     const frame = this.frames[this.depth--]!;
     const { texts, opens } = frame.match;
     if (texts.length) this.taking.pop();
-    for (const id of texts) records.fill(id, scanner.view, frame.from, frame.to, (frame.flags & HAS_FOREIGN) === 0, frame.text, line);
+    for (const id of texts)
+      records.fill(id, scanner.view, frame.from, frame.to, (frame.flags & HAS_FOREIGN) === 0, frame.text, line);
     if (opens >= 0) records.close(scanner.after);
     scanner.leave();
     if (this.depth === 0) scanner.rooted = true;
@@ -131,10 +181,23 @@ export class XmlDecoder implements Decoder {
   private characters(from: number, to: number, escaped: boolean, line: number): void {
     const { b, flags } = this.scanner;
     const { match } = this.frames[this.depth]!;
-    if ((flags & HAS_CONTENT || !escaped) && match.known && match.texts.length === 0 && this.framing.unknown !== 'ignore') {
+    if (
+      (flags & HAS_CONTENT || !escaped) &&
+      match.known &&
+      match.texts.length === 0 &&
+      this.framing.unknown !== 'ignore'
+    ) {
       const at = from + b.subarray(from, to).findIndex((byte) => byte > 32);
       const message = `Text stands directly inside <${this.scanner.open.at(-1)!.text}>, where no field takes it`;
-      if (at >= from) this.records.note('unknown-element', at, to, line, message, this.framing.unknown === 'warn' ? 'warning' : 'error');
+      if (at >= from)
+        this.records.note(
+          'unknown-element',
+          at,
+          to,
+          line,
+          message,
+          this.framing.unknown === 'warn' ? 'warning' : 'error',
+        );
     }
     for (const depth of this.taking) {
       const frame = this.frames[depth]!;
@@ -147,7 +210,8 @@ export class XmlDecoder implements Decoder {
       }
       frame.to = to;
       frame.flags |= flags;
-      if (to - frame.from > this.layout.maxRecordBytes) throw new XmlFault(from, tooLong("This element's text", this.layout), 'too-long');
+      if (to - frame.from > this.layout.maxRecordBytes)
+        throw new XmlFault(from, tooLong("This element's text", this.layout), 'too-long');
     }
   }
 
@@ -159,7 +223,12 @@ export class XmlDecoder implements Decoder {
       const { used: start, lines: line } = batch;
       const token = scanner.token(start, this.first);
       const unfinished = token === NEED_MORE || (token === TEXT && scanner.after === end && !final);
-      if ((unfinished ? end : scanner.after) - start > maxRecordBytes) throw new XmlFault(start, tooLong(batch.bytes[start] === 60 ? 'This markup' : 'This text', this.layout), 'too-long');
+      if ((unfinished ? end : scanner.after) - start > maxRecordBytes)
+        throw new XmlFault(
+          start,
+          tooLong(batch.bytes[start] === 60 ? 'This markup' : 'This text', this.layout),
+          'too-long',
+        );
       if (unfinished) return false;
       if (token === OPEN) {
         const term = scanner.enter(start);
@@ -172,7 +241,8 @@ export class XmlDecoder implements Decoder {
         if (scanner.selfClosing) this.close(line);
       } else if (token === CLOSE) this.close(line);
       else if (token === CDATA) this.characters(start + 9, scanner.after - 3, false, line);
-      else if (token === TEXT && (this.taking.length > 0 || scanner.flags & HAS_CONTENT)) this.characters(start, scanner.after, true, line);
+      else if (token === TEXT && (this.taking.length > 0 || scanner.flags & HAS_CONTENT))
+        this.characters(start, scanner.after, true, line);
       this.first = false;
       batch.used = scanner.after;
       batch.lines += scanner.lines;
@@ -191,12 +261,21 @@ export class XmlDecoder implements Decoder {
       if (!cut && !final) return false;
       const inside = scanner.open.at(-1);
       if (!cut && (inside || !scanner.rooted || batch.used < end)) {
-        throw new XmlFault(end, inside ? `The file ends inside <${inside.text}>; it may have been cut off, or still be being written` : 'The file ends where an element should be');
+        throw new XmlFault(
+          end,
+          inside
+            ? `The file ends inside <${inside.text}>; it may have been cut off, or still be being written`
+            : 'The file ends where an element should be',
+        );
       }
       if (!cut) batch.used = dataEnd;
     } catch (error) {
       if (!(error instanceof XmlFault)) throw error;
-      const lineStart = Math.max(batch.bytes.subarray(0, batch.used).lastIndexOf(10) + 1, batch.start, batch.used - 100);
+      const lineStart = Math.max(
+        batch.bytes.subarray(0, batch.used).lastIndexOf(10) + 1,
+        batch.start,
+        batch.used - 100,
+      );
       sink.halt(error.code, lineStart, batch.lines, error.message, error.at, Math.min(error.at + 60, end));
     }
     this.records.sealAll(batch.used);

@@ -45,22 +45,35 @@ export class Matcher {
 
   private toRecord(position: number): Thread[] {
     const { records, structure } = this.layout;
-    return records[structure.positions[position]!.record]!.paths.map((path) => ({ path, step: 0, field: -1, position }));
+    return records[structure.positions[position]!.record]!.paths.map((path) => ({
+      path,
+      step: 0,
+      field: -1,
+      position,
+    }));
   }
 
   private inside(position: number): Thread[] {
     const { records, structure } = this.layout;
     const { record, group, next } = structure.positions[position]!;
     return records[record]!.items.flatMap((item) => {
-      if (item.item === 'field') return item.location.paths.map((path) => ({ path, step: 0, field: this.fields.idOf(item), position: -1 }));
-      return this.toRecord(next.find((child) => structure.positions[child]!.record === item.record && siblingGroup(structure, child) === group)!);
+      if (item.item === 'field')
+        return item.location.paths.map((path) => ({ path, step: 0, field: this.fields.idOf(item), position: -1 }));
+      return this.toRecord(
+        next.find(
+          (child) => structure.positions[child]!.record === item.record && siblingGroup(structure, child) === group,
+        )!,
+      );
     });
   }
 
   /** Whether a step such as `Amt` or `doc:Amt` names this. An unprefixed attribute is in no namespace. */
   isNamed(step: string, local: string, namespace: string, attribute = false): boolean {
     const [name, prefix = ''] = step.split(':').reverse();
-    return name === local && (attribute && !prefix ? namespace === '' : (this.namespaces[prefix]?.includes(namespace) ?? true));
+    return (
+      name === local &&
+      (attribute && !prefix ? namespace === '' : (this.namespaces[prefix]?.includes(namespace) ?? true))
+    );
   }
 
   private arrive(match: Match, thread: Thread, named: boolean): void {
@@ -83,13 +96,26 @@ export class Matcher {
     if (made) return made;
     const stepOf = (thread: Thread): string => thread.path.steps[thread.step]!;
     const named = parent.threads.filter((thread) => this.isNamed(stepOf(thread), local, namespace));
-    const wild = parent.threads.filter((thread) => stepOf(thread) === '*' || (stepOf(thread) === 'unmapped()' && named.length === 0));
+    const wild = parent.threads.filter(
+      (thread) => stepOf(thread) === '*' || (stepOf(thread) === 'unmapped()' && named.length === 0),
+    );
     // Nothing inside an unmapped element is mapped, so all of those share one match, and memory stays flat.
-    if (!parent.known && parent.threads.length === 0 && parent.texts.length === 0 && parent.opens < 0 && !parent.names.length && !parent.attributes.length) return parent;
+    if (
+      !parent.known &&
+      parent.threads.length === 0 &&
+      parent.texts.length === 0 &&
+      parent.opens < 0 &&
+      !parent.names.length &&
+      !parent.attributes.length
+    )
+      return parent;
     const match = new Match();
-    match.known = named.length > 0 || (wild.some((thread) => stepOf(thread) === '*') && parent.threads.every((thread) => stepOf(thread) === '*'));
+    match.known =
+      named.length > 0 ||
+      (wild.some((thread) => stepOf(thread) === '*') && parent.threads.every((thread) => stepOf(thread) === '*'));
     match.rank = parent.threads.indexOf(named[0]!);
-    for (const thread of [...named, ...wild]) this.arrive(match, { ...thread, step: thread.step + 1 }, named.includes(thread));
+    for (const thread of [...named, ...wild])
+      this.arrive(match, { ...thread, step: thread.step + 1 }, named.includes(thread));
     parent.children[id] = match;
     return match;
   }

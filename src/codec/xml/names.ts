@@ -15,10 +15,13 @@ export class XmlFault extends Error {
   }
 }
 
-const START = 'A-Z_a-z\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u02FF\\u0370-\\u037D\\u037F-\\u1FFF\\u200C-\\u200D\\u2070-\\u218F\\u2C00-\\u2FEF\\u3001-\\uD7FF\\uF900-\\uFDCF\\uFDF0-\\uFFFD\\u{10000}-\\u{EFFFF}';
+const START =
+  'A-Z_a-z\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u02FF\\u0370-\\u037D\\u037F-\\u1FFF\\u200C-\\u200D\\u2070-\\u218F\\u2C00-\\u2FEF\\u3001-\\uD7FF\\uF900-\\uFDCF\\uFDF0-\\uFFFD\\u{10000}-\\u{EFFFF}';
 const PART = `[${START}][\\u0300-\\u036F${START}.0-9\\u00B7\\u203F-\\u2040-]*`;
 const QUALIFIED = new RegExp(`^(?:(${PART}):)?(${PART})$`, 'u');
-const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte > 127 || /[\w.:-]/.test(String.fromCharCode(byte))));
+const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte > 127 || /[\w.:-]/.test(String.fromCharCode(byte))),
+);
 
 /** A name as a document spells it. Each is made once, so reading a tag makes no string. */
 export class Name {
@@ -83,7 +86,13 @@ export class Names {
 
     const bytes = b.subarray(from, to);
     const [, prefix = '', local] = (isUtf8(bytes) && QUALIFIED.exec(bytes.toString())) || [];
-    if (!local) throw new XmlFault(from, to === from ? 'A name should start here; in text, write < as &lt;' : `${quoted(bytes.toString())} is not an XML name`);
+    if (!local)
+      throw new XmlFault(
+        from,
+        to === from
+          ? 'A name should start here; in text, write < as &lt;'
+          : `${quoted(bytes.toString())} is not an XML name`,
+      );
     this.count++;
     this.limit(from);
     const name = new Name(bytes, prefix, local);
@@ -99,6 +108,7 @@ export class Names {
   }
 
   private limit(at: number): void {
-    if (this.size > 2 * MAX_XML_NAMES) throw new XmlFault(at, `The document has more than ${MAX_XML_NAMES} different names`, 'too-long');
+    if (this.size > 2 * MAX_XML_NAMES)
+      throw new XmlFault(at, `The document has more than ${MAX_XML_NAMES} different names`, 'too-long');
   }
 }

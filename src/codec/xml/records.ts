@@ -30,7 +30,10 @@ function compileReaders(code: RecordCode): Reader[] {
   const reader = ({ id, field, record }: FieldEntry): Code => {
     const setting = code.setting(record, field);
     const scan = field.type.kind === 'text' ? undefined : codecs[field.type.kind].scan?.(field, setting);
-    const fast = field.type.kind === 'text' ? js`from = p; to = e; ${textTests(field, setting)}` : scan && js`q = p; { ${scan} } if (q !== e) break fast;`;
+    const fast =
+      field.type.kind === 'text'
+        ? js`from = p; to = e; ${textTests(field, setting)}`
+        : scan && js`q = p; { ${scan} } if (q !== e) break fast;`;
     return js`(id, b, view, p, e, row) => { ${code.prologue(record)} ${code.attempt(record, field, fast, js`${code.sink}.settle(${id}, row, p, e);`)} },`;
   };
   return run(js`return [${code.sink.fields.entries.map(reader)}];`);
@@ -99,7 +102,8 @@ export class OpenRecords {
       if (this.placed[id]) this.place(id, record.start, record.start);
     }
     if (record.joined) {
-      for (const [id, texts] of record.joined) sink.settleText(id, row, texts.join(sink.fields.entries[id]!.field.location.join), record.start, record.start);
+      for (const [id, texts] of record.joined)
+        sink.settleText(id, row, texts.join(sink.fields.entries[id]!.field.location.join), record.start, record.start);
     }
     sink.batch.index[record.entry * ENTRY + END] = end;
     record.entry = -1;
@@ -109,7 +113,15 @@ export class OpenRecords {
   /** A fault that is no one field's. It goes to the innermost record, if the batch still has that. */
   note(code: FindingCode, from: number, to: number, line: number, message: string, severity: Severity = 'error'): void {
     const entry = this.innermost?.entry ?? -1;
-    this.sink.fault(entry < 0 ? this.sink.entry(NOTE, 0, from, to, line, 0) : entry, -1, code, from, to, message, severity);
+    this.sink.fault(
+      entry < 0 ? this.sink.entry(NOTE, 0, from, to, line, 0) : entry,
+      -1,
+      code,
+      from,
+      to,
+      message,
+      severity,
+    );
   }
 
   private place(id: number, from: number, to: number): void {
@@ -119,7 +131,15 @@ export class OpenRecords {
   }
 
   /** Gives a field its value: `text`, or else the bytes from `start` up to `end`, which are `ascii` or else UTF-8. */
-  fill(id: number, view: DataView, start: number, end: number, ascii: boolean, text: string | undefined, line: number): void {
+  fill(
+    id: number,
+    view: DataView,
+    start: number,
+    end: number,
+    ascii: boolean,
+    text: string | undefined,
+    line: number,
+  ): void {
     const { sink } = this;
     const { field, record } = sink.fields.entries[id]!;
     const owner = this.byType[record.index]!;
@@ -145,7 +165,15 @@ export class OpenRecords {
       owner.joined.get(id)!.push(value ?? b.toString('utf8', from, to));
     } else if (again) {
       if (field.invalid !== 'ignore' && !field.location.redefines) {
-        sink.fault(owner.entry, id, 'repeated-element', from, to, value ?? b.toString('utf8', from, to), field.invalid === 'warn' ? 'warning' : 'error');
+        sink.fault(
+          owner.entry,
+          id,
+          'repeated-element',
+          from,
+          to,
+          value ?? b.toString('utf8', from, to),
+          field.invalid === 'warn' ? 'warning' : 'error',
+        );
       }
     } else if (value !== undefined || from === to) sink.settleText(id, row, value ?? '', from, to);
     else if (ascii) this.readers[id]!(id, b, view, from, to, row);

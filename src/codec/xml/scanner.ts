@@ -1,7 +1,15 @@
 // XML 1.0 over bytes, with no string for a tag or a text. A test holds it to saxes, which it outruns by making none.
 import type { Dialect } from '../dialect.ts';
 import { MAX_XML_DEPTH } from '../limits.ts';
-import { characterLength, HAS_CONTENT, HAS_FOREIGN, NEEDS_DECODING, referenceLength, resolveReferences, withLineFeeds } from './characters.ts';
+import {
+  characterLength,
+  HAS_CONTENT,
+  HAS_FOREIGN,
+  NEEDS_DECODING,
+  referenceLength,
+  resolveReferences,
+  withLineFeeds,
+} from './characters.ts';
 import { type Name, Names, type Term, XmlFault } from './names.ts';
 
 export const NEED_MORE = 0;
@@ -21,8 +29,11 @@ export interface Attribute {
 const [LT, GT, SLASH] = [60, 62, 47];
 const XML_NAMESPACE = 'http://www.w3.org/XML/1998/namespace';
 /** 1 for printable ASCII that never ends a run of character data. */
-const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte >= 32 && byte < 128 && !'<&]"\'-?'.includes(String.fromCharCode(byte))));
-const DECLARATION = /^<\?xml\s+version\s*=\s*(["'])1\.\d+\1(\s+encoding\s*=\s*(["'])[A-Za-z][\w.-]*\3)?(\s+standalone\s*=\s*(["'])(yes|no)\5)?\s*\?>$/;
+const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte >= 32 && byte < 128 && !'<&]"\'-?'.includes(String.fromCharCode(byte))),
+);
+const DECLARATION =
+  /^<\?xml\s+version\s*=\s*(["'])1\.\d+\1(\s+encoding\s*=\s*(["'])[A-Za-z][\w.-]*\3)?(\s+standalone\s*=\s*(["'])(yes|no)\5)?\s*\?>$/;
 
 export class Scanner {
   b: Buffer = Buffer.alloc(0);
@@ -74,8 +85,10 @@ export class Scanner {
       } else if (!raw && byte === 38) {
         length = referenceLength(b, at, end);
         this.flags |= NEEDS_DECODING;
-      } else if (!raw && byte === LT) throw new XmlFault(at, 'An attribute cannot hold <; write &lt;, or close its quote');
-      else if (stop === LT && byte === 93 && b[at + 1] === 93 && b[at + 2] === GT) throw new XmlFault(at, 'Text cannot hold ]]>; write ]]&gt;');
+      } else if (!raw && byte === LT)
+        throw new XmlFault(at, 'An attribute cannot hold <; write &lt;, or close its quote');
+      else if (stop === LT && byte === 93 && b[at + 1] === 93 && b[at + 2] === GT)
+        throw new XmlFault(at, 'Text cannot hold ]]>; write ]]&gt;');
       if (length === 0) return -1;
       at += length;
     }
@@ -106,10 +119,19 @@ export class Scanner {
       const target = this.names.at(b, this.view, start + 2, end);
       this.after = target ? this.through(start + 2, '?>') : -1;
       if (this.after < 0) return NEED_MORE;
-      if (target!.text.toLowerCase() === 'xml' && !(first && DECLARATION.test(b.toString('latin1', start, this.after)))) {
-        throw new XmlFault(start, first ? 'The XML declaration is not well-formed' : 'An XML declaration must be the very first thing in the file');
+      if (
+        target!.text.toLowerCase() === 'xml' &&
+        !(first && DECLARATION.test(b.toString('latin1', start, this.after)))
+      ) {
+        throw new XmlFault(
+          start,
+          first
+            ? 'The XML declaration is not well-formed'
+            : 'An XML declaration must be the very first thing in the file',
+        );
       }
-      if (b[start + 2 + target!.length]! > 32 && this.after !== start + 4 + target!.length) throw new XmlFault(start, 'A blank must follow this name');
+      if (b[start + 2 + target!.length]! > 32 && this.after !== start + 4 + target!.length)
+        throw new XmlFault(start, 'A blank must follow this name');
       return OTHER;
     }
     const opening = b.toString('latin1', start, Math.min(start + 9, end));
@@ -120,8 +142,14 @@ export class Scanner {
       return OTHER;
     }
     if (opening.length < 9) return NEED_MORE;
-    if (opening.toUpperCase() === '<!DOCTYPE') throw new XmlFault(start, 'A DOCTYPE is refused, since it can pull in other files or swell without end; remove it', 'doctype');
-    if (opening !== '<![CDATA[' || this.open.length === 0) throw new XmlFault(start, 'This is neither a comment nor CDATA inside an element');
+    if (opening.toUpperCase() === '<!DOCTYPE')
+      throw new XmlFault(
+        start,
+        'A DOCTYPE is refused, since it can pull in other files or swell without end; remove it',
+        'doctype',
+      );
+    if (opening !== '<![CDATA[' || this.open.length === 0)
+      throw new XmlFault(start, 'This is neither a comment nor CDATA inside an element');
     this.after = this.through(start + 9, ']]>');
     return this.after < 0 ? NEED_MORE : CDATA;
   }
@@ -131,7 +159,11 @@ export class Scanner {
     const wanted = this.open[this.open.length - 1];
     const name = wanted?.isAt(b, view, start + 2, end) ? wanted : this.names.at(b, view, start + 2, end);
     if (!name) return NEED_MORE;
-    if (name !== wanted) throw new XmlFault(start, wanted ? `</${name.text}> comes where <${wanted.text}> should close` : `</${name.text}> closes nothing`);
+    if (name !== wanted)
+      throw new XmlFault(
+        start,
+        wanted ? `</${name.text}> comes where <${wanted.text}> should close` : `</${name.text}> closes nothing`,
+      );
     let at = start + 2 + name.length;
     if (b[at] !== GT) at = this.blanks(at);
     if (at >= end) return NEED_MORE;
@@ -149,13 +181,15 @@ export class Scanner {
       const at = this.blanks(last);
       if (at + Number(b[at] === SLASH) >= end) return -1;
       if (b[at] === GT || (b[at] === SLASH && b[at + 1] === GT)) return at;
-      if (at === last || b[at] === LT || b[at] === SLASH) throw new XmlFault(at, `<${this.name.text} lacks its >, or a blank before an attribute`);
+      if (at === last || b[at] === LT || b[at] === SLASH)
+        throw new XmlFault(at, `<${this.name.text} lacks its >, or a blank before an attribute`);
       const name = this.names.at(b, view, at, end);
       if (!name) return -1;
       const equals = this.blanks(at + name.length);
       const quote = equals < end ? this.blanks(equals + 1) : end;
       if (quote >= end) return -1;
-      if (b[equals] !== 61 || (b[quote] !== 34 && b[quote] !== 39)) throw new XmlFault(at, `The attribute ${name.text} needs = and a value in quotes`);
+      if (b[equals] !== 61 || (b[quote] !== 34 && b[quote] !== 39))
+        throw new XmlFault(at, `The attribute ${name.text} needs = and a value in quotes`);
       if (name.tag === this.tags) throw new XmlFault(at, `The attribute ${name.text} comes twice`);
       name.tag = this.tags;
       const to = this.characters(quote + 1, b[quote]!, false);
@@ -188,7 +222,11 @@ export class Scanner {
     if (b[start] !== LT) {
       let at = this.blanks(start);
       if (b[at] !== LT && at < this.end) {
-        if (this.open.length === 0) throw new XmlFault(at, `Text stands ${this.rooted ? 'after' : 'before'} the document's element${this.rooted ? '' : '; this may not be XML'}`);
+        if (this.open.length === 0)
+          throw new XmlFault(
+            at,
+            `Text stands ${this.rooted ? 'after' : 'before'} the document's element${this.rooted ? '' : '; this may not be XML'}`,
+          );
         this.flags |= HAS_CONTENT;
         at = this.characters(at, LT, false);
       }
@@ -213,8 +251,10 @@ export class Scanner {
   /** Goes into the element just read, and gives its term. `leave` takes that back. */
   enter(start: number): Term {
     const { name, open, attributes } = this;
-    if (open.length === 0 && this.rooted) throw new XmlFault(start, `<${name.text}> comes after the document's element; two files may have been joined`);
-    if (open.length === MAX_XML_DEPTH) throw new XmlFault(start, `Elements are nested more than ${MAX_XML_DEPTH} deep`, 'too-long');
+    if (open.length === 0 && this.rooted)
+      throw new XmlFault(start, `<${name.text}> comes after the document's element; two files may have been joined`);
+    if (open.length === MAX_XML_DEPTH)
+      throw new XmlFault(start, `Elements are nested more than ${MAX_XML_DEPTH} deep`, 'too-long');
     if (attributes.length) this.bind(start);
     open.push(name);
     if (name.scope !== this.scope) {

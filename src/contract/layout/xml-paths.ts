@@ -23,7 +23,10 @@ export function xmlPaths(texts: readonly string[], path: Path, { document, sourc
     const readsName = steps.at(-1) === 'name()';
     const attribute = steps.at(-1)?.startsWith('@') ? steps.at(-1)!.slice(1) : undefined;
     if (readsName || attribute !== undefined) steps.pop();
-    for (const name of [...steps.filter((step) => step !== '*' && step !== 'unmapped()'), ...(attribute === undefined ? [] : [attribute])]) {
+    for (const name of [
+      ...steps.filter((step) => step !== '*' && step !== 'unmapped()'),
+      ...(attribute === undefined ? [] : [attribute]),
+    ]) {
       const [whole, prefix] = NAME.exec(name) ?? [];
       if (!whole) document.report(path, `\`${text}\` is not a path such as Acct/Id, Amt/@Ccy, *, . or name()`);
       else if (prefix && !prefixes.includes(prefix)) {

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { ABSENT, cellValue, ENTRY, INVALID, lineOf, ROW, TYPE } from '../../src/codec/batch.ts';
+import { readStream } from '../../src/codec/read.ts';
+import { Document } from '../../src/contract/document.ts';
+import { compileLayout } from '../../src/contract/layout/compile.ts';
+import { valueText } from '../../src/expression/value.ts';
+
+export const layoutOf = (yaml, files?) => compileLayout(new Document('layout.yaml', yaml), 'layout', files);
+export const layoutAt = (path) => layoutOf(readFileSync(path, 'utf8'));
+
+/** A reading's rows, with values as plain text. An absent field has no key, and an invalid one is `INVALID`. */
+export async function rowsOf(layout, reading) {
+  const rows = [];
+  for await (const batch of reading) {
+    for (let at = 0; at < batch.count; at++) {
+      const record = layout.records[batch.index[at * ENTRY + TYPE]];
+      if (!record) continue;
+      const table = batch.rows[record.index];
+      const row = { _record: record.name, _line: lineOf(batch, at) };
+      for (const { name, cell, type } of record.fields) {
+        const place = batch.index[at * ENTRY + ROW] * table.stride + cell;
+        const value = cellValue(batch, table, place, type);
+        if (table.states[place] === INVALID) row[name] = 'INVALID';
+        else if (table.states[place] !== ABSENT) row[name] = value === null ? null : valueText(value, type);
+      }
+      rows.push(row);
+    }
+  }
+  return { rows, report: reading.report, findings: reading.report.findings };
+}
+
+export function* inPieces(bytes, size) {
+  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+}
+
+export function read(layout, content, { name = 'file', piece = 1 << 20, ...options } = {}) {
+  const compiled = typeof layout === 'string' ? layoutOf(layout) : layout;
+  const pieces = inPieces(Buffer.from(content), piece);
+  return rowsOf(compiled, readStream(compiled, name, pieces, { values: true, ...options }));
+}
+
+/** Findings as `line:column code field`, for short expectations. */
+export const brief = (findings) =>
+  findings.map(({ line, column, code, field }) => `${line}:${column} ${code}${field ? ` ${field}` : ''}`);
