@@ -1,0 +1,50 @@
+// The files that cases read. Each is made once for its size and its generator's code, and then kept.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { generateDay } from '../examples/horizon-mi/generate.mjs';
+import { writeOrders, writePostings } from './generators.mjs';
+import { cache, root } from './processes.mjs';
+
+const PEAK_RECORDS = 15_000_000;
+const generatorParts = readdirSync(join(root, 'examples/horizon-mi/generator')).map((name) => `generator/${name}`);
+const code = [
+  ...['generate.mjs', ...generatorParts].map((name) => `examples/horizon-mi/${name}`),
+  'bench/generators.mjs',
+];
+const version = createHash('sha256')
+  .update(code.map((path) => readFileSync(join(root, path))).join())
+  .digest('hex');
+
+function horizon(files) {
+  return (out, records) => {
+    const day = generateDay({ out, records, files });
+    return { count: day.records.OTX, sum: day.amount };
+  };
+}
+
+/** `size` is at scale 1, in the generator's own unit. */
+const inputs = {
+  day: { size: PEAK_RECORDS, write: horizon('transactions') },
+  single: { size: PEAK_RECORDS / 4, write: horizon('single') },
+  'ten-lines': { size: 6, fixed: true, write: horizon('single') },
+  postings: { size: 200e6, write: writePostings },
+  orders: { size: 200e6, write: writeOrders },
+};
+
+/** The folder, its files and their bytes, with the count and the sum that any right reading of them gives. */
+export function input(name, scale) {
+  const { size, fixed, write } = inputs[name];
+  const scaled = fixed ? size : Math.ceil(size * scale);
+  const folder = join(cache, 'inputs', `${name}-${scaled}`);
+  const note = `${folder}.json`;
+  if (!existsSync(note) || JSON.parse(readFileSync(note)).version !== version) {
+    console.error(`Generating ${name}`);
+    for (const path of [note, folder]) rmSync(path, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(note, JSON.stringify({ version, expected: write(folder, scaled) }));
+  }
+  const files = readdirSync(folder).map((file) => join(folder, file));
+  const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
+  return { folder, files, bytes, expected: JSON.parse(readFileSync(note)).expected };
+}

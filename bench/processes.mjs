@@ -1,0 +1,26 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+
+export const root = join(import.meta.dirname, '..');
+export const cache = join(root, '.cache', 'bench');
+export const node = process.execPath;
+export const main = join(root, 'dist', 'main.js');
+
+function finished([program, ...words], options) {
+  const result = spawnSync(program, words, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28, ...options });
+  if (result.status === 0) return result;
+  const reason = result.error?.message ?? `${result.stderr ?? ''}${result.stdout?.slice(0, 2000) ?? ''}`;
+  throw new Error(`${[program, ...words].slice(0, 8).join(' ')} failed\n${reason}`);
+}
+
+/** Runs a command to its end, and gives what it printed. */
+export const run = (command, options) => finished(command, options).stdout;
+
+export function measure(command) {
+  const { stdout, output } = finished(['python3', join(root, 'bench', 'measure.py'), ...command], {
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  return { stdout, ...JSON.parse(output[3]) };
+}
+
+export const waybill = (...words) => [node, main, ...words];
