@@ -10,7 +10,7 @@ interface Format {
 }
 
 export const formats = {
-  jsonl: { text: true, within: (work) => work((table, sink) => jsonlConverter([table.type], sink)) },
+  jsonl: { text: true, within: (work) => work((table, sink) => jsonlConverter(table.layout, [table.type], sink)) },
   csv: { text: true, within: (work) => work(csvConverter) },
   parquet: {
     text: false,

@@ -1,5 +1,6 @@
-import { ABSENT, type Batch, ENTRY, HEAP, lineOf, ROW, TYPE, VALUE } from '../codec/batch.ts';
-import type { Field, RecordType } from '../contract/model.ts';
+import { ABSENT, type Batch, DETAIL, ENTRY, HEAP, lineOf, ROW, TYPE, VALUE } from '../codec/batch.ts';
+import { positionsOf, siblingGroup } from '../contract/groups.ts';
+import type { Field, Layout, RecordType } from '../contract/model.ts';
 import { cellBytes, putCell, textBytes, textCellsOf } from './cells.ts';
 import { type Converter, OutputBuffer, type Sink } from './converter.ts';
 import { putAscii, putNumber } from './spelling.ts';
@@ -8,6 +9,8 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 /** `\u001f` */
 const LONGEST_ESCAPE = 6;
+/** Room for a line's number, a parent's name and the row's end. */
+const LINEAGE_BYTES = 100;
 const escapes = Array.from({ length: BACKSLASH + 1 }, (_, code) =>
   JSON.stringify(String.fromCharCode(code)).slice(1, -1),
 );
@@ -28,6 +31,8 @@ interface Member {
 
 interface Shape {
   readonly opening: Literal;
+  /** By position in the structure, where the type alone does not tell which element a record was in. */
+  readonly parents?: ReadonlyMap<number, Literal>;
   readonly members: readonly Member[];
   readonly textCells: readonly number[];
   /** The most bytes of a row, apart from its text. */
@@ -58,7 +63,18 @@ function putString(out: Uint8Array, at: number, source: Uint8Array, start: numbe
   return next + 1;
 }
 
-function shapeOf({ name, fields }: RecordType): Shape {
+function parentsOf({ framing, structure, records }: Layout, type: number): Shape['parents'] {
+  const positions = positionsOf(structure, type);
+  if (framing.format !== 'xml' || positions.length < 2) return undefined;
+  return new Map(
+    positions.map((position) => {
+      const parent = structure.positions.find(({ head, group }) => head && group === siblingGroup(structure, position));
+      return [position, literal(parent ? `,"_in":${JSON.stringify(records[parent.record]!.name)}` : '')];
+    }),
+  );
+}
+
+function shapeOf(layout: Layout, { index, name, fields }: RecordType): Shape {
   const opening = literal(`{"_record":${JSON.stringify(name)},"_line":`);
   const members = fields.map((field) => ({
     key: literal(`,${JSON.stringify(field.name)}:`),
@@ -66,8 +82,11 @@ function shapeOf({ name, fields }: RecordType): Shape {
     isText: field.type.kind === 'text',
     bare: field.type.kind === 'integer' || field.type.kind === 'flag',
   }));
-  const bytes = members.reduce((sum, { key, field }) => sum + key.length + cellBytes(field), opening.length + 24);
-  return { opening, members, textCells: textCellsOf(fields), bytes };
+  const bytes = members.reduce(
+    (sum, { key, field }) => sum + key.length + cellBytes(field),
+    opening.length + LINEAGE_BYTES,
+  );
+  return { opening, parents: parentsOf(layout, index), members, textCells: textCellsOf(fields), bytes };
 }
 
 function putRow(buffer: OutputBuffer, start: number, batch: Batch, record: number, shape: Shape): number {
@@ -76,6 +95,7 @@ function putRow(buffer: OutputBuffer, start: number, batch: Batch, record: numbe
   buffer.reserve(start, shape.bytes + LONGEST_ESCAPE * textBytes(rows, base, shape.textCells));
   const { bytes: out, view } = buffer;
   let at = putNumber(out, putLiteral(view, start, shape.opening), lineOf(batch, record), 0);
+  if (shape.parents) at = putLiteral(view, at, shape.parents.get(batch.index[record * ENTRY + DETAIL]!)!);
   for (const { key, field, isText, bare } of shape.members) {
     const cell = base + field.cell;
     const state = rows.states[cell]!;
@@ -98,9 +118,9 @@ function putRow(buffer: OutputBuffer, start: number, batch: Batch, record: numbe
 }
 
 /** One JSON object a line for each record of these types, in the file's order. */
-export function jsonlConverter(types: readonly RecordType[], sink: Sink): Converter {
+export function jsonlConverter(layout: Layout, types: readonly RecordType[], sink: Sink): Converter {
   const shapes: Shape[] = [];
-  for (const type of types) shapes[type.index] = shapeOf(type);
+  for (const type of types) shapes[type.index] = shapeOf(layout, type);
   const buffer = new OutputBuffer();
   return {
     append(batch) {

@@ -1,11 +1,12 @@
 import { type Batch, lineOf } from '../codec/batch.ts';
-import type { RecordType } from '../contract/model.ts';
+import type { Layout, RecordType } from '../contract/model.ts';
 
 /** A column that says where a row came from. Its name is this after an underscore. */
 export type Lineage = 'line' | 'ordinal' | 'parent';
 
 /** The rows of one record type: its lineage columns, and then its fields. */
 export interface Table {
+  readonly layout: Layout;
   readonly type: RecordType;
   readonly lineage: readonly Lineage[];
 }

@@ -22,6 +22,7 @@ test('a finding shows its place, its record, a mark, its values, its cause and i
   const excerpt = { text: 'PAYCR20270229004925', from: 5, width: 8 };
   const more = {
     excerpt,
+    message: 'not a real date; 2027 is not a leap year',
     expected: 'yyyyMMdd',
     found: '20270229',
     cause: '2027 is not a leap year',

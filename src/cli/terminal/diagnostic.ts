@@ -50,14 +50,12 @@ export function drawFinding(file: string, finding: Finding, screen: Screen): Lin
   const place = [file, finding.line, finding.line && finding.column].filter((part) => part !== null).join(':');
   const line = String(finding.line ?? '');
   const subject = [finding.record, finding.field].filter((part) => part !== null).join('.');
+  // A message ends with its cause, for readers that see nothing else. Here the cause has a line of its own.
+  const message = finding.cause ? finding.message.replace(`; ${finding.cause}`, '') : finding.message;
   const notes = notesOf(finding);
   if (!finding.excerpt && subject !== '') notes.unshift([finding.field === null ? 'record' : 'field', subject]);
   return [
-    [
-      styled(`${place}: `, 'bold'),
-      styled(`${finding.severity}[${finding.code}]`, colour, 'bold'),
-      `: ${finding.message}`,
-    ],
+    [styled(`${place}: `, 'bold'), styled(`${finding.severity}[${finding.code}]`, colour, 'bold'), `: ${message}`],
     ...(finding.excerpt ? drawExcerpt(line, finding.excerpt, subject, colour, screen) : []),
     ...notes
       .filter(([, text]) => text !== undefined)

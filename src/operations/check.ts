@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import type { Layout } from '../contract/model.ts';
+import { Reader } from '../reading/reader.ts';
+import type { Source } from '../reading/source.ts';
+import { checkedFile, contractArgument, unclaimedFile } from './checked-file.ts';
+import { outcomeOfFiles } from './file-result.ts';
+import { inputFile } from './input-file.ts';
+import { operation } from './operation.ts';
+
+export const check = operation({
+  summary: 'Check files against a layout. It needs no database and changes nothing.',
+  role: 'viewer',
+  input: z.strictObject({
+    contract: contractArgument,
+    files: z.array(z.string()).min(1).describe('the files to check'),
+  }),
+
+  async run(input, context) {
+    const contract = context.workspace.contracts.resolve(input.contract);
+    const files = input.files.map((path) => inputFile(path, context.workspace.directory));
+    const layoutOf = ({ name }: Source): Layout | undefined => contract.layoutFor(name);
+    const claimed = files.filter((file) => layoutOf(file.source));
+    const total = claimed.reduce((bytes, file) => bytes + file.size, 0);
+    const reader = new Reader();
+    context.defer(() => reader.close());
+    const reports = await reader.check(
+      (source) => layoutOf(source)!,
+      claimed.map((file) => file.source),
+      (done) => context.caller.progress({ label: 'Checking', done, total }),
+    );
+    const reportOf = new Map(claimed.map((file, index) => [file, reports[index]!]));
+    return {
+      files: files.map((file) => {
+        const layout = layoutOf(file.source);
+        return layout ? checkedFile(contract, layout, file, reportOf.get(file)!) : unclaimedFile(contract, file);
+      }),
+    };
+  },
+
+  outcome: outcomeOfFiles,
+});
