@@ -12,10 +12,15 @@ export interface Bound {
   readonly tables: Tables;
 }
 
-export async function bind(transaction: Transaction, contract: Interface): Promise<Bound> {
+/** `described` has any of its tables that the caller has just looked at. */
+export async function bind(
+  transaction: Transaction,
+  contract: Interface,
+  described: Tables = new Map(),
+): Promise<Bound> {
   const tables = new Map<string, TableDescription>();
   for (const name of contract.tables) {
-    const table = await transaction.describe(parseTableName(name));
+    const table = described.get(name) ?? (await transaction.describe(parseTableName(name)));
     if (table) tables.set(name, table);
   }
   const view = contract.kinds.flatMap(({ steps }) => steps).find(({ into }) => tables.get(into)?.view);

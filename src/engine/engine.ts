@@ -1,7 +1,6 @@
 import type { Archive } from '../archive/archive.ts';
-import type { Batch } from '../codec/batch.ts';
-import type { Report } from '../codec/report.ts';
 import type { Layout } from '../contract/model.ts';
+import type { Reading } from '../reading/reader.ts';
 import type { Source } from '../reading/source.ts';
 import { type Intent, recordAct } from '../store/ledger/acts.ts';
 import type { Transaction } from '../store/store.ts';
@@ -14,7 +13,7 @@ export interface Engine {
   readonly transact: Transact;
   readonly archive: Archive;
   /** With `each`, the batches have every finding and keep their failed records. */
-  read(layout: Layout, source: Source, each: boolean): AsyncIterable<Batch> & { readonly report: Report };
+  read(layout: Layout, source: Source, each: boolean): Reading;
   now(): Date;
   readonly intent: Intent;
   /** The ids of the acts that it has begun, by which the command finds every file that it changed. */

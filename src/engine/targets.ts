@@ -1,6 +1,7 @@
 // Makes the tables that an interface loads into, where the user has not.
 import type { Assignment, Interface, Step } from '../contract/interface/model.ts';
 import { isNumeric } from '../expression/value.ts';
+import type { TableDescription } from '../store/description.ts';
 import { digitsOf } from '../store/dialect.ts';
 import { parseTableName, quoteName, quoteTable } from '../store/names.ts';
 import { ensureTable } from '../store/schema/layout-tables.ts';
@@ -45,13 +46,18 @@ function columnsOf(steps: readonly Step[]): ColumnDefinition[] {
 }
 
 /** A table that Waybill made also gains the columns that its layout has gained. Any other is left as it is. */
-export async function ensureTarget(transaction: Transaction, contract: Interface, name: string): Promise<void> {
+export async function ensureTarget(
+  transaction: Transaction,
+  contract: Interface,
+  name: string,
+): Promise<TableDescription> {
   const steps = contract.kinds.flatMap((kind) => kind.steps.filter(({ into }) => into === name));
-  const { table, created } = await ensureTable(transaction, parseTableName(name), columnsOf(steps));
-  if (!created || !transaction.dialect.needsIndexes) return;
+  const found = await ensureTable(transaction, parseTableName(name), columnsOf(steps));
+  if (!found.created || !transaction.dialect.needsIndexes) return found;
   const searches = steps
     .flatMap(({ key, replace }) => [key, replace?.columns ?? []])
     .map((columns) => columns.map(quoteName).join(', '));
   for (const columns of new Set(searches.filter(Boolean)))
-    await transaction.run(`create index on ${quoteTable(table)} (${columns})`);
+    await transaction.run(`create index on ${quoteTable(found.table)} (${columns})`);
+  return found;
 }

@@ -98,7 +98,15 @@ export class Stage {
   }
 
   async analyse(transaction: Transaction): Promise<void> {
-    for (const record of this.records) await analyse(transaction, this.table(record));
+    // An aggregate inside a record is worked out for each such record, which without indexes would scan its children every time.
+    const nested = everyName(this.kind).some((name) => name.of === 'aggregate' && typeof name.over === 'number');
+    for (const record of this.records) {
+      const table = this.table(record);
+      if (nested && this.records.length > 1 && transaction.dialect.needsIndexes) {
+        await transaction.script(`create index on ${table} (_ordinal); create index on ${table} (_parent)`);
+      }
+      await analyse(transaction, table);
+    }
   }
 
   table(record: number): string {

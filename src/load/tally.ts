@@ -1,6 +1,6 @@
 // Accounts for every record of a file that was loaded: read = loaded + rejected + ignored.
 import type { TallyLine } from '../store/ledger/files.ts';
-import { allOf, anyOf } from './conditions.ts';
+import { allOf } from './conditions.ts';
 import type { Loaded } from './steps.ts';
 import { isInUnit } from './units.ts';
 import type { Work } from './work.ts';
@@ -30,7 +30,8 @@ async function stagedTally(
   const { transaction, stage, faults } = work;
   const kept = faults.notIgnored(...stage.lineage(record).map((column) => `s.${column}`));
   const passed = allOf(kept, faults.notRejected('s'));
-  const took = anyOf(...taken.map((table) => (table ? `s._ordinal in (select _ordinal from ${table})` : 'true')));
+  const ordinals = taken.map((table) => `select _ordinal from ${table}`).join(' union all ');
+  const took = taken.length === 0 ? 'false' : !taken.includes(null) && `s._ordinal in (${ordinals})`;
   const count = (where: string): string =>
     `(select count(*) from ${stage.rows(record)} s where s._file_id = ${fileId} and ${where})`;
   const [row] = await transaction.query<Record<'staged' | 'kept' | 'passed' | 'loaded', number>>(

@@ -50,11 +50,17 @@ records:
       - { name: supp_bkg_action }
       - { name: cust_status }
       - { name: special_instructions }
+      # The same tags again as plain text, since what was sent is kept to the letter.
+      - { name: cargo_ready_sent, path: CARGO_READY }
+      - { name: delivery_date_sent, path: DELIVERY_DATE }
+      - { name: unit_cost_sent, path: UNIT_COST }
+      - { name: po_qty_sent, path: PO_QTY }
+      - { name: po_version_sent, path: PO_VERSION }
       - { record: tag }
 
   tag:
-    description: Every tag of an order as it was sent, known or not.
-    path: '*'
+    description: A tag of an order that no field above reads.
+    path: unmapped()
     fields:
       - { name: tag, path: name() }
       - { name: value, path: . }

@@ -14,9 +14,10 @@ const PAGE_ROWS = 8192;
 
 // Set for each transaction and not for the session, which a pooler in front of the server may share out.
 // For a role named like the ledger's schema, the default search path would put the user's tables in that schema.
+// A load's statements are long and run once, so compiling them would cost more than it saves.
 const SETTINGS = `
   set local timezone = 'UTC'; set local datestyle = 'ISO, YMD'; set local standard_conforming_strings = on;
-  set local cursor_tuple_fraction = 1;
+  set local cursor_tuple_fraction = 1; set local jit = off;
   select set_config('search_path', replace(current_setting('search_path'), '"$user"', 'public'), true)
   where current_user = '${LEDGER_SCHEMA}'`;
 

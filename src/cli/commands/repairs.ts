@@ -1,0 +1,40 @@
+import { backout, type Repaired, replay, resolve } from '../../operations/repairs.ts';
+import { command } from '../command.ts';
+import { drawStatus } from '../terminal/files.ts';
+import { changeText, drawActed } from '../terminal/ledger.ts';
+import type { Line } from '../terminal/line.ts';
+import type { Screen } from '../terminal/screen.ts';
+
+function draw(result: Repaired, screen: Screen): Line[] {
+  const { id, name, status } = result.files[0]!;
+  return result.acted
+    ? drawActed(result, screen)
+    : [[`File ${id}, ${name}, is `, drawStatus(status), ', so there is nothing to do.']];
+}
+
+export const replayCommand = command({
+  operation: replay,
+  positional: ['id'],
+  examples: ["waybill replay 12 --reason 'branch 004926 added'"],
+  draw,
+});
+
+export const resolveCommand = command({
+  operation: resolve,
+  positional: ['id'],
+  examples: [
+    "waybill resolve 12 --as accepted --reason 'the sender confirms an empty day'",
+    'waybill resolve 13 --as ignored',
+  ],
+  draw,
+});
+
+export const backoutCommand = command({
+  operation: backout,
+  positional: ['id'],
+  examples: ["waybill backout 12 --reason 'sent in error' --dry-run"],
+  draw: (result, screen) => [
+    ...result.undone.map((change) => `Undone in ${change.table}: ${changeText(change)}`),
+    ...draw({ ...result, files: result.files.map((file) => ({ ...file, findings: [] })) }, screen),
+  ],
+});

@@ -1,0 +1,72 @@
+import { show } from '../../operations/show.ts';
+import { command } from '../command.ts';
+import { drawFinding } from '../terminal/diagnostic.ts';
+import { drawStatus } from '../terminal/files.ts';
+import { changeText } from '../terminal/ledger.ts';
+import { type Line, type Span, styled } from '../terminal/line.ts';
+import { grouped, sizeText } from '../terminal/quantity.ts';
+import { drawTable } from '../terminal/table.ts';
+
+const NUMBERS = ['count', 'line', 'number', 'declared', 'computed'];
+
+export const showCommand = command({
+  operation: show,
+  positional: ['id'],
+  examples: ['waybill show 12'],
+  draw(file, screen) {
+    const table = (titles: readonly string[], rows: readonly (readonly Span[])[]): Line[] => {
+      const columns = titles.map((title) => ({
+        title,
+        align: NUMBERS.includes(title) ? ('right' as const) : undefined,
+      }));
+      return rows.length === 0 ? [] : ['', ...drawTable(columns, rows, screen)];
+    };
+    const about = [
+      file.interface,
+      file.business_date && `for ${file.business_date}`,
+      sizeText(file.size),
+      `SHA-256 ${file.sha256}`,
+    ];
+    const [read, loaded, rejected, ignored] = [file.read, file.loaded, file.rejected, file.ignored].map(grouped);
+    return [
+      [styled(`File ${file.id}, ${file.name}: `, 'bold'), drawStatus(file.status)],
+      ...(file.reason ? [file.reason] : []),
+      styled(about.filter(Boolean).join(', '), 'dim'),
+      `${read} read = ${loaded} loaded + ${rejected} rejected + ${ignored} ignored`,
+      ...table(
+        ['record', 'count', 'outcome', 'because'],
+        file.tally.map((line) => [line.record, grouped(line.count), line.outcome, line.reason ?? '']),
+      ),
+      ...table(
+        ['total', 'declared', 'computed'],
+        file.totals.map((total) => [`${total.record}.${total.field}`, total.declared ?? '', total.computed ?? '']),
+      ),
+      ...table(
+        ['table', 'rows'],
+        file.changes.map((change) => [change.table, changeText(change)]),
+      ),
+      ...table(
+        ['time (UTC)', 'act', 'by', 'status', 'reason'],
+        file.history.map(({ at, act, actor, status, reason }) => [
+          at.slice(0, 19).replace('T', ' '),
+          act,
+          actor,
+          drawStatus(status),
+          reason ?? '',
+        ]),
+      ),
+      ...table(
+        ['record', 'number', 'line', 'outcome', 'because'],
+        file.outcomes.map(({ record, number, line, status, reason }) => [
+          record,
+          String(number),
+          String(line),
+          drawStatus(status),
+          reason,
+        ]),
+      ),
+      ...(file.findings.length > 0 ? [''] : []),
+      ...file.findings.flatMap((finding) => drawFinding(file.name, finding, screen)),
+    ];
+  },
+});

@@ -1,0 +1,72 @@
+// Hands the engine its store, archive, reader and clock for one command.
+import * as z from 'zod';
+import { openArchive } from '../archive/folder.ts';
+import type { Interface } from '../contract/interface/model.ts';
+import { type Bound, bind } from '../engine/bind.ts';
+import type { Engine, Transact } from '../engine/engine.ts';
+import { rehearse } from '../engine/rehearsal.ts';
+import { ensureTarget, targetsOf } from '../engine/targets.ts';
+import { Reader } from '../reading/reader.ts';
+import type { TableDescription } from '../store/description.ts';
+import type { Intent } from '../store/ledger/acts.ts';
+import type { Store } from '../store/store.ts';
+import type { Context } from './context.ts';
+
+export const dryRun = z.boolean().default(false).describe('show what would change, and change nothing');
+export const reason = z
+  .string()
+  .trim()
+  .min(1)
+  .optional()
+  .describe('why, for the audit trail')
+  .meta({ placeholder: 'text' });
+export const fileId = z
+  .union([z.int().min(1), z.string().regex(/^[1-9]\d{0,14}$/, "expected a file's number, as `waybill files` lists it")])
+  .transform(Number)
+  .describe("the file's number in the ledger");
+
+export interface Errand {
+  readonly kind: Intent['kind'];
+  readonly reason?: string;
+  readonly dryRun: boolean;
+  /** Told of each further stretch of a file that has been read. */
+  readonly onProgress?: (bytes: number) => void;
+}
+
+/** In a dry run `job` may be started more than once, so it must keep nothing from one start to the next. */
+export function withEngine<T>(
+  context: Context,
+  store: Store,
+  errand: Errand,
+  job: (engine: Engine) => Promise<T>,
+): Promise<T> {
+  const reader = new Reader();
+  context.defer(() => reader.close());
+  const read: Engine['read'] = (layout, source, each) => {
+    let reached = 0;
+    const onProgress = (offset: number): void => {
+      errand.onProgress?.(offset - reached);
+      reached = offset;
+    };
+    return reader.read(layout, source, { values: true, each, onProgress });
+  };
+  const run = (transact: Transact): Promise<T> =>
+    job({
+      transact,
+      archive: openArchive(context.workspace.archivePath()),
+      read,
+      now: context.now,
+      intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
+      acts: [],
+    });
+  return errand.dryRun ? rehearse(store, run) : run((work) => store.transaction(work));
+}
+
+/** Makes or widens the interface's tables, and checks its contract against them. */
+export function readyInterface(engine: Engine, contract: Interface): Promise<Bound> {
+  return engine.transact(async (transaction) => {
+    const targets = new Map<string, TableDescription>();
+    for (const name of targetsOf(contract)) targets.set(name, await ensureTarget(transaction, contract, name));
+    return bind(transaction, contract, targets);
+  });
+}

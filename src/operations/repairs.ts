@@ -1,0 +1,98 @@
+// The operator's acts on a file that the ledger has.
+import * as z from 'zod';
+import { backOut } from '../engine/backout.ts';
+import { type Bound, bind } from '../engine/bind.ts';
+import type { Engine } from '../engine/engine.ts';
+import { lookUp } from '../engine/repair.ts';
+import { replay as replayFile } from '../engine/replay.ts';
+import { dismiss, release } from '../engine/resolve.ts';
+import { Failure } from '../finding/failure.ts';
+import type { Intent } from '../store/ledger/acts.ts';
+import type { Context } from './context.ts';
+import { dryRun, fileId, readyInterface, reason, withEngine } from './engine.ts';
+import { outcomeOfFiles } from './file-result.ts';
+import { type Acted, actedOn, type TableChange } from './ledger-result.ts';
+import { type Outcome, operation } from './operation.ts';
+import { openSchema } from './store.ts';
+
+export interface Repaired extends Acted {
+  /** False where there was nothing to do, as when the same act has just been done. */
+  readonly acted: boolean;
+}
+
+const input = z.strictObject({ id: fileId, reason, dryRun });
+
+async function repair(
+  context: Context,
+  kind: Intent['kind'],
+  asked: z.output<typeof input>,
+  act: (engine: Engine) => Promise<boolean>,
+): Promise<Repaired> {
+  return withEngine(context, await openSchema(context), { kind, ...asked }, async (engine) => {
+    const acted = await act(engine);
+    return { acted, ...(await actedOn(engine, [asked.id], asked.dryRun)) };
+  });
+}
+
+async function todaysContract(context: Context, engine: Engine, id: number): Promise<Bound> {
+  const [entry] = await lookUp(engine, id);
+  return readyInterface(engine, context.workspace.contracts.interface(entry.interface));
+}
+
+const outcome = (result: Repaired): Outcome => (result.acted ? outcomeOfFiles(result) : 'well');
+
+export const replay = operation({
+  summary: "Judge a rejected, partial, held or backed-out file afresh, under today's contract.",
+  role: 'operator',
+  input,
+  run: (asked, context) =>
+    repair(context, 'replay', asked, async (engine) =>
+      replayFile(engine, await todaysContract(context, engine, asked.id), asked.id),
+    ),
+  outcome,
+});
+
+export const resolve = operation({
+  summary: 'Settle a held file: load it in spite of the hold, or let it go.',
+  role: 'operator',
+  input: input.extend({
+    as: z
+      .enum(['accepted', 'ignored'])
+      .describe('`accepted` waives the hold and no other rule')
+      .meta({ placeholder: 'status' }),
+  }),
+  run: (asked, context) =>
+    repair(context, 'resolve', asked, async (engine) =>
+      asked.as === 'ignored'
+        ? dismiss(engine, asked.id)
+        : release(engine, await todaysContract(context, engine, asked.id), asked.id),
+    ),
+  outcome,
+});
+
+/** A back-out must work even where the contract has since been broken or removed. */
+function contractIfSound(context: Context, engine: Engine, name: string): Promise<Bound | undefined> {
+  return engine.transact(async (transaction) => {
+    try {
+      return await bind(transaction, context.workspace.contracts.interface(name));
+    } catch (error) {
+      if (error instanceof Failure && error.kind === 'usage') return undefined;
+      throw error;
+    }
+  });
+}
+
+export const backout = operation({
+  summary: "Take a file's rows out of its tables, and restore what they replaced.",
+  role: 'operator',
+  input,
+  async run(asked, context): Promise<Repaired & { readonly undone: readonly TableChange[] }> {
+    let undone: readonly TableChange[] = [];
+    const result = await repair(context, 'backout', asked, async (engine) => {
+      const [entry] = await lookUp(engine, asked.id);
+      undone = (await actedOn(engine, [entry.group_id], asked.dryRun)).files[0]!.changes;
+      return backOut(engine, await contractIfSound(context, engine, entry.interface), asked.id);
+    });
+    return { ...result, undone: result.acted ? undone : [] };
+  },
+});

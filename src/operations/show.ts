@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { requireFile } from '../engine/repair.ts';
+import { historyOf } from '../store/ledger/acts.ts';
+import { outcomesOf } from '../store/ledger/findings.ts';
+import { fileId } from './engine.ts';
+import { ledgerFiles } from './ledger-result.ts';
+import { operation } from './operation.ts';
+import { openLedger } from './store.ts';
+
+export const show = operation({
+  summary: 'Show one file: its history, what became of its records, and its findings.',
+  role: 'viewer',
+  input: z.strictObject({
+    id: fileId,
+    outcomes: z
+      .int()
+      .min(0)
+      .default(100)
+      .describe('how many failed or ignored records to list')
+      .meta({ placeholder: 'count' }),
+  }),
+
+  async run({ id, outcomes }, context) {
+    const store = await openLedger(context);
+    return store.transaction(
+      async (transaction) => {
+        const entry = await requireFile(transaction, id);
+        const [file] = await ledgerFiles(transaction, [entry]);
+        const history = (await historyOf(transaction, id)).map((line) => ({ ...line, at: `${line.at}Z` }));
+        return {
+          ...file!,
+          tally: entry.tally,
+          totals: entry.totals,
+          history,
+          outcomes: await outcomesOf(transaction, id, outcomes),
+        };
+      },
+      { mode: 'read-only' },
+    );
+  },
+});

@@ -1,0 +1,80 @@
+// A workspace on either store, whose commands run in this process.
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { commands } from '../../src/cli/commands.ts';
+import { Context } from '../../src/operations/context.ts';
+import { perform } from '../../src/operations/operation.ts';
+import { openReadyStore } from '../../src/operations/store.ts';
+import { freshDatabase, freshFolder, type StoreKind } from './stores.ts';
+import { root } from './waybill.ts';
+
+/** `files` are written over a copy of `example`, if one is named. Call it inside a test. */
+export async function workspaceWith(kind: StoreKind, files: Record<string, string> = {}, example?: string) {
+  const directory = freshFolder();
+  const environment = kind === 'postgres' ? { WAYBILL_STORE: await freshDatabase() } : {};
+  const output: Buffer[] = [];
+
+  function write(path, contents) {
+    mkdirSync(dirname(join(directory, path)), { recursive: true });
+    writeFileSync(join(directory, path), contents);
+    return join(directory, path);
+  }
+
+  async function inContext({ now, onProgress }, use) {
+    const context = new Context({
+      directory,
+      environment,
+      now,
+      actor: 'tester',
+      progress: () => onProgress?.(),
+      notice() {},
+      output: async (bytes) => void output.push(Buffer.from(bytes)),
+      outputIsShown: false,
+    });
+    return use(context).finally(() => context.close());
+  }
+
+  /** The command's result as `--json` prints it, with its `outcome`. `now` and `onProgress` are the caller's. */
+  async function run(name, { now, onProgress, ...input } = {}) {
+    const { operation } = await commands[name]();
+    const result = await inContext({ now, onProgress }, (context) => perform(operation, input, context));
+    return { ...JSON.parse(JSON.stringify(result)), outcome: operation.outcome?.(result) ?? 'well' };
+  }
+
+  /** Writes the files, by name, into inbox/, and loads them as one batch. */
+  const load = (name, contents, options = {}) =>
+    run('load', {
+      interface: name,
+      files: Object.entries(contents).map(([file, text]) => write(`inbox/${file}`, text)),
+      ...options,
+    });
+
+  /** Any SQL, run as another application would run it. */
+  const query = (sql) =>
+    inContext({}, async (context) =>
+      (await openReadyStore(context)).transaction((transaction) => transaction.query(sql)),
+    );
+
+  const exampleFolder = join(root, 'examples', example ?? '');
+  if (example) cpSync(exampleFolder, directory, { recursive: true, filter: (path) => !path.endsWith('.waybill') });
+  else write('waybill.yaml', 'time_zone: UTC\n');
+  for (const [path, contents] of Object.entries(files)) write(path, contents);
+  return {
+    directory,
+    environment,
+    write,
+    run,
+    load,
+    query,
+    /** The result of loading one file. */
+    loadOne: async (name, file, text, options = {}) => (await load(name, { [file]: text }, options)).files[0],
+    /** A query's rows, each as a list of values. */
+    rows: async (sql) => (await query(sql)).map(Object.values),
+    statuses: async () => (await run('files')).files.map((file) => file.status),
+    /** What commands have written to their own output since this was last asked. */
+    output: () => Buffer.concat(output.splice(0)).toString(),
+  };
+}
+
+/** Each finding as `LINE CODE`. */
+export const marks = (file) => file.findings.map(({ line, code }) => `${line ?? 'file'} ${code}`);
