@@ -63,6 +63,13 @@ test('a record of any length fits the screen, with the mark under the field', ()
   );
 });
 
+test('a long note breaks at a blank, and goes on under its own start', () => {
+  expect(drawn({ cause: 'every later field is one byte late' }, 40).slice(2, 4)).toEqual([
+    '    = cause:    every later field is one',
+    '                byte late',
+  ]);
+});
+
 test('a missing field is marked past the end of its record', () => {
   expect(drawn({ excerpt: { text: 'AB', from: 4, width: 0 } })[2]).toBe('    |     ^ content.booked');
 });

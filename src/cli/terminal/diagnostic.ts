@@ -3,7 +3,7 @@ import type { Excerpt, Finding } from '../../finding/finding.ts';
 import { type Line, printable, type Style, styled } from './line.ts';
 import { counted, grouped } from './quantity.ts';
 import type { Screen } from './screen.ts';
-import { keepEnd, keepStart, widthOf } from './width.ts';
+import { keepEnd, keepStart, widthOf, wrapped } from './width.ts';
 
 /** A log has no width, but a record can be a megabyte long. */
 const WIDEST_EXCERPT = 200;
@@ -45,6 +45,13 @@ function notesOf({ expected, found, cause, count, lastLine }: Finding): [string,
   ];
 }
 
+function drawNote(line: string, name: string, text: string, screen: Screen): Line[] {
+  const [gutter, title] = [` ${' '.repeat(line.length)} = `, `${name}:`.padEnd(10)];
+  const indent = gutter.length + title.length;
+  const [first = '', ...rest] = wrapped(text, screen.width - indent);
+  return [[styled(gutter, 'blue'), styled(title, 'dim'), first], ...rest.map((more) => ' '.repeat(indent) + more)];
+}
+
 export function drawFinding(file: string, finding: Finding, screen: Screen): Line[] {
   const colour = finding.severity === 'error' ? 'red' : 'yellow';
   const place = [file, finding.line, finding.line && finding.column].filter((part) => part !== null).join(':');
@@ -57,13 +64,7 @@ export function drawFinding(file: string, finding: Finding, screen: Screen): Lin
   return [
     [styled(`${place}: `, 'bold'), styled(`${finding.severity}[${finding.code}]`, colour, 'bold'), `: ${message}`],
     ...(finding.excerpt ? drawExcerpt(line, finding.excerpt, subject, colour, screen) : []),
-    ...notes
-      .filter(([, text]) => text !== undefined)
-      .map(([name, text]) => [
-        styled(` ${' '.repeat(line.length)} = `, 'blue'),
-        styled(`${name}:`.padEnd(10), 'dim'),
-        text!,
-      ]),
+    ...notes.flatMap(([name, text]) => (text === undefined ? [] : drawNote(line, name, text, screen))),
     '',
   ];
 }

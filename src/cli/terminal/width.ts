@@ -34,3 +34,14 @@ export function keepEnd(text: string, room: number): string {
         .reverse()
         .join('');
 }
+
+/** Breaks text at blanks. A word that is longer than the room stays whole. */
+export function wrapped(text: string, room: number): string[] {
+  const [first = '', ...words] = text.split(' ');
+  const lines = [first];
+  for (const word of words) {
+    if (widthOf(`${lines.at(-1)} ${word}`) > room) lines.push(word);
+    else lines[lines.length - 1] += ` ${word}`;
+  }
+  return lines;
+}
