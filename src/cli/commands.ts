@@ -3,6 +3,9 @@ import type { Command } from './command.ts';
 /** Every command, in the order of `--help`. Only the one that is asked for is loaded. */
 export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   init: async () => (await import('./commands/init.ts')).initCommand,
+  lint: async () => (await import('./commands/lint.ts')).lintCommand,
+  check: async () => (await import('./commands/check.ts')).checkCommand,
+  convert: async () => (await import('./commands/convert.ts')).convertCommand,
   load: async () => (await import('./commands/load.ts')).loadCommand,
   files: async () => (await import('./commands/files.ts')).filesCommand,
   show: async () => (await import('./commands/show.ts')).showCommand,
@@ -10,8 +13,5 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   backout: async () => (await import('./commands/repairs.ts')).backoutCommand,
   resolve: async () => (await import('./commands/repairs.ts')).resolveCommand,
   import: async () => (await import('./commands/import.ts')).importCommand,
-  lint: async () => (await import('./commands/lint.ts')).lintCommand,
-  check: async () => (await import('./commands/check.ts')).checkCommand,
-  convert: async () => (await import('./commands/convert.ts')).convertCommand,
   sql: async () => (await import('./commands/sql.ts')).sqlCommand,
 };
