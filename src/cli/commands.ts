@@ -12,6 +12,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   replay: async () => (await import('./commands/repairs.ts')).replayCommand,
   backout: async () => (await import('./commands/repairs.ts')).backoutCommand,
   resolve: async () => (await import('./commands/repairs.ts')).resolveCommand,
+  export: async () => (await import('./commands/export.ts')).exportCommand,
   import: async () => (await import('./commands/import.ts')).importCommand,
   sql: async () => (await import('./commands/sql.ts')).sqlCommand,
 };

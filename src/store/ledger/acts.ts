@@ -4,7 +4,7 @@ import { insertRows, nextSerial, storedTime } from './rows.ts';
 
 /** Who is doing what, and why. */
 export interface Intent {
-  readonly kind: 'load' | 'replay' | 'backout' | 'resolve' | 'import' | 'sql';
+  readonly kind: 'load' | 'replay' | 'backout' | 'resolve' | 'import' | 'export' | 'sql';
   readonly actor: string;
   readonly reason: string | null;
 }

@@ -67,3 +67,11 @@ export function outcomesOf(transaction: Transaction, fileId: number, limit: numb
     [fileId],
   );
 }
+
+export async function failedNumbers(transaction: Transaction, fileId: number): Promise<Set<number>> {
+  const rows = await transaction.query<Pick<Outcome, 'number'>>(
+    `select number from waybill.outcome where file_id = $1 and status = 'rejected'`,
+    [fileId],
+  );
+  return new Set(rows.map(({ number }) => number));
+}
