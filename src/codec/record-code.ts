@@ -1,4 +1,5 @@
 // The parts of a compiled reader that every framing shares.
+import { isWithin, positionsOf } from '../contract/groups.ts';
 import type { Field, Layout, LayoutExpression, RecordType, Repeat, Target } from '../contract/model.ts';
 import { fieldNamed, steeringExpressions, targetsOf } from '../contract/uses.ts';
 import { type Code, js, nothing, variable } from '../expression/code.ts';
@@ -96,6 +97,20 @@ export class RecordCode {
     return name ? js`${name} = ${cellCode(field)} ?? null;` : nothing;
   }
 
+  /** A record that opens a group ends the last one, whose values must not steer the new one's records. */
+  private outdated({ index }: RecordType): Code {
+    const { structure, records } = this.layout;
+    const opened = structure.positions.filter(({ record, head }) => head && record === index);
+    const isInside = (position: number): boolean => opened.some(({ group }) => isWithin(structure, position, group));
+    const ended = records.filter(
+      (other) => other.index !== index && positionsOf(structure, other.index).every(isInside),
+    );
+    const names = ended.flatMap((other) =>
+      other.fields.flatMap(({ name }) => this.steered.get(`${other.index} ${name}`) ?? []),
+    );
+    return js`${names.map((name) => js`${name} = null;`)}`;
+  }
+
   /** Reads a repeat's children from `p` on. `more` tests for another, in a repeat that runs to the end. */
   repeat(repeat: Repeat, more: Code): Code {
     const { name } = this.layout.records[repeat.record]!;
@@ -137,6 +152,7 @@ export class RecordCode {
       function ${variable(js`read`, record.index, form)}(b, view, s, e, line) {
         const { batch } = ${this.sink}, own = batch.count;
         let p = s;
+        ${this.outdated(record)}
         ${opening}
         ${parts.map(({ name }) => js`p = ${name}(b, view, s, e, line, row, p);`)}
         ${closing}

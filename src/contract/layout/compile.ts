@@ -7,7 +7,8 @@ import type { Layout, XmlFraming } from '../model.ts';
 import { judgingExpressions, steeringExpressions, targetsOf } from '../uses.ts';
 import { type Context, isField, type RecordDraft } from './draft.ts';
 import { Expressions } from './expressions.ts';
-import { extendLayout } from './extend.ts';
+import { extendFieldSets, extendLayout } from './extend.ts';
+import { includeFieldSets } from './field-sets.ts';
 import { compileFraming } from './framing.ts';
 import { chooseIdentifiers } from './identifiers.ts';
 import { placeFields } from './locations.ts';
@@ -26,26 +27,33 @@ const NO_FILES: LayoutFiles = { base: () => undefined, text: () => undefined };
 const MAX_EXTENDS = 16;
 const USUAL_ENCODINGS = ['utf-8', 'ascii', 'windows-1252', 'iso-8859-1', 'utf-16le', 'cp932', ...ebcdicPages];
 
-/** Merges into the document whatever it extends, and gives the XSD of the nearest layout that names one. */
-function inherit(document: Document, files: LayoutFiles, depth = 0): XmlFraming['xsd'] {
-  const { extends: baseName, xsd: xsdName } = Object(document.data);
-  let xsd: XmlFraming['xsd'];
+interface Inherited {
+  /** That of the nearest layout that names one. */
+  readonly xsd: XmlFraming['xsd'];
+  readonly sets: unknown;
+}
+
+/** Merges into the document whatever it extends. `laterSets` are the field sets of the layouts that extend it in turn. */
+function inherit(document: Document, files: LayoutFiles, depth = 0, laterSets?: unknown): Inherited {
+  const { extends: baseName, xsd: xsdName, field_sets: ownSets } = Object(document.data);
+  let inherited: Inherited = { xsd: undefined, sets: extendFieldSets(ownSets, laterSets) };
+  let base: Document | undefined;
   if (typeof baseName === 'string') {
-    const base = depth < MAX_EXTENDS ? files.base(baseName, document) : undefined;
+    base = depth < MAX_EXTENDS ? files.base(baseName, document) : undefined;
     if (!base)
       document.report(
         ['extends'],
         depth < MAX_EXTENDS ? `no layout or built-in format is named \`${baseName}\`` : 'this layout extends itself',
       );
     document.finish();
-    xsd = inherit(base!, files, depth + 1);
-    document.data = extendLayout(base!.data, document.data);
+    inherited = inherit(base!, files, depth + 1, inherited.sets);
   }
-  if (typeof xsdName !== 'string') return xsdName === null ? undefined : xsd;
+  document.data = extendLayout(base?.data, includeFieldSets(document.data, inherited.sets));
+  if (typeof xsdName !== 'string') return xsdName === null ? { ...inherited, xsd: undefined } : inherited;
   const text = files.text(xsdName, document);
   if (text === undefined) document.report(['xsd'], `there is no file \`${xsdName}\` beside this layout`);
   document.finish();
-  return { name: xsdName, text: text! };
+  return { ...inherited, xsd: { name: xsdName, text: text! } };
 }
 
 function charsetOf(document: Document, encoding = 'utf-8'): Charset {
@@ -89,7 +97,7 @@ function assignCells(records: readonly RecordDraft[], layout: Layout): void {
 
 /** A YAML layout to its checked model. Throws a `ContractFailure` that lists every problem found. */
 export function compileLayout(document: Document, name: string, files: LayoutFiles = NO_FILES): Layout {
-  const xsd = inherit(document, files);
+  const { xsd } = inherit(document, files);
   const source = document.parse(layoutSchema);
   const context: Context = { document, source, charset: charsetOf(document, source.encoding) };
   const records = draftRecords(context);

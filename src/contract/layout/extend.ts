@@ -2,7 +2,8 @@ import { copyEntry } from '../document.ts';
 
 type Data = Record<string, unknown>;
 
-const isMap = (value: unknown): value is Data => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isMap = (value: unknown): value is Data =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 const nameOf = (item: unknown): unknown => (isMap(item) ? (item.name ?? item.record) : undefined);
 
 /** Keys of `over` win, and a null one removes. `inner` merges the values that both have. */
@@ -41,6 +42,13 @@ function mergeRecord(_: string, base: unknown, over: unknown): unknown {
 
 function mergeDeep(_: string, base: unknown, over: unknown): unknown {
   return isMap(base) && isMap(over) ? mergeMaps(base, over, mergeDeep) : over;
+}
+
+/** Field sets of one name merge as a record's fields do. */
+export function extendFieldSets(base: unknown, over: unknown): unknown {
+  return isMap(base) && isMap(over)
+    ? mergeMaps(base, over, (_, from, to) => mergePart('fields', from, to))
+    : (over ?? base);
 }
 
 /** The data of a layout that extends another. */

@@ -79,6 +79,7 @@ const fieldKeys = {
   repeat: text.describe('Makes `fields` a child record that comes this many times: an expression, or `rest`.'),
   max: positive.describe('The most times that a repeat may come.'),
   reserved: z.boolean().describe('A repeat always takes the room for `max`.'),
+  include: name.describe('Stands for the fields of this entry in `field_sets`.'),
   record: name.describe('XML: nests the records of this type here.'),
   min: count.describe('XML: the fewest nested records that must come.'),
 };

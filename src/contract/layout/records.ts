@@ -42,12 +42,23 @@ function draftForms(record: RecordDraft, written: readonly ItemSource[], context
   });
 }
 
+/** Every sound `include` has been replaced by now. */
+function refuseInclude(item: ItemSource, path: Path, { document, source }: Context): void {
+  const [name, sets] = [item.include!, Object.keys(source.field_sets ?? {})];
+  let reason = `the field set \`${name}\` includes itself`;
+  if (!sets.includes(name)) reason = `no field set is named \`${name}\`${suggestion(name, sets)}`;
+  else if (Object.keys(item).length > 1) reason = '`include` stands alone, with no other key';
+  document.report([...path, 'include'], reason);
+  document.finish();
+}
+
 /** Every record type, each followed by its repeats. */
 export function draftRecords(context: Context): RecordDraft[] {
   const { document, source } = context;
   const records: RecordDraft[] = [];
 
   function draftItem(item: ItemSource, path: Path, parent: number): ItemDraft {
+    if (item.include !== undefined) refuseInclude(item, path, context);
     if (item.repeat === undefined && item.record === undefined) return draftField(item, path, context);
     checkRepeatKeys(item, path, context);
     const { name = 'repeat', description, fields = [], rules, max, min = 0, reserved = false } = item;

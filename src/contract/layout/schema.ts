@@ -90,6 +90,7 @@ export const layoutSchema = z.strictObject({
     families: z
       .record(name, z.array(name).min(1))
       .describe('Names for sets of record types, for `structure` and expressions.'),
+    field_sets: z.record(name, items).describe('Runs of fields that several records share, for `include`.'),
     defaults: z
       .partialRecord(z.enum(['all', ...kinds]), z.strictObject(spellingKeys).partial())
       .describe('Keys for every field, or for every field of one type.'),
