@@ -169,10 +169,11 @@ export class XmlDecoder implements Decoder {
   private close(line: number): void {
     const { scanner, records } = this;
     const frame = this.frames[this.depth--]!;
-    const { texts, opens } = frame.match;
+    const { texts, opens, yielding } = frame.match;
     if (texts.length) this.taking.pop();
     for (const id of texts)
-      records.fill(id, scanner.view, frame.from, frame.to, (frame.flags & HAS_FOREIGN) === 0, frame.text, line);
+      if (yielding.length === 0 || !yielding.includes(id) || !records.isFilled(id))
+        records.fill(id, scanner.view, frame.from, frame.to, (frame.flags & HAS_FOREIGN) === 0, frame.text, line);
     if (opens >= 0) records.close(scanner.after);
     scanner.leave();
     if (this.depth === 0) scanner.rooted = true;

@@ -18,6 +18,8 @@ export class Match {
   /** The fields that take its text, its name and its attributes. */
   readonly texts: number[] = [];
   readonly names: number[] = [];
+  /** Those of `texts` that have a longer path too, as in `[Sts/Cd, Sts]`, and so may be filled from inside it. */
+  yielding: readonly number[] = [];
   readonly attributes: { readonly field: number; readonly name: string }[] = [];
   /** Whether a path names it, and if so where that path comes among its siblings'. */
   known = false;
@@ -116,6 +118,7 @@ export class Matcher {
     match.rank = parent.threads.indexOf(named[0]!);
     for (const thread of [...named, ...wild])
       this.arrive(match, { ...thread, step: thread.step + 1 }, named.includes(thread));
+    match.yielding = match.texts.filter((field) => match.threads.some((thread) => thread.field === field));
     parent.children[id] = match;
     return match;
   }

@@ -130,6 +130,10 @@ export class OpenRecords {
     rows.places.set([from, to], 2 * (this.rows[record.index]! * rows.width + field.cell));
   }
 
+  isFilled(id: number): boolean {
+    return this.seen[id] === this.byType[this.sink.fields.entries[id]!.record.index]!.serial;
+  }
+
   /** Gives a field its value: `text`, or else the bytes from `start` up to `end`, which are `ascii` or else UTF-8. */
   fill(
     id: number,
