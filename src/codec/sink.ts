@@ -179,7 +179,11 @@ export class Sink {
     let value = readValue(text, entry.field, this.habits);
     if (value instanceof Fault && value.code === 'cut') {
       this.fault(this.batch.rows[entry.record.index]!.records[row]!, id, 'cut', start, end, text, 'warning');
-      value = [...text].slice(0, entry.field.type.size).join('');
+      const { kind, size } = entry.field.type;
+      value =
+        kind === 'text'
+          ? [...text].slice(0, size).join('')
+          : readValue(text.replace(/(\.\d{6})\d+/, '$1'), entry.field, this.habits);
     }
     this.settleValue(id, row, value, start, end, text);
   }

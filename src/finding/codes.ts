@@ -31,7 +31,7 @@ export const findingCodes = {
   'bad-flag': "A value is neither of a flag's spellings.",
   'too-many-decimals': 'A number has more decimals than its field. It is never rounded.',
   overflow: 'A value is too large or too long for its field.',
-  cut: 'Text was cut to fit, as the contract asks.',
+  cut: 'Text, or a fraction of a second, was cut to fit, as the contract asks.',
   ambiguous: 'A date or number can be read in two ways, and the contract does not say which.',
   'spreadsheet-damage': 'A spreadsheet rewrote a code in scientific notation.',
   constant: 'A field does not hold its constant.',

@@ -90,6 +90,7 @@ export class DelimitedDecoder implements Decoder {
     let found = 0;
     cursor.peek(() => cursor.each(s, () => found++));
     const cause = extra && cursor.quote >= 0 ? '; a value that holds the separator needs quotes' : '';
+    const bound = this.framing.shortRecords === 'allow' && !extra ? 'at least ' : '';
     sink.dropFaults(record);
     sink.fault(
       record,
@@ -97,7 +98,7 @@ export class DelimitedDecoder implements Decoder {
       'cell-count',
       extra ? start : delimiter,
       delimiter,
-      `This record has ${found} ${found === 1 ? 'cell' : 'cells'}, and needs ${found - extra + cells.missing}${cause}`,
+      `This record has ${found} ${found === 1 ? 'cell' : 'cells'}, and needs ${bound}${found - extra + cells.missing}${cause}`,
     );
     return delimiter;
   }

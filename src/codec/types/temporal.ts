@@ -44,6 +44,7 @@ function declared(text: string, field: Field): Reading | undefined {
   const { year = '', monthName, fraction, zone } = parts;
   if (zone && !field.spelling.toUtc)
     return badMoment(kind, 'it has an offset from UTC; set `offset: utc` on the field to read that');
+  if (field.cut && /[1-9]/.test(fraction?.slice(6) ?? '')) return new Fault('cut');
   const moment: Moment = {
     fraction,
     year: year.length === 2 ? fullYear(Number(year), field.spelling.century) : Number(year),

@@ -19,7 +19,7 @@ const FOR_KINDS: Partial<Record<Key, readonly string[]>> = {
   flags: ['flag'],
   is: ['text'],
   size: ['text'],
-  cut: ['text'],
+  cut: ['text', 'time', 'timestamp'],
   trim: ['text'],
   pattern: ['text'],
   ignore_case: ['text'],

@@ -34,7 +34,9 @@ export const spellingKeys = {
   trim: z.boolean().describe('Drops blanks on both sides of text. On unless the format is fixed.'),
   flags: z.tuple([text, text]).describe("A flag's spellings for true and for false. [Y, N] unless set."),
   size: positive.describe('The most characters that text may have.'),
-  cut: z.boolean().describe('Keeps the left of text that is longer than `size`, with a warning.'),
+  cut: z
+    .boolean()
+    .describe('Keeps the left of text that is longer than `size`, or six decimals of a second, with a warning.'),
   optional: z.boolean().describe('The field may be empty or absent.'),
   required: text.describe('The field may be empty unless this condition holds.'),
   means: z

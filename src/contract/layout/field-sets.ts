@@ -7,13 +7,14 @@ type Data = Record<string, unknown>;
 /** An `include` that names no set, or one that is still open, stays where it is and is reported with the other fields. */
 function splice(items: readonly unknown[], sets: Data, open: readonly string[]): unknown[] {
   const spliced: unknown[] = [];
-  items.forEach((item, i) => {
+  for (const [i, item] of items.entries()) {
     const name = isMap(item) && Object.keys(item).length === 1 ? String(item.include) : '';
     const set = Object.hasOwn(sets, name) && !open.includes(name) ? sets[name] : undefined;
-    if (!Array.isArray(set)) return copyEntry(items, i, spliced, spliced.length, withFields(item, sets, open));
-    const members = splice(set, sets, [...open, name]);
-    for (const member of members.keys()) copyEntry(members, member, spliced, spliced.length);
-  });
+    if (Array.isArray(set)) {
+      const members = splice(set, sets, [...open, name]);
+      for (const member of members.keys()) copyEntry(members, member, spliced, spliced.length);
+    } else copyEntry(items, i, spliced, spliced.length, withFields(item, sets, open));
+  }
   return spliced;
 }
 
