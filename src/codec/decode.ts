@@ -84,46 +84,54 @@ function refuseHeld(layout: Layout, dialect: Dialect, batch: Batch): void {
 
 /** Turns a stretch of a file into batches whose records are not yet judged. Each is the caller's until it is recycled. */
 export async function* decodeStretch(layout: Layout, stretch: Stretch, input: Input): AsyncGenerator<Batch> {
-  const { dialect, values, batchBytes = BATCH_BYTES } = stretch;
+  const { dialect, values } = stretch;
   const key = JSON.stringify([dialect, values]);
-  const make = (): Decoder => new DECODERS[layout.framing.format](layout, dialect, values);
   // Where one record never steers the next, a decoder keeps nothing between calls, and can serve many stretches at once.
   const shared = splitStep(layout, dialect) > 0;
-  const decoder = decoders.take(layout, key, make);
+  const decoder = decoders.take(layout, key, () => new DECODERS[layout.framing.format](layout, dialect, values));
   if (shared) decoders.give(layout, key, decoder);
-  decoder.reset(stretch.file);
-
-  let [offset, line, column, carried, ended] = [stretch.start, stretch.line, 0, Buffer.alloc(0), false];
   try {
-    for (let first = true; ; first = false) {
-      const batch = resetBatch(batches.take(layout, String(values), () => createBatch(layout, values)));
-      Object.assign(batch, { offset, firstLine: line, firstColumn: column });
-      const stop = stretch.stop - offset < 2 * batchBytes ? stretch.stop - offset : batchBytes;
-      let end = 0;
-      for (let wanted = Math.max(stop, carried.length) + AHEAD; ; wanted += Math.max(wanted - stop, AHEAD)) {
-        if (batch.bytes.length < wanted + MARGIN)
-          batch.bytes = sharedBytes(Math.max(wanted + 8 * AHEAD, 2 * end), end ? batch.bytes : undefined);
-        const fresh = end === 0;
-        if (fresh) end = carried.copy(batch.bytes);
-        if (!ended) end = await fill(input, batch.bytes, end, wanted);
-        ended ||= end < wanted;
-        if (fresh && first && stretch.guessed)
-          batch.start = batch.used = batch.bytes.subarray(0, end).indexOf(dialect.newline) + 1 || end;
-        if (decoder.decode(batch, end, stop, ended)) break;
-        if (end < MAX_HELD_BYTES + 2 * layout.maxRecordBytes) continue;
-        refuseHeld(layout, dialect, batch);
-        break;
-      }
-      batch.final = batch.halted || (ended && batch.used >= end);
-      sortFaults(batch);
-      carried = Buffer.from(batch.bytes.subarray(batch.used, end));
-      [offset, line] = [offset + batch.used, line + batch.lines];
-      if (layout.framing.format !== 'fixed') column = charactersOnLastLine(batch, dialect.newline);
-      const last = batch.final || offset >= stretch.stop;
-      yield batch;
-      if (last) return;
-    }
+    yield* decodeWith(decoder, layout, stretch, input);
   } finally {
     if (!shared) decoders.give(layout, key, decoder);
+  }
+}
+
+export async function* decodeWith(
+  decoder: Decoder,
+  layout: Layout,
+  stretch: Stretch,
+  input: Input,
+): AsyncGenerator<Batch> {
+  const { dialect, values, batchBytes = BATCH_BYTES } = stretch;
+  decoder.reset(stretch.file);
+  let [offset, line, column, carried, ended] = [stretch.start, stretch.line, 0, Buffer.alloc(0), false];
+  for (let first = true; ; first = false) {
+    const batch = resetBatch(batches.take(layout, String(values), () => createBatch(layout, values)));
+    Object.assign(batch, { offset, firstLine: line, firstColumn: column });
+    const stop = stretch.stop - offset < 2 * batchBytes ? stretch.stop - offset : batchBytes;
+    let end = 0;
+    for (let wanted = Math.max(stop, carried.length) + AHEAD; ; wanted += Math.max(wanted - stop, AHEAD)) {
+      if (batch.bytes.length < wanted + MARGIN)
+        batch.bytes = sharedBytes(Math.max(wanted + 8 * AHEAD, 2 * end), end ? batch.bytes : undefined);
+      const fresh = end === 0;
+      if (fresh) end = carried.copy(batch.bytes);
+      if (!ended) end = await fill(input, batch.bytes, end, wanted);
+      ended ||= end < wanted;
+      if (fresh && first && stretch.guessed)
+        batch.start = batch.used = batch.bytes.subarray(0, end).indexOf(dialect.newline) + 1 || end;
+      if (decoder.decode(batch, end, stop, ended)) break;
+      if (end < MAX_HELD_BYTES + 2 * layout.maxRecordBytes) continue;
+      refuseHeld(layout, dialect, batch);
+      break;
+    }
+    batch.final = batch.halted || (ended && batch.used >= end);
+    sortFaults(batch);
+    carried = Buffer.from(batch.bytes.subarray(batch.used, end));
+    [offset, line] = [offset + batch.used, line + batch.lines];
+    if (layout.framing.format !== 'fixed') column = charactersOnLastLine(batch, dialect.newline);
+    const last = batch.final || offset >= stretch.stop;
+    yield batch;
+    if (last) return;
   }
 }

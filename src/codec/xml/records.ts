@@ -1,17 +1,13 @@
 import type { Layout } from '../../contract/model.ts';
-import { type Code, js, run } from '../../expression/code.ts';
 import type { FindingCode } from '../../finding/codes.ts';
 import type { Severity } from '../../finding/finding.ts';
 import { END, ENTRY, NOTE } from '../batch.ts';
 import type { Dialect } from '../dialect.ts';
-import { type FieldEntry, locatedFields, needsPlace } from '../fields.ts';
+import { locatedFields, needsPlace } from '../fields.ts';
 import { BATCH_BYTES } from '../limits.ts';
 import { RecordCode } from '../record-code.ts';
 import type { Sink } from '../sink.ts';
-import { textTests } from '../types/text-code.ts';
-import { codecs } from '../types/value.ts';
-
-type Reader = (id: number, b: Buffer, view: DataView, from: number, to: number, row: number) => void;
+import { type SpanReader, spanReaders } from '../span-readers.ts';
 
 interface OpenRecord {
   type: number;
@@ -25,26 +21,12 @@ interface OpenRecord {
 
 const isBlank = (byte: number): boolean => byte === 32 || byte === 10 || byte === 9 || byte === 13;
 
-/** One function for each field, which reads ASCII that is neither empty nor escaped. */
-function compileReaders(code: RecordCode): Reader[] {
-  const reader = ({ id, field, record }: FieldEntry): Code => {
-    const setting = code.setting(record, field);
-    const scan = field.type.kind === 'text' ? undefined : codecs[field.type.kind].scan?.(field, setting);
-    const fast =
-      field.type.kind === 'text'
-        ? js`from = p; to = e; ${textTests(field, setting)}`
-        : scan && js`q = p; { ${scan} } if (q !== e) break fast;`;
-    return js`(id, b, view, p, e, row) => { ${code.prologue(record)} ${code.attempt(record, field, fast, js`${code.sink}.settle(${id}, row, p, e);`)} },`;
-  };
-  return run(js`return [${code.sink.fields.entries.map(reader)}];`);
-}
-
 /** The records whose elements are open, and the filling of their fields. */
 export class OpenRecords {
   depth = 0;
   private readonly layout: Layout;
   private readonly sink: Sink;
-  private readonly readers: readonly Reader[];
+  private readonly readers: readonly SpanReader[];
   private readonly stack: OpenRecord[];
   /** By record type: the open one, its row, and the ids of its fields. */
   private readonly byType: OpenRecord[] = [];
@@ -58,7 +40,7 @@ export class OpenRecords {
   constructor(layout: Layout, dialect: Dialect, sink: Sink, values: boolean) {
     this.layout = layout;
     this.sink = sink;
-    this.readers = compileReaders(new RecordCode(layout, dialect, sink, values));
+    this.readers = spanReaders(new RecordCode(layout, dialect, sink, values));
     this.stack = layout.records.map(() => ({ type: 0, position: 0, entry: 0, start: 0, serial: 0, joined: undefined }));
     this.rows = new Int32Array(layout.records.length);
     this.ids = layout.records.map((record) => locatedFields(record.items).map((field) => sink.fields.idOf(field)));
@@ -180,7 +162,7 @@ export class OpenRecords {
         );
       }
     } else if (value !== undefined || from === to) sink.settleText(id, row, value ?? '', from, to);
-    else if (ascii) this.readers[id]!(id, b, view, from, to, row);
+    else if (ascii) this.readers[id]!(b, view, from, to, row);
     else sink.settle(id, row, from, to);
   }
 }
