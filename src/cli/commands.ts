@@ -6,6 +6,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   lint: async () => (await import('./commands/lint.ts')).lintCommand,
   check: async () => (await import('./commands/check.ts')).checkCommand,
   convert: async () => (await import('./commands/convert.ts')).convertCommand,
+  write: async () => (await import('./commands/write.ts')).writeCommand,
   load: async () => (await import('./commands/load.ts')).loadCommand,
   files: async () => (await import('./commands/files.ts')).filesCommand,
   show: async () => (await import('./commands/show.ts')).showCommand,

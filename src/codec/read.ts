@@ -71,7 +71,11 @@ export function readFeed(
 
   async function* judged(): AsyncGenerator<Batch> {
     const collector = new Collector(report, each);
-    const judge = judges.take(layout, String(values), () => new Judge(layout, { values, writing: false }));
+    const judge = judges.take(
+      layout,
+      String(values),
+      () => new Judge(layout, { values, writing: false, placed: layout.framing.format === 'xml' }),
+    );
     try {
       const { dialect, start, line, findings, input } = await feed.open();
       const unreadable = findings.some(({ severity }) => severity === 'error');

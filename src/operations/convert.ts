@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import * as z from 'zod';
 import type { Layout, RecordType } from '../contract/model.ts';
 import { type FormatName, formats } from '../convert/formats.ts';
@@ -8,23 +7,15 @@ import { Reader } from '../reading/reader.ts';
 import { type CheckedFile, checkedFile, contractArgument, unclaimedFile } from './checked-file.ts';
 import { Conversion, type Written } from './conversion.ts';
 import { outcomeOfFiles } from './file-result.ts';
-import { type InputFile, inputFile } from './input-file.ts';
+import { inputFile } from './input-file.ts';
 import { operation } from './operation.ts';
+import { isFolder } from './output-file.ts';
 
 function recordNamed(name: string, layout: Layout): RecordType {
   const type = layout.records.find((each) => each.name === name);
   if (type) return type;
   const names = layout.records.map((each) => each.name);
   throw new Failure('usage', `--record: the layout ${layout.name} has no record \`${name}\`${suggestion(name, names)}`);
-}
-
-/** Whether `out` stands for a folder. It must not stand for the file that is being read. */
-function isFolder(out: string, file: InputFile): boolean {
-  const [target, source] = [statSync(out, { throwIfNoEntry: false }), statSync(file.path)];
-  if (target?.isFile() && target.dev === source.dev && target.ino === source.ino) {
-    throw new Failure('usage', `--out: ${out} is the file to convert; name another`);
-  }
-  return target?.isDirectory() ?? /[/\\]$/.test(out);
 }
 
 export const convert = operation({

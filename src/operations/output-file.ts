@@ -3,6 +3,7 @@ import { type FileHandle, open, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../finding/failure.ts';
 import type { Context } from './context.ts';
+import type { InputFile } from './input-file.ts';
 import { asFailure } from './system-failure.ts';
 
 /** Where an operation's bytes go. A file takes its name only at `keep`, so a half-made one is never seen. */
@@ -12,6 +13,15 @@ export interface Output {
   /** The bytes' memory may be used again once this resolves. */
   write(bytes: Uint8Array): Promise<void>;
   keep(): Promise<void>;
+}
+
+/** Whether `out` stands for a folder. It must not stand for the file that is being read. */
+export function isFolder(out: string, file: InputFile): boolean {
+  const [target, source] = [statSync(out, { throwIfNoEntry: false }), statSync(file.path)];
+  if (target?.isFile() && target.dev === source.dev && target.ino === source.ino) {
+    throw new Failure('usage', `--out: ${out} is the file being read; name another`);
+  }
+  return target?.isDirectory() ?? /[/\\]$/.test(out);
 }
 
 /** Opens a file, or with no path the caller's stream. Whatever is not kept goes when the context closes. */

@@ -30,13 +30,23 @@ async function rowsOf({ source }: InputFile, context: Context): Promise<Rows> {
   return () => createReadStream(path, { highWaterMark: READ_BYTES });
 }
 
-async function chooseName(layout: Layout, rows: Rows, settings: readonly string[], named: string | undefined, needed: boolean): Promise<string | null> {
+async function chooseName(
+  layout: Layout,
+  rows: Rows,
+  settings: readonly string[],
+  named: string | undefined,
+  needed: boolean,
+): Promise<string | null> {
   if (named !== undefined && settings.length === 0 && !readFileName(layout, named).finding) return named;
-  const given = Object.fromEntries(settings.map((setting) => [setting.slice(0, setting.indexOf('=')), setting.slice(setting.indexOf('=') + 1)]));
+  const given = Object.fromEntries(
+    settings.map((setting) => [setting.slice(0, setting.indexOf('=')), setting.slice(setting.indexOf('=') + 1)]),
+  );
   const name = await nameOfRows(layout, rows, given);
   if (!(name instanceof Fault)) return name;
   if (!needed && settings.length === 0) return null;
-  const advice = layout.fileName ? `give --out a name that fits ${layout.fileName.text}, or use --set FIELD=VALUE` : 'name the file with --out';
+  const advice = layout.fileName
+    ? `give --out a name that fits ${layout.fileName.text}, or use --set FIELD=VALUE`
+    : 'name the file with --out';
   throw new Failure('usage', `the file's name cannot be worked out, since ${name.cause}; ${advice}`);
 }
 
@@ -46,7 +56,12 @@ export const write = operation({
   input: z.strictObject({
     contract: contractArgument,
     rows: z.string().describe('the JSONL rows, as convert gives them'),
-    out: z.string().min(1).optional().describe("the file to write, or a folder/ to write it in under the layout's name (default: stdout)").meta({ placeholder: 'path' }),
+    out: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("the file to write, or a folder/ to write it in under the layout's name (default: stdout)")
+      .meta({ placeholder: 'path' }),
     set: z
       .array(z.string().regex(/^\w+=/, 'expected FIELD=VALUE'))
       .default([])
@@ -59,13 +74,21 @@ export const write = operation({
     const file = inputFile(input.rows, context.workspace.directory);
     const intoFolder = out !== undefined && isFolder(out, file);
     const named = out === undefined || intoFolder ? undefined : basename(out);
-    const layout = contract.layouts.length === 1 ? contract.layouts[0] : contract.layoutFor(named ?? '');
-    if (!layout) throw new Failure('usage', `${contract.interface} has several layouts; name one, or give --out a name like ${either(contract.matches)}`);
+    const layout = contract.layoutFor(named ?? '');
+    if (!layout)
+      throw new Failure(
+        'usage',
+        `${contract.interface} has several layouts; name one, or give --out a name like ${either(contract.matches)}`,
+      );
 
     const rows = await rowsOf(file, context);
     const name = await chooseName(layout, rows, set, named, intoFolder || usesName(layout));
     const path = intoFolder ? join(out, name!) : out;
-    if (intoFolder && existsSync(path!)) throw new Failure('refused', `${path} already exists; give the name another field with --set, or name the file with --out`);
+    if (intoFolder && existsSync(path!))
+      throw new Failure(
+        'refused',
+        `${path} already exists; give the name another field with --set, or name the file with --out`,
+      );
     if (intoFolder) mkdirSync(out, { recursive: true });
 
     // Half a file must never reach a pipe, so what is printed is written whole first.
@@ -76,7 +99,9 @@ export const write = operation({
     const files = [checkedFile(contract, layout, file, report)];
     if (report.errors > 0) return { files, output: null };
     await output.keep();
-    if (path === undefined) for await (const piece of createReadStream(draft, { highWaterMark: READ_BYTES })) await context.caller.output(piece);
+    if (path === undefined)
+      for await (const piece of createReadStream(draft, { highWaterMark: READ_BYTES }))
+        await context.caller.output(piece);
     return { files, output: { name, path: path ?? null } };
   },
 

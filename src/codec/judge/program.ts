@@ -174,10 +174,9 @@ export function judgeProgram(layout: Layout, automaton: Automaton, mode: Mode, h
       (around) => around > 0 && (groups[around]!.held || groups[around]!.implicit),
     ),
   );
-  const next =
-    layout.framing.format === 'xml'
-      ? js`index[at * ${ENTRY} + ${DETAIL}]`
-      : js`${automaton.table}[(last + 1) * ${layout.records.length} + type]`;
+  const next = mode.placed
+    ? js`index[at * ${ENTRY} + ${DETAIL}]`
+    : js`${automaton.table}[(last + 1) * ${layout.records.length} + type]`;
   const skips = positions.map(
     ({ record }, position) =>
       js`case ${position}: ${code.enter(position)} ${code.state.setRegisters(layout.records[record]!, undefined)} break;`,

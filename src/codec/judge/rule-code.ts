@@ -26,6 +26,8 @@ export interface Mode {
   readonly values: boolean;
   /** Whether `equals` computes its field. */
   readonly writing: boolean;
+  /** Whether each record comes with its position, as in XML, where one type can stand in several places. */
+  readonly placed: boolean;
 }
 
 /** On writing, counts, totals and the file's name replace what a row says. Any other `equals` only fills a gap. */

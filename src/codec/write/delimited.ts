@@ -32,7 +32,12 @@ class DelimitedCells {
     const { separator, quote, terminator, quotedEmpty } = this.framing;
     const breaks = /[\r\n]/.test(text) || (text + separator).indexOf(separator) < text.length;
     if (quote === null) return breaks ? undefined : text;
-    const needed = breaks || text.includes(quote) || (terminator && text.includes(terminator)) || (trimmed && /^[ \t]|[ \t]$/.test(text)) || (text === '' && quotedEmpty === 'text');
+    const needed =
+      breaks ||
+      text.includes(quote) ||
+      (terminator && text.includes(terminator)) ||
+      (trimmed && /^[ \t]|[ \t]$/.test(text)) ||
+      (text === '' && quotedEmpty === 'text');
     return needed || text.startsWith('\uFEFF') ? quote + text.replaceAll(quote, quote + quote) + quote : text;
   }
 
@@ -47,7 +52,9 @@ class DelimitedCells {
     const { field } = output.fields.entries[id]!;
     const text = output.textOf(id, row);
     if (text === null) return at;
-    const cell = (field.location.rest ? this.rest(text) : this.quoted(text, true)) ?? output.refuse(id, row, 'unwritable', 'it holds the separator or a line end, and cannot be quoted');
+    const cell =
+      (field.location.rest ? this.rest(text) : this.quoted(text, true)) ??
+      output.refuse(id, row, 'unwritable', 'it holds the separator or a line end, and cannot be quoted');
     const bytes = cell === null ? null : output.encoded(id, row, cell);
     return bytes ? output.put(at, bytes) : at;
   }
@@ -55,9 +62,18 @@ class DelimitedCells {
   /** A row of nothing but separators would be skipped by its reader. */
   close(type: number, row: number, start: number, end: number, name: string): number {
     const { output, separator } = this;
-    for (let at = start; at < end; at++) if (output.bytes[at] !== separator[(at - start) % separator.length]) return end;
-    if (start === end && this.framing.header && this.framing.quote) return output.put(end, Buffer.from(this.framing.quote.repeat(2)));
-    output.report(type, row, 'unwritable', 'A row with no value at all would be read as an empty line', undefined, name);
+    for (let at = start; at < end; at++)
+      if (output.bytes[at] !== separator[(at - start) % separator.length]) return end;
+    if (start === end && this.framing.header && this.framing.quote)
+      return output.put(end, Buffer.from(this.framing.quote.repeat(2)));
+    output.report(
+      type,
+      row,
+      'unwritable',
+      'A row with no value at all would be read as an empty line',
+      undefined,
+      name,
+    );
     return end;
   }
 }
@@ -68,14 +84,17 @@ export function delimitedEncoder(layout: Layout, output: Output, file: Report['f
   const code = new LineCode(layout, output, file);
   const marks = `${framing.separator}${framing.quote ?? ''}${framing.terminator ?? ''}`;
   const inUtf8 = output.fileCharset.family === 'utf-8';
-  const plain = Uint8Array.from({ length: 256 }, (_, byte) => (byte < 32 || (byte > 126 && !inUtf8) || byte === 0xef || Buffer.from(marks).includes(byte) ? 0 : byte));
+  const plain = Uint8Array.from({ length: 256 }, (_, byte) =>
+    byte < 32 || (byte > 126 && !inUtf8) || byte === 0xef || Buffer.from(marks).includes(byte) ? 0 : byte,
+  );
 
   function value(field: Field): Code {
     const exact = js`o = ${cells}.write(${output.fields.idOf(field)}, row, o); out = ${output}.bytes;`;
     if (field.cell < 0 || field.means.length || field.constants) return exact;
     const spelt = `${field.spelling.format}${decimalMarkOf(output.dialect.habits)}+-:`;
     const clashes = [...marks].some((mark) => /\w/.test(mark) || spelt.includes(mark));
-    if (field.type.kind !== 'text') return js`if (${hasValue(field)}) ${clashes ? js`{ ${exact} }` : putValue(output, field, undefined, nothing, exact)}`;
+    if (field.type.kind !== 'text')
+      return js`if (${hasValue(field)}) ${clashes ? js`{ ${exact} }` : putValue(output, field, undefined, nothing, exact)}`;
     return js`if (${hasValue(field)}) {
       size = ${output}.copyText(rows, c + ${field.cell}, o, ${plain}); out = ${output}.bytes;
       if (size > 0 && out[o] !== 32 && out[o + size - 1] !== 32) o += size; else { ${exact} }
@@ -83,9 +102,16 @@ export function delimitedEncoder(layout: Layout, output: Output, file: Report['f
   }
 
   function cell(record: RecordType, field: Field): Code {
-    const overlays = locatedFields(record.items).filter((other) => field.name && other.location.redefines === field.name);
-    const instead = overlays.map((overlay) => js`if (${hasValue(overlay)} && !(${hasValue(field)})) { ${value(overlay)} } else`);
-    return code.guarded(field, js`if (${cells}.begun) o = ${output}.put(o, ${cells.separator}); ${cells}.begun = true; out = ${output}.reserve(o); ${instead} { ${value(field)} }`);
+    const overlays = locatedFields(record.items).filter(
+      (other) => field.name && other.location.redefines === field.name,
+    );
+    const instead = overlays.map(
+      (overlay) => js`if (${hasValue(overlay)} && !(${hasValue(field)})) { ${value(overlay)} } else`,
+    );
+    return code.guarded(
+      field,
+      js`if (${cells}.begun) o = ${output}.put(o, ${cells.separator}); ${cells}.begun = true; out = ${output}.reserve(o); ${instead} { ${value(field)} }`,
+    );
   }
 
   const body = (record: RecordType): Code =>
@@ -96,8 +122,13 @@ export function delimitedEncoder(layout: Layout, output: Output, file: Report['f
   const encode = run<(batch: Batch) => number>(code.program(body, frame));
 
   if (framing.header) {
-    const names = locatedFields(layout.records[0]!.items).flatMap(({ location }) => (location.redefines ? [] : [cells.quoted(location.columns[0]!, true)]));
-    output.length = output.put(0, Buffer.concat([output.charset.encode(names.join(framing.separator)) ?? Buffer.alloc(0), cells.ending()]));
+    const names = locatedFields(layout.records[0]!.items).flatMap(({ location }) =>
+      location.redefines ? [] : [cells.quoted(location.columns[0]!, true)],
+    );
+    output.length = output.put(
+      0,
+      Buffer.concat([output.charset.encode(names.join(framing.separator)) ?? Buffer.alloc(0), cells.ending()]),
+    );
   }
   return { encode, finish: () => {} };
 }

@@ -21,7 +21,10 @@ export const hasValue = (field: Field): Code => js`states[c + ${field.cell}] <= 
 
 /** Writes a number, date or flag by its fast path and then runs `after`; or else runs `exact`. */
 export function putValue(output: Output, field: Field, width: number | undefined, after: Code, exact: Code): Code {
-  const put = field.cell < 0 || field.means.length ? undefined : codecs[field.type.kind].put?.(field, output.dialect.habits, width);
+  const put =
+    field.cell < 0 || field.means.length
+      ? undefined
+      : codecs[field.type.kind].put?.(field, output.dialect.habits, width);
   if (!put) return js`{ ${exact} }`;
   return js`done: { fast: { if (states[c + ${field.cell}] !== ${VALUE}) break fast; const v = numbers[c + ${field.cell}]; { ${put} } ${after} break done; } ${exact} }`;
 }
@@ -46,11 +49,14 @@ export class LineCode {
   }
 
   private steering(record: RecordType): Field[] {
-    return record.fields.filter(({ name }) => this.steered.some((target) => target.of === 'field' && target.record === record.index && target.field === name));
+    return record.fields.filter(({ name }) =>
+      this.steered.some((target) => target.of === 'field' && target.record === record.index && target.field === name),
+    );
   }
 
   private variableFor(target: Target): Code {
-    if (target.of === 'field') return register(target.record, fieldNamed(this.layout.records[target.record]!, target.field));
+    if (target.of === 'field')
+      return register(target.record, fieldNamed(this.layout.records[target.record]!, target.field));
     return target.of === 'file' ? js`${this.file[target.field]!.value}` : js`(written + 1)`;
   }
 
@@ -62,14 +68,19 @@ export class LineCode {
   guarded(field: Field, write: Code): Code {
     if (!field.when) return write;
     const id = this.output.fields.idOf(field);
-    const lost = field.cell < 0 || field.location.redefines || field.default ? nothing : js`else if (${hasValue(field)}) ${this.output}.refuse(${id}, row, 'unwritable', 'this record has no such field');`;
+    const lost =
+      field.cell < 0 || field.location.redefines || field.default
+        ? nothing
+        : js`else if (${hasValue(field)}) ${this.output}.refuse(${id}, row, 'unwritable', 'this record has no such field');`;
     return js`if (${this.expression(field.when)}) { ${write} } ${lost}`;
   }
 
   /** Writes the children that follow in the batch, which must be as many as the layout says. */
   repeat(record: RecordType, repeat: Repeat): Code {
     const { name } = this.layout.records[repeat.record]!;
-    const count = repeat.count ? this.expression(repeat.count) : js`Math.min(times, ${repeat.max ?? Number.POSITIVE_INFINITY})`;
+    const count = repeat.count
+      ? this.expression(repeat.count)
+      : js`Math.min(times, ${repeat.max ?? Number.POSITIVE_INFINITY})`;
     return js`{ let times = 0;
       for (; next < batch.count && batch.index[next * ${ENTRY} + ${TYPE}] === ${repeat.record}; times++) {
         o = ${variable(js`write`, repeat.record)}(batch.index[next++ * ${ENTRY} + ${ROW}], o);
@@ -95,7 +106,9 @@ export class LineCode {
         return o;
       }`;
     });
-    const calls = layout.records.map(({ index }) => js`case ${index}: o = ${variable(js`write`, index)}(row, o); break;`);
+    const calls = layout.records.map(
+      ({ index }) => js`case ${index}: o = ${variable(js`write`, index)}(row, o); break;`,
+    );
     return js`let next = 0, written = 0;
       ${layout.records.flatMap((record) => this.steering(record).map((field) => js`let ${register(record.index, field)} = null;`))}
       ${writers}

@@ -35,9 +35,18 @@ export class FixedFields {
     const { field, record } = output.fields.entries[id]!;
     const rows = output.batch.rows[record.index]!;
     const value = field.cell < 0 ? null : cellValue(output.batch, rows, row * rows.stride + field.cell, field.type);
-    if (value === null) return field.spelling.usage === 'packed' || field.cell < 0 ? null : output.refuse(id, row, 'unwritable', 'raw bytes have no way to be empty');
-    if (typeof value !== 'string') return rawNumberBytes(value as Exact, width, field.spelling) ?? output.refuse(id, row, 'overflow', `the field has ${width} bytes`);
-    return value.length === 2 * width && /^[\da-f]*$/i.test(value) ? Buffer.from(value, 'hex') : output.refuse(id, row, 'unwritable', `it should be ${2 * width} hexadecimal digits`);
+    if (value === null)
+      return field.spelling.usage === 'packed' || field.cell < 0
+        ? null
+        : output.refuse(id, row, 'unwritable', 'raw bytes have no way to be empty');
+    if (typeof value !== 'string')
+      return (
+        rawNumberBytes(value as Exact, width, field.spelling) ??
+        output.refuse(id, row, 'overflow', `the field has ${width} bytes`)
+      );
+    return value.length === 2 * width && /^[\da-f]*$/i.test(value)
+      ? Buffer.from(value, 'hex')
+      : output.refuse(id, row, 'unwritable', `it should be ${2 * width} hexadecimal digits`);
   }
 
   private padded(id: number, row: number, width: number, rest: boolean): Buffer | null {
@@ -47,11 +56,23 @@ export class FixedFields {
     const bytes = text === null ? null : output.encoded(id, row, text);
     if (text === null || bytes === null) return null;
     const size = this.byCharacter ? lengthOf(text) : bytes.length;
-    if (size > width) return output.refuse(id, row, 'overflow', `it takes ${size} ${this.byCharacter ? 'characters' : 'bytes'}, and the field has ${width}`);
+    if (size > width)
+      return output.refuse(
+        id,
+        row,
+        'overflow',
+        `it takes ${size} ${this.byCharacter ? 'characters' : 'bytes'}, and the field has ${width}`,
+      );
     const padding = field.spelling.pad.repeat(rest ? 0 : width - size);
     const whole = field.spelling.align === 'left' ? text + padding : padding + text;
-    if (hasControl(text, output.dialect.habits)) return output.refuse(id, row, 'unwritable', 'it holds a line end or another control character');
-    if (field.type.kind === 'text' && !field.constants && !field.means.length && unpad(whole, field).trim() !== text.trim()) {
+    if (hasControl(text, output.dialect.habits))
+      return output.refuse(id, row, 'unwritable', 'it holds a line end or another control character');
+    if (
+      field.type.kind === 'text' &&
+      !field.constants &&
+      !field.means.length &&
+      unpad(whole, field).trim() !== text.trim()
+    ) {
       return output.refuse(id, row, 'unwritable', 'part of it would be read as padding');
     }
     this.skew += bytes.length - size;

@@ -28,12 +28,22 @@ class FixedCode {
     if (typeof width !== 'number') return exact;
     const { align, pad, usage } = field.spelling;
     const laid = rest ? nothing : js`if (o + ${width} > ${fields}.blanked) out = ${fields}.blankTo(o + ${width});`;
-    const constant = field.cell < 0 && !rest && align === 'left' && pad === ' ' ? output.charset.encode(field.constants?.[0] ?? '') : undefined;
-    if (constant?.length === (field.constants?.[0] ?? '').length) return js`${laid} ${[...constant].map((byte, i) => js`out[o + ${i}] = ${byte};`)} o += ${width};`;
+    const constant =
+      field.cell < 0 && !rest && align === 'left' && pad === ' '
+        ? output.charset.encode(field.constants?.[0] ?? '')
+        : undefined;
+    if (constant?.length === (field.constants?.[0] ?? '').length)
+      return js`${laid} ${[...constant].map((byte, i) => js`out[o + ${i}] = ${byte};`)} o += ${width};`;
 
-    const empty = field.cell < 0 || field.means.length || field.constants || usage !== 'text' ? nothing : js`if (!(${hasValue(field)})) o += ${rest ? 0 : width}; else`;
+    const empty =
+      field.cell < 0 || field.means.length || field.constants || usage !== 'text'
+        ? nothing
+        : js`if (!(${hasValue(field)})) o += ${rest ? 0 : width}; else`;
     if (field.type.kind !== 'text') {
-      const recoded = output.charset.family === 'ebcdic' ? js`for (let i = o - ${width}; i < o; i++) out[i] = ${table}[out[i]];` : nothing;
+      const recoded =
+        output.charset.family === 'ebcdic'
+          ? js`for (let i = o - ${width}; i < o; i++) out[i] = ${table}[out[i]];`
+          : nothing;
       return js`${laid} ${empty} ${rest ? js`{ ${exact} }` : putValue(output, field, width, recoded, exact)}`;
     }
     if (empty === nothing || align !== 'left' || pad !== ' ' || field.location.redefines) return js`{ ${exact} }`;
@@ -50,7 +60,11 @@ class FixedCode {
 
   private field(record: RecordType, field: Field): Code {
     const { start, redefines } = field.location;
-    const mark = (name?: string): Code => variable(js`start`, record.fields.findIndex((other) => other.name === name));
+    const mark = (name?: string): Code =>
+      variable(
+        js`start`,
+        record.fields.findIndex((other) => other.name === name),
+      );
     const write = this.code.guarded(field, this.value(field));
     if (redefines) {
       const base = record.fields.find((other) => other.name === redefines)!;
@@ -62,12 +76,16 @@ class FixedCode {
 
   private repeat(record: RecordType, repeat: Repeat): Code {
     const { length = 0 } = this.code.layout.records[repeat.record]!;
-    const room = repeat.reserved ? js`o = first + ${length * repeat.max!} + ${this.fields}.skew - before; out = ${this.fields}.blankTo(o);` : nothing;
+    const room = repeat.reserved
+      ? js`o = first + ${length * repeat.max!} + ${this.fields}.skew - before; out = ${this.fields}.blankTo(o);`
+      : nothing;
     return js`{ const first = o = ${this.startOf(repeat.start)}, before = ${this.fields}.skew; ${this.code.repeat(record, repeat)} ${room} }`;
   }
 
   record(record: RecordType): Code {
-    const steps = record.items.map((item) => (item.item === 'repeat' ? this.repeat(record, item) : item.value ? nothing : this.field(record, item)));
+    const steps = record.items.map((item) =>
+      item.item === 'repeat' ? this.repeat(record, item) : item.value ? nothing : this.field(record, item),
+    );
     const end = js`s + ${record.length} + ${this.fields}.skew - skew`;
     const overrun = js`${this.code.output}.report(${record.index}, row, 'overflow', ${`This ${record.name} record is longer than ${record.length} columns`}, undefined, ${record.name});`;
     return js`const s = o, { skew } = ${this.fields};
@@ -78,7 +96,12 @@ class FixedCode {
 }
 
 /** Fills in the prefix that stands before the record from `start` up to `end`. Gives false if its length does not fit. */
-function putPrefix(output: Output, { form, width, size, includesItself }: LengthPrefix, start: number, end: number): boolean {
+function putPrefix(
+  output: Output,
+  { form, width, size, includesItself }: LengthPrefix,
+  start: number,
+  end: number,
+): boolean {
   const length = end - start + (includesItself ? size : 0);
   if (length >= (form === 'digits' ? 10 : 256) ** width) return false;
   const prefix = output.bytes.subarray(start - size, start).fill(0);
@@ -93,7 +116,15 @@ export function fixedEncoder(layout: Layout, output: Output, file: Report['file'
   const code = new LineCode(layout, output, file);
   const fields = new FixedFields(layout, output);
   const fixed = new FixedCode(code, fields);
-  const tooLong = (type: number, row: number): void => output.report(type, row, 'overflow', 'This record is too long for its length prefix', undefined, layout.records[type]!.name);
+  const tooLong = (type: number, row: number): void =>
+    output.report(
+      type,
+      row,
+      'overflow',
+      'This record is too long for its length prefix',
+      undefined,
+      layout.records[type]!.name,
+    );
   const frame = (write: Code): Code => js`const start = ${fields}.blanked = o += ${prefix?.size ?? 0};
     ${write}
     ${prefix ? js`if (!${putPrefix}(${output}, ${prefix}, start, o)) ${tooLong}(type, row);` : js`o = ${output}.put(o, ${ending});`}`;
@@ -106,7 +137,10 @@ export function fixedEncoder(layout: Layout, output: Output, file: Report['file'
     finish() {
       for (; filler && written % filler.block !== 0; written++) {
         const start = output.length + (prefix?.size ?? 0);
-        output.length = output.put(start, Buffer.concat([Buffer.alloc(recordLength, byteOf(output.charset, filler.character)), ending]));
+        output.length = output.put(
+          start,
+          Buffer.concat([Buffer.alloc(recordLength, byteOf(output.charset, filler.character)), ending]),
+        );
         if (prefix) putPrefix(output, prefix, start, output.length);
       }
     },

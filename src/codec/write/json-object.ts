@@ -6,7 +6,9 @@ export const ASCII = 1;
 export const FOREIGN = 2;
 export const ESCAPED = 3;
 
-const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte >= 32 && byte < 128 && byte !== QUOTE && byte !== BACKSLASH));
+const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte >= 32 && byte < 128 && byte !== QUOTE && byte !== BACKSLASH),
+);
 const BARE = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.+-]/.test(String.fromCharCode(byte))));
 const PARTS = 5;
 
@@ -39,7 +41,8 @@ export class JsonObject {
     for (let at = from; ; at++) {
       while (PLAIN[b[at]!] === 1) at++;
       if (b[at] === QUOTE) return at;
-      if (b[at]! < 32 || (b[at] === BACKSLASH && b[at + 1]! < 32)) return this.fail(at, 'this string is not closed, or holds a raw control character');
+      if (b[at]! < 32 || (b[at] === BACKSLASH && b[at + 1]! < 32))
+        return this.fail(at, 'this string is not closed, or holds a raw control character');
       this.kind = Math.max(this.kind, b[at] === BACKSLASH ? ESCAPED : FOREIGN);
       if (b[at] === BACKSLASH) at++;
     }
@@ -69,7 +72,8 @@ export class JsonObject {
       if (from === first) {
         while (BARE[b[to]!] === 1) to++;
         const word = b[from]! > 57 ? b.toString('latin1', from, Math.min(to, from + 6)) : '';
-        if (to === from || (word && word !== 'null' && word !== 'true' && word !== 'false')) return this.fail(from, 'a value is a string, a number, true, false or null');
+        if (to === from || (word && word !== 'null' && word !== 'true' && word !== 'false'))
+          return this.fail(from, 'a value is a string, a number, true, false or null');
         this.kind = word === 'null' ? NULL : ASCII;
       }
       this.keep(keyFrom, keyTo, from, to);

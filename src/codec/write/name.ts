@@ -26,12 +26,17 @@ function saidByRows(layout: Layout, batch: Batch): Map<string, Value> {
 export function nameFor(layout: Layout, first: Batch, given: Readonly<Record<string, string>>): string | Fault {
   const { fileName: template } = layout;
   const said = saidByRows(layout, first);
-  const types = new Map(template?.parts.flatMap((part) => (typeof part === 'object' && part.field.name ? [[part.field.name, part.field.type] as const] : [])));
+  const types = new Map(
+    template?.parts.flatMap((part) =>
+      typeof part === 'object' && part.field.name ? [[part.field.name, part.field.type] as const] : [],
+    ),
+  );
   for (const [key, text] of Object.entries(given)) {
     const type = types.get(key);
     if (!type) throw new Failure('usage', `the file's name has no field \`${key}\`${suggestion(key, types.keys())}`);
     const value = parseValue(text, type);
-    if (value === undefined) throw new Failure('usage', `\`${key}\` in the file's name is a plain ${type.kind}, which "${text}" is not`);
+    if (value === undefined)
+      throw new Failure('usage', `\`${key}\` in the file's name is a plain ${type.kind}, which "${text}" is not`);
     said.set(key, value);
   }
   if (!template) return new Fault('file-name', 'the layout has no `name`');

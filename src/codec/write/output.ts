@@ -75,11 +75,16 @@ export class Output {
     const at = row * rows.stride + field.cell;
     const value = cellValue(this.batch, rows, at, field.type);
     const [special] = field.means.find(([, meant]) => meant === value) ?? [];
-    if (value === null) return field.constants?.[0] ?? (rows.states[at] === EMPTY || this.dialect.habits.padded ? special : undefined) ?? null;
+    if (value === null)
+      return (
+        field.constants?.[0] ?? (rows.states[at] === EMPTY || this.dialect.habits.padded ? special : undefined) ?? null
+      );
     const text = codecs[field.type.kind].spell(value, field, this.dialect.habits);
     if (text instanceof Fault) return special ?? this.refuse(id, row, text.code, text.cause);
     const [, other = value] = field.means.find(([spelling]) => spelling.trim() === text.trim()) ?? [];
-    return other === value ? text : this.refuse(id, row, 'unwritable', 'the layout gives that spelling another meaning');
+    return other === value
+      ? text
+      : this.refuse(id, row, 'unwritable', 'the layout gives that spelling another meaning');
   }
 
   /** Text as bytes of `charset`, or null with a finding if the file's encoding lacks a character. */
@@ -93,15 +98,42 @@ export class Output {
     const rows = this.batch.rows[record.index]!;
     const value = field.cell < 0 ? null : cellValue(this.batch, rows, row * rows.stride + field.cell, field.type);
     const found = value === null ? '' : field.sensitive ? MASK : valueText(value, field.type);
-    this.report(record.index, row, code, `${field.name ?? 'A filler'} ${FIELD_FAULTS[code] ?? 'is required'}${found && `: ${quoted(found)}`}${cause ? `; ${cause}` : ''}`, field, record.name, cause);
+    this.report(
+      record.index,
+      row,
+      code,
+      `${field.name ?? 'A filler'} ${FIELD_FAULTS[code] ?? 'is required'}${found && `: ${quoted(found)}`}${cause ? `; ${cause}` : ''}`,
+      field,
+      record.name,
+      cause,
+    );
     return null;
   }
 
-  report(type: number, row: number, code: FindingCode, message: string, field: Field | undefined, record: string, cause?: string): void {
+  report(
+    type: number,
+    row: number,
+    code: FindingCode,
+    message: string,
+    field: Field | undefined,
+    record: string,
+    cause?: string,
+  ): void {
     const { batch } = this;
     const at = batch.rows[type]!.records[row]!;
     const line = batch.firstLine + batch.index[at * ENTRY + LINE]!;
-    const finding = { severity: 'error', code, line, column: 1, record, field: field?.name ?? null, message, cause, ordinal: batch.firstOrdinal + at, count: 1 } as const;
+    const finding = {
+      severity: 'error',
+      code,
+      line,
+      column: 1,
+      record,
+      field: field?.name ?? null,
+      message,
+      cause,
+      ordinal: batch.firstOrdinal + at,
+      count: 1,
+    } as const;
     this.collector.put(finding, `${code} ${record} ${field?.name}`);
   }
 }

@@ -2,14 +2,25 @@ import type { DelimitedFraming, Field, Layout } from '../../contract/model.ts';
 
 function plainField(field: Field): Field {
   const { type, location, spelling } = field;
-  const width = typeof location.width === 'number' && spelling.usage === 'text' ? location.width : Number.POSITIVE_INFINITY;
+  const width =
+    typeof location.width === 'number' && spelling.usage === 'text' ? location.width : Number.POSITIVE_INFINITY;
   const size = Math.min(type.size ?? width, width);
   return {
     ...field,
     type: type.kind === 'text' && Number.isFinite(size) ? { ...type, size } : type,
     cut: field.cut && size === type.size,
     location: { ...location, columns: [] },
-    spelling: { ...spelling, usage: 'text', pad: ' ', trim: false, sign: spelling.sign === 'none' ? 'none' : 'optional', signApart: false, point: 'free', format: 'iso', flags: ['true', 'false'] },
+    spelling: {
+      ...spelling,
+      usage: 'text',
+      pad: ' ',
+      trim: false,
+      sign: spelling.sign === 'none' ? 'none' : 'optional',
+      signApart: false,
+      point: 'free',
+      format: 'iso',
+      flags: ['true', 'false'],
+    },
     means: [],
     invalid: 'reject',
   };
@@ -26,7 +37,13 @@ export function plainLayout(layout: Layout): Layout {
   const records = layout.records.map((record) => {
     const items = record.items.map((item) => (item.item === 'field' ? plainField(item) : item));
     const forms = record.forms.map((form) => ({ ...form, items: form.items.map(plainField) }));
-    return { ...record, items, forms, fields: items.filter((item): item is Field => item.item === 'field' && item.name !== undefined), identifiers: [] };
+    return {
+      ...record,
+      items,
+      forms,
+      fields: items.filter((item): item is Field => item.item === 'field' && item.name !== undefined),
+      identifiers: [],
+    };
   });
   const framing: DelimitedFraming = {
     format: 'delimited',
@@ -42,7 +59,14 @@ export function plainLayout(layout: Layout): Layout {
     continuation: layout.framing.format === 'delimited' ? layout.framing.continuation : undefined,
   };
   // JSON spells out each name, and may take six bytes for one.
-  const plain = { ...layout, encoding: 'utf-8', decimalMark: undefined, framing, records, maxRecordBytes: 8 * layout.maxRecordBytes };
+  const plain = {
+    ...layout,
+    encoding: 'utf-8',
+    decimalMark: undefined,
+    framing,
+    records,
+    maxRecordBytes: 8 * layout.maxRecordBytes,
+  };
   made.set(layout, plain);
   return plain;
 }

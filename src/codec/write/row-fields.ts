@@ -26,7 +26,8 @@ export function spells(b: Buffer, from: number, to: number, word: Buffer): boole
 }
 
 const isComputed = (record: RecordType, field: Field): boolean =>
-  Boolean(field.constants || field.value) || record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name);
+  Boolean(field.constants || field.value) ||
+  record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name);
 
 /** Fills a record's cells from a JSON object. */
 export class RowFields {
@@ -64,7 +65,8 @@ export class RowFields {
   private value({ id, field }: Slot, row: number, object: JsonObject, pair: number, view: DataView): boolean {
     const { sink } = this;
     const [from, to, kind] = [object.valueFrom(pair), object.valueTo(pair), object.valueKind(pair)];
-    if (from === to && field.type.kind === 'text' && (this.layout.framing as DelimitedFraming).quotedEmpty === 'text') sink.settleValue(id, row, '', from, to, '');
+    if (from === to && field.type.kind === 'text' && (this.layout.framing as DelimitedFraming).quotedEmpty === 'text')
+      sink.settleValue(id, row, '', from, to, '');
     else if (kind === NULL || from === to) return false;
     else if (kind === ASCII) this.readers[id]!(sink.batch.bytes, view, from, to, row);
     else {
@@ -86,23 +88,36 @@ export class RowFields {
     for (let pair = 0; object && pair < object.count; pair++) {
       const [from, to] = [object.keyFrom(pair), object.keyTo(pair)];
       if (b[from] === 95) continue;
-      if (next >= slots.length || !spells(b, from, to, slots[next]!.key)) next = slots.findIndex(({ key }) => spells(b, from, to, key));
+      if (next >= slots.length || !spells(b, from, to, slots[next]!.key))
+        next = slots.findIndex(({ key }) => spells(b, from, to, key));
       const slot = slots[next++];
       if (!slot || given[slot.id] === serial) {
         const key = b.toString('utf8', from, to);
-        const unknown = `${this.layout.records[type]!.name} has no field ${quoted(key)}${suggestion(key, slots.map(({ field }) => field.name!))}`;
-        sink.fault(rows.records[row]!, -1, slot ? 'repeated-column' : 'unknown-column', from, to, slot ? `The key ${quoted(key)} comes twice` : unknown);
+        const unknown = `${this.layout.records[type]!.name} has no field ${quoted(key)}${suggestion(
+          key,
+          slots.map(({ field }) => field.name!),
+        )}`;
+        sink.fault(
+          rows.records[row]!,
+          -1,
+          slot ? 'repeated-column' : 'unknown-column',
+          from,
+          to,
+          slot ? `The key ${quoted(key)} comes twice` : unknown,
+        );
         continue;
       }
       given[slot.id] = serial;
-      if (slot.placed) rows.places.set([object.valueFrom(pair), object.valueTo(pair)], 2 * (row * rows.width + slot.field.cell));
+      if (slot.placed)
+        rows.places.set([object.valueFrom(pair), object.valueTo(pair)], 2 * (row * rows.width + slot.field.cell));
       if (!slot.field.value && this.value(slot, row, object, pair, view)) valued[slot.id] = serial;
     }
     for (const { id, field, needed, placed } of slots) {
       if (valued[id] === serial) continue;
       if (placed && given[id] !== serial) rows.places.set([start, start], 2 * (row * rows.width + field.cell));
       sink.absent(id, row, start, needed);
-      if (field.constants?.[0]?.trim() && !field.when) storeValue(sink.batch, rows, row, field.cell, field.constants[0]);
+      if (field.constants?.[0]?.trim() && !field.when)
+        storeValue(sink.batch, rows, row, field.cell, field.constants[0]);
       else rows.states[row * rows.width + field.cell] = given[id] === serial ? EMPTY : ABSENT;
     }
   }

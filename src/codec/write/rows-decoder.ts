@@ -53,9 +53,13 @@ export class RowsDecoder implements Decoder {
     const { object, names } = this;
     for (let pair = 0; pair < object.count; pair++) {
       if (!spells(b, object.keyFrom(pair), object.keyTo(pair), key) || object.valueKind(pair) === NULL) continue;
-      for (let type = 0; type < names.length; type++) if (spells(b, object.valueFrom(pair), object.valueTo(pair), names[type]!)) return type;
+      for (let type = 0; type < names.length; type++)
+        if (spells(b, object.valueFrom(pair), object.valueTo(pair), names[type]!)) return type;
       const name = b.toString('utf8', object.valueFrom(pair), object.valueTo(pair));
-      Object.assign(object, { faultAt: object.valueFrom(pair), fault: `${quoted(name)} is no record type${suggestion(name, names.map(String))}` });
+      Object.assign(object, {
+        faultAt: object.valueFrom(pair),
+        fault: `${quoted(name)} is no record type${suggestion(name, names.map(String))}`,
+      });
       return -2;
     }
     return -1;
@@ -73,7 +77,8 @@ export class RowsDecoder implements Decoder {
     if (position >= 0) this.position = position;
     for (const { location, cell } of this.continues ? record.fields : []) {
       const at = row * rows.stride + cell;
-      if (location.rest && rows.states[at] === HEAP) batch.index[this.top * ENTRY + DETAIL]! += cellText(batch, rows, at).split('\n').length - 1;
+      if (location.rest && rows.states[at] === HEAP)
+        batch.index[this.top * ENTRY + DETAIL]! += cellText(batch, rows, at).split('\n').length - 1;
     }
   }
 
@@ -89,9 +94,19 @@ export class RowsDecoder implements Decoder {
 
   private positionOf(type: number, parent: number): number {
     const { structure } = this.layout;
-    if (parent < 0) return this.automaton.next(this.position, type);
-    const under = (position: number): boolean => structure.positions.some(({ record, head, group }) => record === parent && head && group === siblingGroup(structure, position));
-    return this.automaton.after(this.position).find((position) => structure.positions[position]!.record === type && under(position)) ?? -1;
+    const outermost = this.placed
+      ? structure.first.find((position) => structure.positions[position]!.record === type)
+      : undefined;
+    if (parent < 0) return outermost ?? this.automaton.next(this.position, type);
+    const under = (position: number): boolean =>
+      structure.positions.some(
+        ({ record, head, group }) => record === parent && head && group === siblingGroup(structure, position),
+      );
+    return (
+      this.automaton
+        .after(this.position)
+        .find((position) => structure.positions[position]!.record === type && under(position)) ?? -1
+    );
   }
 
   decode(batch: Batch, end: number, stop: number, final: boolean): boolean {
@@ -110,13 +125,34 @@ export class RowsDecoder implements Decoder {
         const named = read < 0 ? -2 : this.typeUnder(b, RECORD_KEY);
         const parent = this.placed && named > -2 ? this.typeUnder(b, PARENT_KEY) : -1;
         const type = named === -1 && layout.records.length === 1 ? 0 : named;
-        if (type === -1) return sink.halt('unknown-record', s, batch.lines, `This row needs "_record": ${either(this.names.map(String))}`);
-        if (type < 0 || parent < -1) return sink.halt(read < 0 ? 'malformed' : 'unknown-record', s, batch.lines, `This is not a row: ${object.fault}`, object.faultAt, e);
+        if (type === -1)
+          return sink.halt(
+            'unknown-record',
+            s,
+            batch.lines,
+            `This row needs "_record": ${either(this.names.map(String))}`,
+          );
+        if (type < 0 || parent < -1)
+          return sink.halt(
+            read < 0 ? 'malformed' : 'unknown-record',
+            s,
+            batch.lines,
+            `This is not a row: ${object.fault}`,
+            object.faultAt,
+            e,
+          );
         if ((s >= stop || batch.count >= MAX_BATCH_RECORDS) && this.cuts[type]) return true;
         if (this.automaton.next(this.position, type) < 0) this.lead(type, s, view);
         const position = this.positionOf(type, parent);
         if (position < 0 && (this.placed || layout.records[type]!.repeatOf !== undefined)) {
-          return sink.halt('misplaced-record', s, batch.lines, `This ${layout.records[type]!.name} row does not follow the record that holds it`, s, e);
+          return sink.halt(
+            'misplaced-record',
+            s,
+            batch.lines,
+            `This ${layout.records[type]!.name} row does not follow the record that holds it`,
+            s,
+            e,
+          );
         }
         if (position < 0) this.position = this.automaton.missing(this.position, type)?.at(-1) ?? this.position;
         this.add(type, position < 0 ? this.automaton.next(this.position, type) : position, s, e, view, object);

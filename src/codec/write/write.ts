@@ -41,15 +41,33 @@ async function* batchesOf(layout: Layout, rows: Rows, batchBytes?: number): Asyn
     const input = inputOf(pieces);
     const opening = Buffer.alloc(BOM.length);
     const length = await fill(input, opening, 0, opening.length);
-    const stretch = { dialect, values: true, file: {}, start: 0, line: 1, stop: Number.POSITIVE_INFINITY, guessed: false, batchBytes };
-    yield* decodeWith(new RowsDecoder(layout, dialect), plain, stretch, opening.equals(BOM) ? input : prefixed(opening.subarray(0, length), input));
+    const stretch = {
+      dialect,
+      values: true,
+      file: {},
+      start: 0,
+      line: 1,
+      stop: Number.POSITIVE_INFINITY,
+      guessed: false,
+      batchBytes,
+    };
+    yield* decodeWith(
+      new RowsDecoder(layout, dialect),
+      plain,
+      stretch,
+      opening.equals(BOM) ? input : prefixed(opening.subarray(0, length), input),
+    );
   } finally {
     await pieces.return?.();
   }
 }
 
 /** The name that the layout's template gives these rows. `given` has values for its fields, in their plain form. */
-export async function nameOfRows(layout: Layout, rows: Rows, given: Readonly<Record<string, string>> = {}): Promise<string | Fault> {
+export async function nameOfRows(
+  layout: Layout,
+  rows: Rows,
+  given: Readonly<Record<string, string>> = {},
+): Promise<string | Fault> {
   const batches = batchesOf(layout, rows);
   const { value: first } = await batches.next();
   await batches.return(undefined);
@@ -58,13 +76,18 @@ export async function nameOfRows(layout: Layout, rows: Rows, given: Readonly<Rec
 
 /** Whether the file's bytes depend on its name. */
 export function usesName(layout: Layout): boolean {
-  return targetsOf([...judgingExpressions(layout), ...layout.records.flatMap(steeringExpressions)]).some((target) => target.of === 'file');
+  return targetsOf([...judgingExpressions(layout), ...layout.records.flatMap(steeringExpressions)]).some(
+    (target) => target.of === 'file',
+  );
 }
 
 /** Whether a computed field may have to be written before the records that it depends on are read. */
 function looksAhead({ records, aggregates, structure }: Layout): boolean {
   const waits = (owner: number): boolean => records[owner]?.fields.some((field) => field.late && !field.value) ?? false;
-  return aggregates.some(({ owner, timing, groups }) => timing !== 'now' && waits(owner) && groups.some((group) => !structure.groups[group]!.implicit));
+  return aggregates.some(
+    ({ owner, timing, groups }) =>
+      timing !== 'now' && waits(owner) && groups.some((group) => !structure.groups[group]!.implicit),
+  );
 }
 
 function encoderFor(layout: Layout, output: Output, file: Report['file']): Encoder {
@@ -76,7 +99,13 @@ function encoderFor(layout: Layout, output: Output, file: Report['file']): Encod
  * Writes rows as a file of this name, handing its bytes to `keep` piece by piece, and reads them back as it goes.
  * If the report has errors, what `keep` was given is no file and must be thrown away. Its findings are of the rows' lines.
  */
-export async function writeRows(layout: Layout, name: string, rows: Rows, keep: (bytes: Buffer) => unknown, options: WriteOptions = {}): Promise<Report> {
+export async function writeRows(
+  layout: Layout,
+  name: string,
+  rows: Rows,
+  keep: (bytes: Buffer) => unknown,
+  options: WriteOptions = {},
+): Promise<Report> {
   const plain = plainLayout(layout);
   const { file, finding: misnamed } = readFileName(layout, name);
   const report = newReport(name, file);
@@ -93,7 +122,8 @@ export async function writeRows(layout: Layout, name: string, rows: Rows, keep: 
   }
 
   const trial = newReport(name, file);
-  if (looksAhead(layout)) for await (const batch of judged(trial, new Collector(trial, false))) recycle(plain, true, batch);
+  if (looksAhead(layout))
+    for await (const batch of judged(trial, new Collector(trial, false))) recycle(plain, true, batch);
   const late = new Map(judge.lateValues);
 
   async function* pieces(): AsyncGenerator<Buffer> {
@@ -106,7 +136,14 @@ export async function writeRows(layout: Layout, name: string, rows: Rows, keep: 
       for (const [ordinal, values] of late) {
         const at = ordinal - batch.firstOrdinal;
         if (at < 0 || at >= batch.count) continue;
-        for (const [field, value] of values) storeValue(batch, batch.rows[batch.index[at * ENTRY + TYPE]!]!, batch.index[at * ENTRY + ROW]!, field.cell, value);
+        for (const [field, value] of values)
+          storeValue(
+            batch,
+            batch.rows[batch.index[at * ENTRY + TYPE]!]!,
+            batch.index[at * ENTRY + ROW]!,
+            field.cell,
+            value,
+          );
       }
       encoder.encode(batch);
       if (batch.final) encoder.finish();
@@ -125,8 +162,15 @@ export async function writeRows(layout: Layout, name: string, rows: Rows, keep: 
   for await (const _ of reading);
   for await (const _ of written);
   const unreadable = (finding: Finding): boolean => finding.severity === 'error' && finding.code !== 'file-name';
-  for (const { message, line, excerpt: _, ...finding } of report.errors ? [] : reading.report.findings.filter(unreadable)) {
-    collector.put({ ...finding, line: null, column: null, message: `The file would not read back${line ? `, at its line ${line}` : ''}: ${message}` });
+  for (const { message, line, excerpt: _, ...finding } of report.errors
+    ? []
+    : reading.report.findings.filter(unreadable)) {
+    collector.put({
+      ...finding,
+      line: null,
+      column: null,
+      message: `The file would not read back${line ? `, at its line ${line}` : ''}: ${message}`,
+    });
   }
   collector.finish();
   return report;

@@ -14,14 +14,20 @@ interface Branch {
 }
 
 /** A path with a wildcard only reads. */
-export const isWritten = (path: XmlPath | undefined): path is XmlPath => path !== undefined && !path.readsName && !path.steps.some((step) => /[*(]/.test(step));
+export const isWritten = (path: XmlPath | undefined): path is XmlPath =>
+  path !== undefined && !path.readsName && !path.steps.some((step) => /[*(]/.test(step));
 
 /** Orders a record's fields and nested records as a document needs: by first mention, with attributes first. */
 export function stepsOf(layout: Layout, items: RecordType['items']): Step[] {
   const root: Branch = { element: new Element(''), own: [], branches: [] };
   const branchAt = (steps: readonly string[], alone: boolean): Branch =>
     steps.reduce((branch, name, i) => {
-      const shared = alone && i === steps.length - 1 ? undefined : branch.branches.find(({ element, own }) => element.name === name && !own.some(({ step }) => step === 'record'));
+      const shared =
+        alone && i === steps.length - 1
+          ? undefined
+          : branch.branches.find(
+              ({ element, own }) => element.name === name && !own.some(({ step }) => step === 'record'),
+            );
       if (!shared) branch.branches.push({ element: new Element(name, branch.element), own: [], branches: [] });
       return shared ?? branch.branches.at(-1)!;
     }, root);

@@ -40,19 +40,29 @@ export class XmlEncoder implements Encoder {
 
   constructor(layout: Layout, output: Output) {
     const { namespaces } = layout.framing as XmlFraming;
-    const declarations = Object.entries(namespaces).map(([prefix, [uri = '']]) => ` xmlns${prefix && `:${prefix}`}="${this.escaped(uri, true, output)}"`);
+    const declarations = Object.entries(namespaces).map(
+      ([prefix, [uri = '']]) => ` xmlns${prefix && `:${prefix}`}="${this.escaped(uri, true, output)}"`,
+    );
     this.layout = layout;
     this.output = output;
     this.tags = new Tags(output, '\n', declarations.join(''));
     const inUtf8 = output.fileCharset.family === 'utf-8';
-    this.plain = Uint8Array.from({ length: 256 }, (_, byte) => (byte < 32 || (byte > 126 && !inUtf8) || byte === 0xef || Object.hasOwn(ESCAPES, String.fromCharCode(byte)) ? 0 : byte));
+    this.plain = Uint8Array.from({ length: 256 }, (_, byte) =>
+      byte < 32 || (byte > 126 && !inUtf8) || byte === 0xef || Object.hasOwn(ESCAPES, String.fromCharCode(byte))
+        ? 0
+        : byte,
+    );
     this.plans = layout.records.map((record) => this.plan(stepsOf(layout, record.items), record));
     const { first, positions } = layout.structure;
-    const top = first.map((position) => ({ item: 'repeat', record: positions[position]!.record, reserved: false, min: 0 }) as const);
+    const top = first.map(
+      (position) => ({ item: 'repeat', record: positions[position]!.record, reserved: false, min: 0 }) as const,
+    );
     this.stack = [{ plan: this.plan(stepsOf(layout, top)), batch: undefined, row: 0, base: 0, done: 0 }];
     const { name, family } = output.fileCharset;
     const encoding = family === 'wide' ? name.replace(/[lb]e$/, '') : family === 'ascii' ? 'us-ascii' : name;
-    this.tags.put(Buffer.from(`${family === 'wide' ? '\uFEFF' : ''}<?xml version="1.0" encoding="${encoding.toUpperCase()}"?>`));
+    this.tags.put(
+      Buffer.from(`${family === 'wide' ? '\uFEFF' : ''}<?xml version="1.0" encoding="${encoding.toUpperCase()}"?>`),
+    );
   }
 
   private escaped(text: string, inAttribute: boolean, { fileCharset }: Output): string {
@@ -87,10 +97,18 @@ export class XmlEncoder implements Encoder {
     if (field.cell >= 0 && field.location.join === undefined && !field.means.length) {
       const safe = field.type.kind !== 'text' && !/[&<>"]/.test(field.spelling.format);
       const copy = js`const size = ${output}.copyText(rows, c + ${field.cell}, o, ${this.plain}); if (size < 0) ${exact} else ${output}.length = o + size;`;
-      const fast = field.type.kind === 'text' ? copy : safe ? js`const out = ${output}.reserve(o); ${putValue(output, field, undefined, js`${output}.length = o;`, exact)}` : exact;
+      const fast =
+        field.type.kind === 'text'
+          ? copy
+          : safe
+            ? js`const out = ${output}.reserve(o); ${putValue(output, field, undefined, js`${output}.length = o;`, exact)}`
+            : exact;
       value = js`if (${hasValue(field)}) { let o = ${start}; ${fast} }`;
     }
-    const written = step.step === 'text' ? value : js`${tags}.put(${Buffer.from(` ${step.name}="`)}); ${value} ${tags}.put(${QUOTE});`;
+    const written =
+      step.step === 'text'
+        ? value
+        : js`${tags}.put(${Buffer.from(` ${step.name}="`)}); ${value} ${tags}.put(${QUOTE});`;
     const sent = field.cell >= 0 ? js`states[c + ${field.cell}] !== ${ABSENT}` : js`${Boolean(field.constants)}`;
     return js`if (${sent}) { ${tags}.enter(base, ${element}, false); ${written} }`;
   }
@@ -102,7 +120,9 @@ export class XmlEncoder implements Encoder {
       else runs.at(-1)!.push(this.step(step));
     }
     return {
-      runs: run(js`return [${runs.map((codes) => js`(row, base) => { ${record && codes.length ? cellsOf(this.output, record) : nothing} ${codes} },`)}];`),
+      runs: run(
+        js`return [${runs.map((codes) => js`(row, base) => { ${record && codes.length ? cellsOf(this.output, record) : nothing} ${codes} },`)}];`,
+      ),
       nested: steps.filter((step) => step.step === 'record'),
     };
   }
@@ -133,7 +153,13 @@ export class XmlEncoder implements Encoder {
       if (which < 0) continue;
       this.advance(parent, which + 1);
       this.tags.enter(parent.base, parent.plan.nested[which]!.element, true);
-      this.stack.push({ plan: this.plans[type]!, batch, row: batch.index[at * ENTRY + ROW]!, base: this.tags.depth, done: 0 });
+      this.stack.push({
+        plan: this.plans[type]!,
+        batch,
+        row: batch.index[at * ENTRY + ROW]!,
+        base: this.tags.depth,
+        done: 0,
+      });
     }
   }
 
