@@ -22,7 +22,7 @@ const SIGNATURES: readonly (readonly [RegExp, string])[] = [
   [/^504b0304/, 'a zip archive or a workbook'],
   [/^1f8b08/, 'a gzip archive'],
   [/^255044462d/, 'a PDF document'],
-  [/^d0cf11e0/, 'an .xls workbook; save it as .xlsx or CSV'],
+  [/^d0cf11e0/, 'an .xls workbook, or one with a password; save it as plain .xlsx or CSV'],
 ];
 
 export function openingFault(code: FindingCode, message: string, line: number | null = 1): Finding {
@@ -68,6 +68,14 @@ export function foreignContent(sample: Buffer, encoding: string): Finding | unde
     : undefined;
 }
 
+/** Only line ends outside quotes count, since a cell may hold any. */
+function endsLinesInCr(sample: Buffer, start: number, quote: string | null): boolean {
+  if (!sample.includes(13, start)) return false;
+  const pieces = quote ? sample.toString('latin1', start).split(quote) : [sample.toString('latin1', start)];
+  const outside = pieces.filter((_, i) => i % 2 === 0).join(' ');
+  return /^[^\r\n]*\r(?!\r*\n)/.test(outside) && !/\r\n./.test(outside);
+}
+
 function lineEnds(
   sample: Buffer,
   start: number,
@@ -80,15 +88,9 @@ function lineEnds(
     byteOf(charset, character),
   );
   const first = (byte: number): number => (sample.includes(byte, start) ? sample.indexOf(byte, start) : sample.length);
-  const cr = first(13);
-  // A file whose lines end in CR alone may still hold LF inside a quoted cell.
-  const bareCr =
-    framing.format === 'delimited' &&
-    cr < first(10) &&
-    sample[cr + 1] !== 10 &&
-    sample[cr + 1] !== 13 &&
-    !sample.includes('\r\n');
-  const newline = bareCr ? 13 : (candidates.find((byte) => first(byte) < sample.length) ?? dialect.newline);
+  const bareCr = framing.format === 'delimited' && endsLinesInCr(sample, start, framing.quote);
+  const seen = candidates.find((byte) => first(byte) < sample.length) ?? dialect.newline;
+  const newline = framing.format === 'delimited' ? (bareCr ? 13 : dialect.newline) : seen;
   const oneLine = isIdle(sample, first(newline), sample.length, 32, newline);
   if (framing.format === 'delimited') return { newline, unbroken: framing.terminator !== undefined && oneLine };
   const length = uniformLength(layout) ?? Number.POSITIVE_INFINITY;
@@ -97,6 +99,13 @@ function lineEnds(
     first(newline) - start > 1.5 * length &&
     !isIdle(sample, start + length, sample.length, byteOf(charset, ' '), newline);
   return { newline, unbroken: dialect.unbroken || runsOn };
+}
+
+function withHeader(sample: Buffer, whole: boolean, opening: Opening, layout: Layout, settled: boolean): Opening {
+  const named = layout.framing.format === 'delimited' && layout.framing.header;
+  return named
+    ? findHeader(sample, whole, opening, layout, settled ? [opening.dialect.separator] : undefined)
+    : opening;
 }
 
 /** Works out a file's dialect from its first bytes, as the reader will see them. `whole` says that they are all of it. */
@@ -118,6 +127,7 @@ export function openSample(sample: Buffer, whole: boolean, layout: Layout, plain
       findings: layout.allowsEmpty ? [] : [openingFault('empty-file', 'The file is empty', null)],
     };
   }
+  if (plain.rowsAreLines) return withHeader(sample, whole, opening, layout, true);
   const foreign = isText && !plain.transcoded ? foreignContent(sample, plain.encoding) : undefined;
   if (foreign) return { ...opening, findings: [foreign] };
   if (
@@ -142,11 +152,8 @@ export function openSample(sample: Buffer, whole: boolean, layout: Layout, plain
   if (framing.format === 'fixed') return { ...opening, dialect };
   const [hint, separator] =
     /^"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)/i.exec(sample.toString('latin1', start, start + 256)) ?? [];
-  const hinted =
-    hint && !plain.rowsAreLines
-      ? { dialect: { ...dialect, separator: separator! }, start: start + hint.length, line: 2, findings: [] }
-      : { ...opening, dialect };
-  return framing.header
-    ? findHeader(sample, hinted, layout, hint || plain.rowsAreLines ? [hinted.dialect.separator] : undefined)
-    : hinted;
+  const hinted = hint
+    ? { dialect: { ...dialect, separator: separator! }, start: start + hint.length, line: 2, findings: [] }
+    : { ...opening, dialect };
+  return withHeader(sample, whole, hinted, layout, Boolean(hint));
 }

@@ -40,11 +40,19 @@ function* rowsOf(sample: Buffer, start: number, layout: Layout, dialect: Dialect
   }
 }
 
+/** Those before the last named column. A value after it is a fault of its own row. */
+function namelessColumns({ cells: names }: Row, rows: Iterable<readonly string[]>): number[] {
+  const blank = [...names.slice(0, names.findLastIndex(Boolean)).entries()].flatMap(([i, name]) => (name ? [] : [i]));
+  const sample = blank.length ? [...rows] : [];
+  return blank.filter((i) => sample.some((cells) => cells[i]));
+}
+
 function columnFindings(
   header: Row,
   fields: readonly Field[],
   found: readonly (Field | undefined)[],
   layout: Layout,
+  rows: Iterable<readonly string[]>,
 ): Finding[] {
   const { unknown } = layout.framing as DelimitedFraming;
   const base = { line: header.line + 1, column: 1, record: layout.records[0]!.name, count: 1 };
@@ -78,21 +86,25 @@ function columnFindings(
       findings.push(finding('missing-column', field.name!, `The column ${column} is missing`));
     }
   }
-  for (const cell of unknown === 'ignore' ? [] : strangers.slice(0, 20)) {
-    findings.push(
-      finding(
-        'unknown-column',
-        null,
-        `The column ${quoted(cell)} is not in the layout, and is not read`,
-        unknown === 'warn',
-      ),
-    );
-  }
-  return findings;
+  if (unknown === 'ignore') return findings;
+  const unread = [
+    ...strangers.map((cell) => `The column ${quoted(cell)} is not in the layout, and is not read`),
+    ...namelessColumns(header, rows).map((i) => `Column ${i + 1} has values but no name, and is not read`),
+  ];
+  return [
+    ...findings,
+    ...unread.slice(0, 20).map((message) => finding('unknown-column', null, message, unknown === 'warn')),
+  ];
 }
 
 /** Finds the row that names the columns, under any title, and with it the separator and the file's habits. */
-export function findHeader(data: Buffer, opening: Opening, layout: Layout, separators?: readonly string[]): Opening {
+export function findHeader(
+  data: Buffer,
+  whole: boolean,
+  opening: Opening,
+  layout: Layout,
+  separators?: readonly string[],
+): Opening {
   const sample = Buffer.concat([data, Buffer.of(opening.dialect.newline)]);
   const fields = locatedFields(layout.records[0]!.items).filter((field) => !field.location.redefines);
   const byKey = new Map(fields.flatMap((field) => field.location.columns.map((column) => [columnKey(column), field])));
@@ -153,11 +165,15 @@ export function findHeader(data: Buffer, opening: Opening, layout: Layout, separ
     columns,
     headerRow: sample.toString('latin1', header.start, header.end),
   };
-  const rows = (): Iterable<Row> => rowsOf(sample, header.next, layout, dialect, Number.POSITIVE_INFINITY);
+  function* rows(): Generator<readonly string[]> {
+    // A sample may end inside its last row, where 1,23 could be the start of 1,234.
+    for (const { cells, end } of rowsOf(sample, header.next, layout, dialect, Number.POSITIVE_INFINITY))
+      if (whole || end < data.length) yield cells;
+  }
   return {
-    dialect: { ...dialect, habits: habitsShown(layout, separator, found, rows, sample.length - 1) },
+    dialect: { ...dialect, habits: habitsShown(layout, dialect, found, rows()) },
     start: Math.min(header.next, data.length),
     line: opening.line + header.nextLine,
-    findings: columnFindings({ ...header, line: opening.line + header.line - 1 }, fields, found, layout),
+    findings: columnFindings({ ...header, line: opening.line + header.line - 1 }, fields, found, layout, rows()),
   };
 }

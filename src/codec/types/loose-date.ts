@@ -13,8 +13,9 @@ const YEAR_LAST = /^(?<first>\d\d?)([-/. ])(?<second>\d\d?)\2(?<year>\d{4}|\d\d)
 
 /** The order that a date such as 31/12/2026 shows by itself. */
 export function orderShown(text: string): Habits['dateOrder'] {
-  const { first, second, year = '' } = YEAR_LAST.exec(text)?.groups ?? {};
-  if (year.length < 4 || Number(first) > 12 === Number(second) > 12) return undefined;
+  const { first, second, year = '' } = YEAR_LAST.exec(text.replace(WEEKDAY, ''))?.groups ?? {};
+  if (year.length < 4 || Math.max(Number(first), Number(second)) > 31 || Number(first) > 12 === Number(second) > 12)
+    return undefined;
   return Number(first) > 12 ? 'day-first' : 'month-first';
 }
 
@@ -46,8 +47,8 @@ function dateOf(text: string, field: Field, habits: Habits): Moment | Fault {
         : undefined,
     );
   const { year = '', packed = '', month = packed.slice(0, 2), day = packed.slice(2) } = parts;
-  const { century } = field.spelling;
-  if (year.length === 2 && century === undefined) {
+  const { century, format } = field.spelling;
+  if (year.length === 2 && century === undefined && !/(?<!y)yy(?!y)/.test(format)) {
     return new Fault(
       'ambiguous',
       `the year may be 19${year} or 20${year}; save it with four digits, or set \`century\` on the field`,

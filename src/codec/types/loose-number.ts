@@ -6,6 +6,11 @@ export type Mark = '.' | ',';
 
 const SIGNED = /^(?:\((?<bracketed>.+)\)|(?<before>[-+\u2212]?) ?(?<plain>.+?)(?<after>-?))$/su;
 const SPACES = " \u00A0\u202F\u2009'\u2019";
+const SCIENTIFIC = /^([-+]?)(\d{0,400})(?:\.(\d{0,400}))?(?:e([-+]?\d{1,3}))?$/i;
+const ROUNDED = new Fault(
+  'spreadsheet-damage',
+  'a spreadsheet rounded it, and the digits are lost; format the column as text, and enter or import it again',
+);
 const SET_THE_MARK = "set `decimal_mark: '.'` or `decimal_mark: ','` in the layout";
 
 /** Whole digits, in thousands or as in India, then perhaps decimals. */
@@ -32,10 +37,31 @@ export function numberReadings(text: string): { negative: boolean; readings: Par
 function decimalMarkFor(text: string, scale: number, habits: Habits): Mark | undefined {
   const [mark, other] = text.includes(',') ? ([',', '.'] as const) : (['.', ','] as const);
   const role = mark === ',' ? habits.comma : habits.dot;
-  if (scale === 0 && role === undefined) return other;
-  // In a whole number 1.000 is hardly a decimal, so only the contract or the file itself can say that it is.
-  if (scale === 0 && habits.presumed && mark === '.') return undefined;
+  if (scale === 0 && role === undefined && (mark === ',' ? habits.dot : habits.comma) === 'decimal') return other;
+  // 12.500 has more decimals than such a field, so only the contract or the file itself can say that they are decimals.
+  if (scale < 3 && habits.presumed && mark === '.') return undefined;
   return role && (role === 'decimal' ? mark : other);
+}
+
+/** A number with any exponent written out, and with no zero that it can do without. */
+export function plainDigits(text: string): string | undefined {
+  const [, sign, whole = '', fraction = '', exponent = '0'] = SCIENTIFIC.exec(text) ?? [];
+  if (whole + fraction === '') return undefined;
+  const point = whole.length + Number(exponent);
+  const digits = '0'.repeat(Math.max(-point, 0)) + (whole + fraction).padEnd(point, '0');
+  const before = digits.slice(0, Math.max(point, 0)).replace(/^0+/, '');
+  const after = digits.slice(Math.max(point, 0)).replace(/0+$/, '');
+  return `${sign === '-' && before + after ? '-' : ''}${before || '0'}${after && `.${after}`}`;
+}
+
+/**
+ * Whether a spreadsheet may have dropped digits from a number with an exponent. It writes a capital E, with two
+ * decimals in its Scientific format, and with up to five for a General number of twelve digits or more.
+ */
+function mayBeRounded(text: string, scale: number): boolean {
+  const [, fraction = '', exponent] = /^-?\d(?:[.,](\d+))?E([+-]\d+)$/.exec(text) ?? [];
+  const decimals = fraction.length - Number(exponent);
+  return decimals < scale && (fraction.length === 2 || Number(exponent) >= 11);
 }
 
 export function plainNumber(
@@ -43,6 +69,10 @@ export function plainNumber(
   scale: number,
   habits: Habits,
 ): { negative: boolean; digits: string } | Fault {
+  if (/^[-+]?\d([.,]\d{1,99})?e[-+]?\d{1,3}$/i.test(text)) {
+    const digits = plainDigits(text.replace(',', '.'))!;
+    return mayBeRounded(text, scale) ? ROUNDED : { negative: text[0] === '-', digits: digits.replace('-', '') };
+  }
   const { negative, readings } = numberReadings(text);
   const { '.': dotted, ',': withComma } = readings;
   if (dotted === withComma) {
@@ -65,9 +95,5 @@ export function plainNumber(
 }
 
 export function spreadsheetDamage(text: string, habits: Habits): Fault | undefined {
-  if (!habits.loose || !/^-?\d(?:[.,]\d+)?E[+-]\d\d$/.test(text)) return undefined;
-  return new Fault(
-    'spreadsheet-damage',
-    'a spreadsheet rounded it, and the digits are lost; format the column as text, and enter or import it again',
-  );
+  return habits.loose && /^-?\d(?:[.,]\d+)?E\+\d\d$/i.test(text) ? ROUNDED : undefined;
 }
