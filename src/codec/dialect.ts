@@ -14,6 +14,8 @@ export interface Habits {
   readonly comma: MarkRole;
   /** Whether the marks' roles are only what is usual for such a file. */
   readonly presumed: boolean;
+  /** Whether values are the cells of a sheet, which may be marked with their kind. */
+  readonly sheet?: boolean;
   readonly dateOrder?: 'day-first' | 'month-first';
 }
 

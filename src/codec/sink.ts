@@ -21,6 +21,7 @@ import { byteOf, type Dialect, type Habits } from './dialect.ts';
 import { type FieldEntry, FieldTable } from './fields.ts';
 import { growFaults, growIndex, growRows, heapText, reserveHeap, storeValue } from './memory.ts';
 import type { Report } from './report.ts';
+import { shownText } from './types/cell-mark.ts';
 import { Fault } from './types/field-type.ts';
 import { codePoints, countCharacters, isMislabelledUtf8, transcode } from './types/foreign-text.ts';
 import { fitted } from './types/number.ts';
@@ -182,7 +183,7 @@ export class Sink {
       const { kind, size } = entry.field.type;
       value =
         kind === 'text'
-          ? [...text].slice(0, size).join('')
+          ? [...shownText(text)].slice(0, size).join('')
           : readValue(text.replace(/(\.\d{6})\d+/, '$1'), entry.field, this.habits);
     }
     this.settleValue(id, row, value, start, end, text);

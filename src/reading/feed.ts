@@ -8,6 +8,7 @@ import type { Layout } from '../contract/model.ts';
 import type { Finding } from '../finding/finding.ts';
 import { decodeShared } from './ranges.ts';
 import type { Source } from './source.ts';
+import type { Workbook } from './workbook/workbook.ts';
 import type { Workers } from './workers.ts';
 
 const ZIP = Buffer.from('PK\x03\x04', 'latin1');
@@ -18,6 +19,7 @@ export class SourceFeed implements Feed {
   private readonly source: Source;
   private readonly workersFor: (size: number) => Workers | undefined;
   private file?: FileHandle;
+  private workbook?: Workbook;
   private pieces?: AsyncIterator<Uint8Array>;
   /** Set if the source is a file that workers can read at any position. */
   private size?: number;
@@ -45,10 +47,11 @@ export class SourceFeed implements Feed {
     const signature = Buffer.alloc(ZIP.length);
     const whole = prefixed(signature.subarray(0, await fill(input, signature, 0, ZIP.length)), input);
     if (this.layout.framing.format !== 'delimited' || !signature.equals(ZIP)) return openFile(this.layout, whole);
-    const { openWorkbook, sheetLayout } = await import('./workbook.ts');
-    this.layout = sheetLayout(this.layout);
+    const from = 'path' in this.source && this.size !== undefined ? this.source.path : whole;
+    this.workbook = new (await import('./workbook/workbook.ts')).Workbook(this.layout);
+    this.layout = this.workbook.layout;
     this.size = undefined;
-    return openWorkbook(this.layout, whole);
+    return this.workbook.open(from);
   }
 
   batches(whole: Stretch, input: Input): AsyncIterable<Batch> {
@@ -59,6 +62,7 @@ export class SourceFeed implements Feed {
   }
 
   async lastFindings(): Promise<Finding[]> {
+    if (this.workbook) return this.workbook.lastFindings;
     const { framing } = this.layout;
     if (framing.format !== 'xml' || !framing.xsd) return [];
     const { schemaFindings } = await import('./xsd.ts');
@@ -66,6 +70,7 @@ export class SourceFeed implements Feed {
   }
 
   async close(): Promise<void> {
+    await this.workbook?.close();
     await this.pieces?.return?.();
     await this.file?.close();
   }

@@ -89,7 +89,8 @@ export class DelimitedDecoder implements Decoder {
 
     let found = 0;
     cursor.peek(() => cursor.each(s, () => found++));
-    const cause = extra && cursor.quote >= 0 ? '; a value that holds the separator needs quotes' : '';
+    const cause =
+      extra && cursor.quote >= 0 && !this.dialect.rowsAreLines ? '; a value that holds the separator needs quotes' : '';
     const bound = this.framing.shortRecords === 'allow' && !extra ? 'at least ' : '';
     sink.dropFaults(record);
     sink.fault(

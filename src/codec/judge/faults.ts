@@ -10,6 +10,7 @@ import type { Dialect } from '../dialect.ts';
 import type { FieldTable } from '../fields.ts';
 import { findShift, type Shift } from '../fixed/shift.ts';
 import { faultCode, faultSeverity } from '../sink.ts';
+import { shownText } from '../types/cell-mark.ts';
 import { Fault } from '../types/field-type.ts';
 import { codecs, readValue } from '../types/value.ts';
 import type { Collector } from './collector.ts';
@@ -195,7 +196,7 @@ export class Faults {
         ? `${field.name} (column ${name})`
         : (field.name ?? `The area at column ${column}`);
     const own = field.messages[code] ?? field.messages.any;
-    const found = secret && text ? MASK : code === 'cut' ? text : shortened(text);
+    const found = secret && text ? MASK : code === 'cut' ? shownText(text) : shortened(text);
     if (code === 'required')
       return {
         message: own ? this.word(own, '') : `${label} is required, and has no value`,

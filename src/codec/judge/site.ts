@@ -25,6 +25,13 @@ export interface Site {
 
 const CONTEXT = 160;
 
+/** A sheet's columns are its cells: C is 3. */
+const sheetColumn = (row: Buffer, at: number): number =>
+  row
+    .toString('latin1', 0, at)
+    .replace(/"[^"]*"?/g, '')
+    .split(',').length;
+
 /** Turns places in a batch into lines, columns and masked excerpts. */
 export class Sites {
   readonly hasSecrets: boolean;
@@ -157,7 +164,9 @@ export class Sites {
     );
     return {
       line,
-      column: (lineStart > 0 ? 0 : site.column) + this.width(bytes, lineStart, start) + 1,
+      column: this.dialect.rowsAreLines
+        ? sheetColumn(bytes, start)
+        : (lineStart > 0 ? 0 : site.column) + this.width(bytes, lineStart, start) + 1,
       excerpt: { text: before! + inside! + after!, from: before!.length, width: Math.max(inside!.length, 1) },
     };
   }

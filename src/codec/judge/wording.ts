@@ -1,14 +1,16 @@
 import type { FindingCode } from '../../finding/codes.ts';
+import { shownText } from '../types/cell-mark.ts';
 
 const MAX_SHOWN = 80;
 export const MASK = '***';
 
 /** Text that is safe to show anywhere, with each control character as one dot. */
 export const printable = (text: string): string =>
-  text.replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '·');
+  shownText(text).replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '·');
 
 export function shortened(text: string): string {
-  return printable(text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN).toWellFormed()}…` : text);
+  const shown = printable(text);
+  return shown.length > MAX_SHOWN ? `${shown.slice(0, MAX_SHOWN).toWellFormed()}…` : shown;
 }
 
 export const quoted = (text: string): string => `"${shortened(text)}"`;
@@ -31,6 +33,7 @@ export const FIELD_FAULTS: Partial<Record<FindingCode, string>> = {
   cut: 'was cut to fit',
   ambiguous: 'can be read in two ways',
   'spreadsheet-damage': 'was damaged by a spreadsheet',
+  formula: 'has a formula with no value',
   constant: 'does not hold its constant',
   code: 'is not a known code',
   pattern: 'does not match its pattern',

@@ -2,9 +2,11 @@
 import type { Field } from '../../contract/model.ts';
 import type { Kind, Value } from '../../expression/value.ts';
 import type { Habits } from '../dialect.ts';
+import { shownText } from './cell-mark.ts';
 import { Fault, type FieldCodec } from './field-type.ts';
 import { flagCodec } from './flag.ts';
 import { numberCodec } from './number.ts';
+import { readSheetCell } from './sheet-cell.ts';
 import { temporalCodec } from './temporal.ts';
 import { patternOf, textCodec } from './text.ts';
 
@@ -33,7 +35,8 @@ export function unpad(text: string, { type, spelling: { align, pad, trim } }: Fi
 
 /** Null for an empty field. */
 export function readValue(text: string, field: Field, habits: Habits): Value | Fault {
-  for (const [spelling, value] of field.means) if (spelling.trim() === text.trim()) return value;
+  for (const [spelling, value] of field.means) if (spelling.trim() === shownText(text).trim()) return value;
+  if (text !== '' && habits.sheet) return readSheetCell(text, field, habits, codecs[field.type.kind]);
   if (text !== '') return codecs[field.type.kind].read(text, field, habits);
   if (field.constants) return field.constants.some((constant) => constant.trim() === '') ? null : new Fault('constant');
   const blankFlag = field.type.kind === 'flag' ? field.spelling.flags.findIndex((flag) => flag.trim() === '') : -1;

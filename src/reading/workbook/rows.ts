@@ -1,0 +1,69 @@
+import type { Book, Sheet } from './book.ts';
+import { type Cell, cellText } from './cell.ts';
+import { type Attributes, type Listener, parseInSteps } from './part.ts';
+import { isRun } from './strings.ts';
+
+export interface Row {
+  /** From 1. */
+  readonly number: number;
+  /** Up to the last that is not empty, with holes for those that are. */
+  readonly cells: string[];
+}
+
+const MAX_ROWS = 1 << 20;
+const MAX_COLUMNS = 1 << 14;
+const MAX_SHEET_BYTES = 2 ** 32;
+
+/** From 1: C7 is in column 3. */
+function columnOf(reference: string): number {
+  let column = 0;
+  for (const letter of reference.replace(/\d+$/, '')) column = 26 * column + Number.parseInt(letter, 36) - 9;
+  return column;
+}
+
+/** A row or a cell with no number of its own follows the one before. */
+class RowListener implements Listener {
+  readonly finished: Row[] = [];
+  private readonly book: Book;
+  private row: Row = { number: 0, cells: [] };
+  private column = 0;
+  private cell?: Cell;
+
+  constructor(book: Book) {
+    this.book = book;
+  }
+
+  open(name: string, { r: place, t: type = 'n', s: style = '0' }: Attributes, parent: string): void {
+    if (name === 'row' && parent === 'sheetData') {
+      const number = Number(place ?? this.row.number + 1);
+      if (!(Number.isInteger(number) && number > this.row.number && number <= MAX_ROWS))
+        throw new Error(`row ${place ?? number} is out of place`);
+      this.row = { number, cells: [] };
+      this.column = 0;
+    } else if (name === 'c' && parent === 'row') {
+      const column = place === undefined ? this.column + 1 : columnOf(place);
+      if (!(column > this.column && column <= MAX_COLUMNS)) throw new Error(`cell ${place ?? column} is out of place`);
+      this.column = column;
+      this.cell = { type, style: Number(style), formula: false };
+    }
+  }
+
+  close(name: string, text: string, parent: string): void {
+    const { cell, row } = this;
+    if (name === 'row' && row.cells.length > 0) this.finished.push(row);
+    if (!cell) return;
+    if (name === 'f') cell.formula = true;
+    else if (name === 'v' || isRun(name, parent)) cell.value = (cell.value ?? '') + text;
+    else if (name === 'c') {
+      const content = cellText(cell, this.book);
+      if (content !== '') row.cells[this.column - 1] = content;
+      this.cell = undefined;
+    }
+  }
+}
+
+/** The rows that are not empty, a few at a time. */
+export async function* rowsOf(book: Book, { part }: Sheet): AsyncGenerator<Row[]> {
+  const listener = new RowListener(book);
+  for await (const _ of parseInSteps(book.zip, part, MAX_SHEET_BYTES, listener)) yield listener.finished.splice(0);
+}
