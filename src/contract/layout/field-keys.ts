@@ -20,7 +20,6 @@ const FOR_KINDS: Partial<Record<Key, readonly string[]>> = {
   is: ['text'],
   size: ['text'],
   cut: ['text', 'time', 'timestamp'],
-  trim: ['text'],
   pattern: ['text'],
   ignore_case: ['text'],
   join: ['text'],

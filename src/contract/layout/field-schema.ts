@@ -31,7 +31,7 @@ export const spellingKeys = {
   pad: text
     .refine((pad) => /^[ -~]$/.test(pad), 'expected one character')
     .describe('Fixed width: what fills the rest. A blank unless set.'),
-  trim: z.boolean().describe('Drops blanks on both sides of text. On unless the format is fixed.'),
+  trim: z.boolean().describe('Drops blanks on both sides of a value. On unless the format is fixed.'),
   flags: z.tuple([text, text]).describe("A flag's spellings for true and for false. [Y, N] unless set."),
   size: positive.describe('The most characters that text may have.'),
   cut: z
