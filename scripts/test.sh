@@ -15,6 +15,12 @@ if [ $# -eq 0 ]; then
   check npx biome check --error-on-warnings .
   check npx tsc
   check node scripts/generate.mjs --check
+  public_formats=${WAYBILL_PUBLIC_FORMATS:-../shared/formats}
+  if [ -d "$public_formats" ]; then
+    check npm run --silent formats
+  else
+    echo "> NOT RUN: npm run formats, since there are no public files at $public_formats"
+  fi
 fi
 
 results=$(mktemp)
