@@ -22,6 +22,7 @@ import { type FieldEntry, FieldTable } from './fields.ts';
 import { growFaults, growIndex, growRows, heapText, reserveHeap, storeValue } from './memory.ts';
 import type { Report } from './report.ts';
 import { shownText } from './types/cell-mark.ts';
+import { mayBeDamage } from './types/damage.ts';
 import { Fault } from './types/field-type.ts';
 import { codePoints, countCharacters, isMislabelledUtf8, transcode } from './types/foreign-text.ts';
 import { fitted } from './types/number.ts';
@@ -245,7 +246,7 @@ export class Sink {
       if (align === 'left') while (to > from && bytes[to - 1] === blank) to--;
       else while (from < to && bytes[from] === blank) from++;
     }
-    if (from === to || (this.habits.loose && bytes[to - 3] === 43)) return false;
+    if (from === to || (this.habits.loose && mayBeDamage(bytes, from, to))) return false;
     const rows = batch.rows[record.index]!;
     const size = field.type.size ?? to - from;
     if (!points) {

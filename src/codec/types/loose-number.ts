@@ -1,5 +1,6 @@
 // Numbers as people and spreadsheets write them.
 import type { Habits } from '../dialect.ts';
+import { ROUNDED } from './damage.ts';
 import { Fault } from './field-type.ts';
 
 export type Mark = '.' | ',';
@@ -7,10 +8,6 @@ export type Mark = '.' | ',';
 const SIGNED = /^(?:\((?<bracketed>.+)\)|(?<before>[-+\u2212]?) ?(?<plain>.+?)(?<after>-?))$/su;
 const SPACES = " \u00A0\u202F\u2009'\u2019";
 const SCIENTIFIC = /^([-+]?)(\d{0,400})(?:\.(\d{0,400}))?(?:e([-+]?\d{1,3}))?$/i;
-const ROUNDED = new Fault(
-  'spreadsheet-damage',
-  'a spreadsheet rounded it, and the digits are lost; format the column as text, and enter or import it again',
-);
 const SET_THE_MARK = "set `decimal_mark: '.'` or `decimal_mark: ','` in the layout";
 
 /** Whole digits, in thousands or as in India, then perhaps decimals. */
@@ -92,8 +89,4 @@ export function plainNumber(
     'ambiguous',
     `its decimal mark is not the one that the layout or the rest of the file uses; mend it, or ${SET_THE_MARK}`,
   );
-}
-
-export function spreadsheetDamage(text: string, habits: Habits): Fault | undefined {
-  return habits.loose && /^-?\d(?:[.,]\d+)?E\+\d\d$/i.test(text) ? ROUNDED : undefined;
 }

@@ -1,8 +1,9 @@
 import type { Field, Spelling } from '../../contract/model.ts';
 import { absolute, decimalText, type Exact, negate, parseDecimal } from '../../expression/exact.ts';
 import { decimalMarkOf, type Habits } from '../dialect.ts';
+import { spreadsheetDamage } from './damage.ts';
 import { Fault, type FieldCodec, type Reading } from './field-type.ts';
-import { plainNumber, spreadsheetDamage } from './loose-number.ts';
+import { plainNumber } from './loose-number.ts';
 import { numberPut, numberScan, numberWindow } from './number-code.ts';
 import { OVERPUNCH } from './raw-number.ts';
 

@@ -3,6 +3,7 @@ import type { Field } from '../../contract/model.ts';
 import { isNumeric } from '../../expression/value.ts';
 import type { Habits } from '../dialect.ts';
 import { shownText, type TypedCell, typedCellOf } from './cell-mark.ts';
+import { FORMULA_ERROR, MADE_A_DATE, UNSAVED } from './damage.ts';
 import { Fault, type FieldCodec, type Reading } from './field-type.ts';
 import { looseMoment } from './loose-date.ts';
 import { withoutNoise } from './sheet-number.ts';
@@ -10,13 +11,6 @@ import { withoutNoise } from './sheet-number.ts';
 /** The decimals that matter in a number that is read as text. */
 const TEXT_SCALE = 4;
 const DOTTED = { loose: true, dot: 'decimal', comma: 'group', presumed: false } as const;
-
-export const FORMULA_ERROR = new Fault('formula', 'mend the formula, or list this under `means`');
-const UNSAVED = new Fault('formula', 'its result was not saved; open the workbook in a spreadsheet, and save it');
-const MADE_A_DATE = new Fault(
-  'spreadsheet-damage',
-  'a spreadsheet took it for a date; format the column as text, and enter or import it again',
-);
 
 function readNumber({ kind, digits, shown }: TypedCell, field: Field, habits: Habits, codec: FieldCodec): Reading {
   const { type, spelling } = field;

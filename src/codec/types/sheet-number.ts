@@ -1,16 +1,13 @@
 // A spreadsheet holds a number in binary, and vouches for its first 15 digits.
 import { decimalText, divide, parseDecimal, power10 } from '../../expression/exact.ts';
-import { Fault } from './field-type.ts';
+import { PAST_THE_LIMIT } from './damage.ts';
+import type { Fault } from './field-type.ts';
 import { plainDigits } from './loose-number.ts';
 
 const SOUND_DIGITS = 15;
 /** A binary result that is this near to a number of up to `NOISY_SCALE` decimals stands for that number. */
 const NOISE = 1e-9;
 const NOISY_SCALE = 6;
-const PAST_THE_LIMIT = new Fault(
-  'spreadsheet-damage',
-  'a spreadsheet keeps only 15 digits of a number; format the column as text, and enter or import it again',
-);
 
 const placesOf = (digits: string): number => digits.split('.')[1]?.length ?? 0;
 const significant = (digits: string): number => digits.replace(/^[-0.]+|\./g, '').length;

@@ -1,6 +1,7 @@
 // The fast paths of text, which leave the value in `b` from `from` up to `to`.
 import type { Field } from '../../contract/model.ts';
 import { all, any, type Code, join, js, nothing } from '../../expression/code.ts';
+import { mayBeDamage } from './damage.ts';
 import type { Setting } from './field-type.ts';
 import { holds } from './pairs.ts';
 import { patternOf } from './text.ts';
@@ -53,7 +54,7 @@ export function textTests(field: Field, { habits }: Setting): Code {
     ...(field.type.size ? [js`to - from <= ${field.type.size}`] : []),
     ...(listed ? [oneOf(listed)] : []),
     ...(field.pattern ? [patternTest(field.pattern)] : []),
-    ...(habits.loose && !listed ? [js`(to - from < 5 || b[to - 3] !== 43)`] : []),
+    ...(habits.loose && !listed ? [js`!${mayBeDamage}(b, from, to)`] : []),
   ])}) break fast;`;
 }
 

@@ -2,8 +2,8 @@ import type { Field } from '../../contract/model.ts';
 import { wholeMatch } from '../../expression/operators/text.ts';
 import { either } from '../../finding/nearest.ts';
 import type { Habits } from '../dialect.ts';
+import { spreadsheetDamage } from './damage.ts';
 import { Fault, type FieldCodec } from './field-type.ts';
-import { spreadsheetDamage } from './loose-number.ts';
 
 /** Fixed-width text may hold no control but a tab. No text may hold a NUL, which PostgreSQL cannot store. */
 export function hasControl(text: string, { padded }: Habits): boolean {
@@ -32,7 +32,7 @@ export const textCodec: FieldCodec = {
       return field.constants.some((constant) => constant.trim() === text.trim()) ? text : new Fault('constant');
     if (field.mustBeBlank) return new Fault('not-blank');
     if (hasControl(text, habits)) return new Fault('bad-text');
-    const damage = text.at(-3) === '+' && !field.codes?.includes(text) ? spreadsheetDamage(text, habits) : undefined;
+    const damage = field.codes?.includes(text) ? undefined : spreadsheetDamage(text, habits);
     const { size = Number.POSITIVE_INFINITY } = field.type;
     return damage ?? (text.length > size && lengthOf(text) > size ? new Fault(field.cut ? 'cut' : 'overflow') : text);
   },
