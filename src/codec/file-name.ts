@@ -37,7 +37,8 @@ export function readFileName(
     .map((part) => (typeof part === 'string' ? partPattern(part) : `(${fieldPattern(part.field)})`))
     .join('');
   const match = new RegExp(`^${pattern}$`, template.ignoreCase ? 'si' : 's').exec(name);
-  let cause = match ? undefined : '';
+  const otherCase = '; only its letter case differs, so rename it or set `name_case: any`';
+  let cause = match ? undefined : new RegExp(`^${pattern}$`, 'si').test(name) ? otherCase : '';
   fieldsOf(template).forEach((field, i) => {
     const text = match?.[i + 1];
     const value =

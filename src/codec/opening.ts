@@ -41,6 +41,9 @@ export function foreignContent(sample: Buffer, encoding: string): Finding | unde
   const [, kind] = SIGNATURES.find(([signature]) => signature.test(head.toString('hex', 0, 5))) ?? [];
   if (kind) return openingFault('binary-file', `The file is not text: it is ${kind}`);
   const { family } = charsetNamed(encoding)!;
+  const order = { fffe: 'le', feff: 'be' }[head.toString('hex', 0, 2)];
+  if (order && /^utf-?16[bl]e$/.test(encoding) && !encoding.endsWith(order))
+    return wrong('in the other byte order', `utf-16${order}`);
   if (family === 'wide')
     return share((byte) => byte === 0) === 0 && share((byte) => byte < 128) > 0.95
       ? wrong('not in a wide encoding', 'utf-8')

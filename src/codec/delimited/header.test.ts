@@ -46,10 +46,16 @@ describe('the header', () => {
     ['branch_code,amount,colour\n001,5,x\n', ['1:1 unknown-column']],
     ['branch_code,,amount\n001,x,5\n', ['1:1 unknown-column']],
     ['branch_code,amount,\n001,5,x\n', ['2:7 cell-count']],
+    ['branch_code,amount,region\r001,5,x\r\n002,6,y\r\n', ['1:1 missing-header']],
     [CLEAN + CLEAN, ['4:1 misplaced-record']],
   ])('%j gives %j', async (content, findings) => {
     expect(brief((await read(layout(), content)).findings)).toEqual(findings);
   });
+});
+
+test('a row of totals is named as the cause of its faults', async () => {
+  const { findings } = await read(layout(), `${CLEAN}Grand total,,1227.50\n`);
+  expect(findings).toMatchObject([{ line: 4, code: 'required', cause: expect.stringContaining('row of totals') }]);
 });
 
 describe('the wrong encoding is refused with its line and key, and read once that is set', () => {
@@ -69,6 +75,11 @@ describe('the wrong encoding is refused with its line and key, and read once tha
     const message = expect.stringContaining(`\`encoding: ${real}\``);
     expect(findings).toMatchObject([{ code: 'wrong-encoding', line, message }]);
     expect(await valuesOf(bytes, `encoding: ${real},`)).toEqual(ROWS);
+  });
+
+  test('windows-1252 text that is also valid UTF-8 by chance is read', async () => {
+    const bytes = Buffer.from('branch_code,amount,region\n1,1,JOS\xc9\x92S\n', 'latin1');
+    expect(await valuesOf(bytes, 'encoding: windows-1252,')).toMatchObject([{ region: 'JOSÉ’S' }]);
   });
 
   test.each(['Ynys Môn', '5 €', 'Веми', '还记', 'ok 👍'])('UTF-8 %s is not taken for windows-1252', async (region) => {

@@ -143,6 +143,12 @@ export function findHeader(
     );
 
   const { header, above, separator } = best;
+  const unquoted = sample.toString('latin1', header.start, header.end).replace(/"[^"]*"/g, '');
+  if (unquoted.includes('\r'))
+    return refuse(
+      header.line,
+      'The header row ends in CR, and later rows do not; save the file with one kind of line end',
+    );
   const found = fieldsOf(header);
   const isData = ({ cells }: Row): boolean =>
     cells.filter(Boolean).length > Math.max(header.cells.length / 2, 1) &&

@@ -87,5 +87,5 @@ test('generated CSV reads as csv-parse reads it', async () => {
     expect(result.findings).toEqual([]);
     expect(result.rows.map(({ a, b, c }) => [a ?? '', b ?? '', c ?? ''])).toEqual(expected);
   });
-  await fc.assert(property, { seed: 4180, numRuns: Number(process.env.RUNS ?? 500) });
+  await fc.assert(property, { seed: 4180, numRuns: 500 });
 });

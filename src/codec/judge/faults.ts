@@ -33,6 +33,7 @@ const OF_THE_FILE: readonly FindingCode[] = [
 ];
 /** Records with the same faults are searched for a shift this often; later ones share the last answer. */
 const SEARCHES = 12;
+const TOTALS = /^\W*(?:grand |sub-?)?totals?\b/i;
 
 /** Turns the faults that a decoder noted into findings. */
 export class Faults {
@@ -173,11 +174,15 @@ export class Faults {
         : undefined;
     const secret = field.sensitive || doubt !== undefined;
     const where = this.sites.locate(site, span, doubt);
+    const words = this.explain(field, code, text, secret, site.bytes.subarray(...span), where.column);
+    const totals = this.dialect.columns && !words.cause && TOTALS.test(site.bytes.toString('latin1', 0, 80));
+    const cause = 'this looks like a row of totals, which is not data; remove it';
     return {
       ...common,
       ...where,
       field: field.name ?? null,
-      ...this.explain(field, code, text, secret, site.bytes.subarray(...span), where.column),
+      ...words,
+      ...(totals && { message: `${words.message}; ${cause}`, cause }),
     };
   }
 

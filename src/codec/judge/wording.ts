@@ -1,12 +1,12 @@
 import type { FindingCode } from '../../finding/codes.ts';
-import { shownText } from '../types/cell-mark.ts';
+import { shownStretch } from '../types/cell-mark.ts';
 
 const MAX_SHOWN = 80;
 export const MASK = '***';
 
 /** Text that is safe to show anywhere, with each control character as one dot. */
 export const printable = (text: string): string =>
-  shownText(text).replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '·');
+  shownStretch(text).replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '·');
 
 export function shortened(text: string): string {
   const shown = printable(text);

@@ -22,6 +22,11 @@ export const untypedCell = (text: string): string => text.replaceAll(MARK, '\uFF
 
 export const shownText = (text: string): string => (text.includes(MARK) ? text.replace(MARKED, '') : text);
 
+/** The same for a stretch of a row, which may start or end inside a mark. */
+export function shownStretch(text: string): string {
+  return text.includes(MARK) ? shownText(text).replace(/^[^,\uFFFF]*\uFFFF|\uFFFF[^,]*$/g, '') : text;
+}
+
 export function typedCellOf(text: string): TypedCell | undefined {
   const [, kind, digits = '', shown = ''] = WHOLE.exec(text) ?? [];
   return kind ? { kind: kind as CellKind, digits, shown } : undefined;

@@ -57,10 +57,19 @@ export function transcode(
   return o;
 }
 
-/** Whether bytes declared as Western single-byte text are really UTF-8, which would read as Ã© for é. */
+/**
+ * Whether bytes declared as European single-byte text are really UTF-8, which would read as Ã© for é.
+ * A short run can be both, as É’ is, so it counts only where it starts as Western words never do.
+ */
 export function isMislabelledUtf8(points: Uint16Array, b: Buffer, from: number, to: number): boolean {
-  if (points[0xc3] !== 0xc3 && points[0xc3] !== 0x102) return false;
+  const western = points[0xc3] === 0xc3 || points[0xc3] === 0x102;
+  const cyrillicOrGreek = points[0xc3] === 0x413 || points[0xc3] === 0x393;
+  if (!western && !cyrillicOrGreek) return false;
   let telling = false;
-  for (let at = from; at < to; at++) telling ||= (b[at]! >= 0xc2 && b[at]! <= 0xc5) || b[at] === 0xe2;
+  for (let at = from, run = 0; at < to; at++) {
+    const byte = b[at]!;
+    run = byte > 127 ? run + 1 : 0;
+    telling ||= run > 3 || (western && ((byte >= 0xc2 && byte <= 0xc5) || byte >= 0xe0));
+  }
   return telling && countCharacters(b, from, to) >= 0;
 }

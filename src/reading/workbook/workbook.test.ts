@@ -50,6 +50,18 @@ describe('rows', () => {
     expect(JSON.stringify(findings)).not.toContain('\uFFFF');
   });
 
+  test('the excerpt of a long row shows only what the sheet does', async () => {
+    const names = Array.from({ length: 30 }, (_, i) => `n${i}`);
+    const records = `row: [${names.map((name) => `{ name: ${name}, type: integer }`)}]`;
+    const { findings } = await readBook(
+      workbookOf({ Data: [names, names.map((_, i) => number(`${i}.5`))] }),
+      '',
+      records,
+    );
+    expect(findings.map(({ column }) => column)).toEqual(names.map((_, i) => i + 1));
+    for (const { excerpt } of findings) expect(excerpt.text).not.toMatch(/[a-z:\uFFFF]/);
+  });
+
   test('records of several types are told apart by number cells', async () => {
     const records = `head: [{ is: '1' }, { name: day, type: date, format: ddMMyy }],
       item: [{ is: '2' }, { name: amount, type: decimal, scale: 2 }, { name: note, optional: true }]`;
