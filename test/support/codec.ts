@@ -42,3 +42,24 @@ export function read(layout, content, { name = 'file', piece = 1 << 20, ...optio
 /** Findings as `line:column code field`, for short expectations. */
 export const brief = (findings) =>
   findings.map(({ line, column, code, field }) => `${line}:${column} ${code}${field ? ` ${field}` : ''}`);
+
+/** A file's findings, unfolded and in the order that they were made. */
+export async function everyFinding(layout, content, { name = 'file', piece = 1 << 20, ...options } = {}) {
+  const findings = [];
+  const reading = readStream(layout, name, inPieces(Buffer.from(content), piece), { each: true, ...options });
+  for await (const batch of reading) findings.push(...batch.findings);
+  return findings;
+}
+
+/** The same as `rowsOf`, and each record's ordinal with its parent's, as `3<1`. */
+export async function lineageOf(layout, reading) {
+  const lineage = [];
+  async function* noted() {
+    for await (const batch of reading) {
+      for (let at = 0; at < batch.count; at++)
+        if (batch.index[at * ENTRY + TYPE] >= 0) lineage.push(`${batch.firstOrdinal + at}<${batch.parents[at]}`);
+      yield batch;
+    }
+  }
+  return { ...(await rowsOf(layout, { report: reading.report, [Symbol.asyncIterator]: noted })), lineage };
+}

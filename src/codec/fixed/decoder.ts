@@ -33,6 +33,15 @@ function coveredLength(record: RecordType): number {
   return covered;
 }
 
+/** For each type, the bytes that the search for its line's end may skip. They must hold whatever told it its type. */
+function skippableLengths(layout: Layout): Int32Array {
+  const identifiers = layout.records.flatMap((record) => record.identifiers);
+  const reach = Math.max(0, ...identifiers.map(({ location }) => location.start! + Number(location.width)));
+  return Int32Array.from(layout.records.map(coveredLength), (length) =>
+    length >= reach && !looksBack(layout) ? length : 0,
+  );
+}
+
 /** The length that all records share, if they do. */
 export function uniformLength({ records }: Layout): number | undefined {
   const lengths = new Set(
@@ -67,7 +76,7 @@ export class FixedDecoder implements Decoder {
     this.windows = new Windows(this.sink, layout.maxRecordBytes);
     this.program = run(fixedProgram(new RecordCode(layout, dialect, this.sink, values), this.windows));
     this.cuts = cutsByType(layout);
-    this.covered = Int32Array.from(layout.records, (record) => (looksBack(layout) ? 0 : coveredLength(record)));
+    this.covered = skippableLengths(layout);
     const { charset } = this.sink;
     this.blank = byteOf(charset, ' ');
     this.filler = framing.filler ? byteOf(charset, framing.filler.character) : -1;

@@ -1,5 +1,7 @@
-import type { RecordType } from '../../contract/model.ts';
+import { formatWidth } from '../../contract/date-format.ts';
+import type { Field, RecordType } from '../../contract/model.ts';
 import type { Exact } from '../../expression/exact.ts';
+import { isNumeric } from '../../expression/value.ts';
 import { byteOf } from '../dialect.ts';
 import { locatedFields } from '../fields.ts';
 import type { Sink } from '../sink.ts';
@@ -21,23 +23,33 @@ export class Windows {
   settle(id: number, row: number, start: number, end: number, last: number): void {
     const { sink } = this;
     const entry = sink.fields.entries[id]!;
-    const { type, spelling, required, constants } = entry.field;
     const [from, to] = [Math.min(start, last), Math.min(end, last)];
-    const blank = spelling.usage === 'text' && isAll(sink.batch.bytes, from, to, this.blank);
-    // Trailing blanks may have been trimmed. That can shorten text, and remove a field that may be empty, but never shorten a number.
-    const trimmed = blank
-      ? required !== true || constants?.some((constant) => constant.trim() === '')
-      : type.kind === 'text' && spelling.usage === 'text' && spelling.align === 'left' && spelling.pad === ' ';
-    if (end <= last || trimmed) sink.settle(id, row, from, to);
-    else
-      sink.refuse(
-        entry,
-        row,
-        'record-length',
-        from,
-        to,
-        sink.charset.decode(sink.batch.bytes.subarray(from, to)) ?? '',
-      );
+    if (end <= last || this.lacksOnlyBlanks(entry.field, from, to)) {
+      sink.settle(id, row, from, this.withoutAddedBlanks(entry.field, from, to));
+      return;
+    }
+    const text = sink.charset.decode(sink.batch.bytes.subarray(from, to)) ?? '';
+    sink.refuse(entry, row, 'record-length', from, to, text);
+  }
+
+  /** Trimming a line can shorten text and remove a field that may be blank. A number that is short may have been cut. */
+  private lacksOnlyBlanks({ type, spelling, required, constants }: Field, from: number, to: number): boolean {
+    if (spelling.usage !== 'text') return false;
+    const spellings = (type.kind === 'flag' ? spelling.flags : constants) ?? [];
+    if (isAll(this.sink.batch.bytes, from, to, this.blank))
+      return required !== true || spellings.some((text) => text.trim() === '');
+    if (spelling.align !== 'left' || spelling.pad !== ' ' || isNumeric(type)) return false;
+    if (type.kind === 'text') return true;
+    if (type.kind === 'flag') return to - from >= Math.min(...spelling.flags.map((flag) => flag.length));
+    return spelling.format !== 'iso' && to - from >= Number(formatWidth(spelling.format));
+  }
+
+  /** A field that takes the rest also takes any blanks that were added to the line. */
+  private withoutAddedBlanks({ location, spelling }: Field, from: number, to: number): number {
+    let end = to;
+    if (location.rest && spelling.usage === 'text')
+      while (end > from && this.sink.batch.bytes[end - 1] === this.blank) end--;
+    return end;
   }
 
   /** A computed width, or 0 with a fault if it is none. */

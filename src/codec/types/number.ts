@@ -34,7 +34,7 @@ function splitSign(text: string, { sign, signApart, pad }: Spelling): Signed | F
   if (!signed && (sign === 'leading' || sign === 'trailing')) return /^[\d.,]+$/.test(text) ? NEEDS_SIGN : BAD;
   const blankSign = mark === ' ' && (sign === 'trailing-minus' || (sign === 'optional' && signApart));
   const digits = signed || blankSign ? (trailing ? text.slice(0, -1) : text.slice(1)) : text;
-  return { negative: mark === '-', digits: signApart && pad === ' ' ? digits.trimStart() : digits };
+  return { negative: mark === '-', digits: signApart && pad === ' ' ? digits.replace(/^ +/, '') : digits };
 }
 
 export function fitted(value: Exact, { type, spelling }: Field): Exact | Fault {

@@ -1,0 +1,127 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { everyFinding, layoutOf, read } from '../../../test/support/codec.ts';
+import { forSeeds } from '../../../test/support/dice.ts';
+import { INVALID, rawField, spelledField } from '../../../test/support/plain-fields.ts';
+import { ebcdicTable } from '../../contract/ebcdic.ts';
+
+const EBCDIC = ebcdicTable('cp037');
+
+function western(bytes) {
+  const text = iconv.decode(bytes, 'windows-1252');
+  const reallyUtf8 = isUtf8(bytes) && /[ÂÃÄÅâ]/.test(text) && bytes.every((byte) => byte >= 32);
+  return reallyUtf8 || text.includes('\uFFFD') ? undefined : text;
+}
+
+const ENCODINGS = {
+  ascii: { letters: '', encode: Buffer.from, decode: (bytes) => (isAscii(bytes) ? bytes.toString() : undefined) },
+  'utf-8': { letters: 'é€😀', encode: Buffer.from, decode: (bytes) => (isUtf8(bytes) ? bytes.toString() : undefined) },
+  'windows-1252': { letters: 'é€', encode: (text) => iconv.encode(text, 'windows-1252'), decode: western },
+  cp037: {
+    letters: 'é¢',
+    encode: (text) => Buffer.from([...text].map((character) => EBCDIC.indexOf(character))),
+    decode: (bytes) => [...bytes].map((byte) => EBCDIC[byte]).join(''),
+  },
+};
+
+function padded(field, { encode }) {
+  const made = field.make();
+  if (field.isRaw) return made;
+  const bytes = encode(made).length > field.width ? encode(made.replace(/[^ -~]/gu, 'x')) : encode(made);
+  const padding = encode(field.pad.repeat(field.width - bytes.length));
+  return Buffer.concat(field.align === 'left' ? [bytes, padding] : [padding, bytes]);
+}
+
+function plainValue(field, bytes, { decode }) {
+  if (field.isRaw) return field.read(bytes);
+  let text = decode(bytes);
+  if (text === undefined) return INVALID;
+  if (field.isText || !text.replaceAll('\0', '')) while (text.endsWith('\0')) text = text.slice(0, -1);
+  if (/^ *$/.test(text)) return null;
+  if (field.pad !== '0')
+    text = text.replace(new RegExp(field.align === 'left' ? `[${field.pad}]+$` : `^[${field.pad}]+`), '');
+  return text === '' ? null : field.read(text);
+}
+
+/** The first byte is a constant, and the second says whether the conditional fields are there. */
+function plainRecord(fields, bytes, encoding) {
+  const full = encoding.decode(bytes.subarray(1, 2)) === 'F';
+  const [row, faulty] = [{ kind: full ? 'F' : 'S' }, []];
+  let at = 2;
+  for (const field of fields.filter(({ presence }) => full || presence !== 'when')) {
+    const value = plainValue(field, bytes.subarray(at, at + field.width), encoding);
+    const required = field.presence === 'required' ? full : field.presence !== 'optional';
+    if (value === INVALID || (value === null && required)) faulty.push(field.name);
+    row[field.name] = value;
+    at += field.width;
+  }
+  return { row, faulty };
+}
+
+function randomFile(dice, count) {
+  const name = dice.pick(Object.keys(ENCODINGS));
+  const encoding = ENCODINGS[name];
+  const unbroken = name === 'cp037' || dice.oneIn(4);
+  const presences = ['always', 'always', 'optional', 'required', ...(dice.oneIn(3) ? ['when'] : [])];
+  const blank = encoding.encode(' ')[0];
+  const fields = dice.many(count, (i) => ({
+    ...(unbroken && dice.oneIn(4) ? rawField(dice, blank) : spelledField(dice, true, encoding.letters)),
+    name: `f${i}`,
+    presence: dice.pick(presences),
+  }));
+  const conditions = {
+    optional: { optional: true },
+    required: { required: "kind = 'F'" },
+    when: { when: "kind = 'F'" },
+  };
+  const items = fields.map(({ name, keys, presence }) => ({ name, ...keys, ...conditions[presence] }));
+  const source = {
+    format: 'fixed',
+    encoding: name,
+    line_end: unbroken ? 'none' : 'lf',
+    records: { row: [{ is: 'R' }, { name: 'kind', width: 1 }, ...items] },
+  };
+
+  const records = dice.many(40, (line) => {
+    const kind = dice.pick('FS');
+    const present = fields.filter(({ presence }) => kind === 'F' || presence !== 'when');
+    const parts = present.map((field) => (dice.oneIn(12) ? Buffer.alloc(field.width, blank) : padded(field, encoding)));
+    const bytes = Buffer.concat([encoding.encode(`R${kind}`), ...parts]);
+    for (let left = line < 5 || bytes.length === 2 ? 0 : dice.below(3 + count / 10); left > 0; left--) {
+      const byte = dice.oneIn(4) ? dice.below(256) : encoding.encode(dice.pick('0019  +-.,*:/{}AJ\t\0'))[0];
+      if (![10, 13, 26].includes(byte)) bytes[dice.between(2, bytes.length - 1)] = byte;
+    }
+    return bytes;
+  });
+  const lineEnd = Buffer.from(unbroken ? '' : dice.pick(['\n', '\r\n']));
+  return {
+    layout: layoutOf(JSON.stringify(source)),
+    content: Buffer.concat(records.flatMap((bytes) => [bytes, lineEnd])),
+    expected: records.map((bytes) => plainRecord(fields, bytes, encoding)),
+    items,
+  };
+}
+
+async function agrees(dice, count) {
+  const { layout, content, expected, items } = randomFile(dice, count);
+  const sizes = () => ({ piece: dice.pick([61, 4096, 1 << 20]), batchBytes: dice.pick([1, 300, 1 << 20]) });
+  const { rows } = await read(layout, content, sizes());
+  const context = count < 20 ? JSON.stringify(items) : undefined;
+  expect(rows, context).toEqual(expected.map(({ row }, i) => ({ _record: 'row', _line: i + 1, ...row })));
+
+  for (const values of [true, false]) {
+    const findings = await everyFinding(layout, content, { values, ...sizes() });
+    for (const [i, { faulty }] of expected.entries()) {
+      const own = findings.filter(({ line }) => line === i + 1);
+      // Several faults that one shift would explain are told as one.
+      if (faulty.length > 1 && own.length === 1 && /out of step/.test(own[0].message)) continue;
+      expect(own.map(({ field }) => field).sort(), context).toEqual(faulty.toSorted());
+    }
+  }
+}
+
+test('compiled readers give the values and the faulty fields of a plain reading', () =>
+  forSeeds(150, (dice) => agrees(dice, dice.between(1, 8))));
+
+test('so do the readers of records with 200 fields', () => forSeeds(4, (dice) => agrees(dice, 200)));
