@@ -45,5 +45,8 @@ export function hasPlaces(layout: Layout, record: RecordType): boolean {
   return everyField(record).some((field) => needsPlace(layout, record, field));
 }
 
+export const hasSecrets = ({ records }: Layout): boolean =>
+  records.flatMap(everyField).some((field) => field.sensitive);
+
 export const locatedFields = (items: RecordType['items']): Field[] =>
   items.filter((item): item is Field => item.item === 'field' && !item.value);

@@ -57,13 +57,13 @@ function wideShift(site: Site, fields: readonly Field[], charset: Charset, secre
   const by = sizeOf(characters.join('')) - characters.length;
   const culprit = characters.find((character) => sizeOf(character) > 1);
   if (!culprit) return undefined;
-  const which = field.sensitive || secret ? 'a character in it' : `\`${culprit}\``;
+  const which = secret ? 'a character in it' : `\`${culprit}\``;
   const cause = `every field after \`${field.name}\` is ${byteCount(by)} late: ${which} takes ${byteCount(sizeOf(culprit))}`;
   return { field, span: [spanOf(field)[0], spanOf(field, by)[1]], by, cause, wide: true };
 }
 
 /** Looks for one gain or loss of bytes, at or before the first field at fault, after which the rest reads well. */
-export function findShift(site: Site, faulty: readonly Field[], dialect: Dialect): Shift | undefined {
+export function findShift(site: Site, faulty: readonly Field[], dialect: Dialect, secret: boolean): Shift | undefined {
   const fields = site.fields.filter((field) => !field.location.redefines && !field.when);
   const charset = charsetNamed(dialect.encoding)!;
   const placed = fields.every(
@@ -75,12 +75,7 @@ export function findShift(site: Site, faulty: readonly Field[], dialect: Dialect
   const fitsAfter = (at: number, by: number): boolean =>
     fields.slice(at + 1).every((field) => isSound(field, site.bytes, by, charset, dialect));
 
-  const wide = wideShift(
-    site,
-    fields,
-    charset,
-    first >= 0 && fields.slice(0, first + 1).some((field) => field.sensitive),
-  );
+  const wide = wideShift(site, fields, charset, secret);
   const explains = wide && (first < 0 || first >= fields.indexOf(wide.field));
   if (
     explains &&

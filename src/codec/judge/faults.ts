@@ -15,13 +15,12 @@ import { Fault } from '../types/field-type.ts';
 import { codecs, readValue } from '../types/value.ts';
 import type { Collector } from './collector.ts';
 import type { Site, Sites, Span } from './site.ts';
+import { SPOILING } from './trust.ts';
 import { byteCount, FIELD_FAULTS, MASK, quoted, shortened } from './wording.ts';
 
-/** Fills in one of the contract's own messages. */
-export type Wording = (message: Message, found: string) => string;
+/** Fills in one of the contract's own messages. With `wary`, every value in it is masked. */
+export type Wording = (message: Message, found: string, wary: boolean) => string;
 
-/** Faults after which none of a record's values can be trusted. */
-const SPOILING: readonly FindingCode[] = ['record-length', 'cell-count', 'repeat-count'];
 /** Faults that no one record can be blamed for. */
 const OF_THE_FILE: readonly FindingCode[] = [
   'malformed',
@@ -31,7 +30,7 @@ const OF_THE_FILE: readonly FindingCode[] = [
   'wrong-encoding',
   'late-element',
 ];
-/** Records with the same faults are searched for a shift this often; later ones share the last answer. */
+/** Records with the same faults are searched for a shift this often; if the answers agree, later ones share it. */
 const SEARCHES = 12;
 const TOTALS = /^\W*(?:grand |sub-?)?totals?\b/i;
 
@@ -43,7 +42,7 @@ export class Faults {
   private readonly sites: Sites;
   private readonly collector: Collector;
   private readonly word: Wording;
-  private readonly searched = new Map<number, { times: number; shifted: boolean }>();
+  private readonly searched = new Map<number, { times: number; shifts: number }>();
 
   constructor(layout: Layout, dialect: Dialect, fields: FieldTable, sites: Sites, collector: Collector, word: Wording) {
     this.layout = layout;
@@ -75,29 +74,33 @@ export class Faults {
       type >= 0 &&
       batch.bytes.length > 0;
     const shift = (): Shift | undefined =>
-      mayShift ? findShift(this.sites.of(batch, record), faulty(), this.dialect) : undefined;
+      mayShift ? findShift(this.sites.of(batch, record), faulty(), this.dialect, this.sites.hasSecrets) : undefined;
 
-    if (spoiler >= 0 || (mayShift && to - from > 1 && this.isShifted(signature, shift))) {
+    // A repeat whose count could not be read has that field's fault for its cause.
+    const uncounted = spoiler > from && faultCode(part(spoiler, FAULT_KIND)) === 'repeat-count';
+    if (!uncounted && (spoiler >= 0 || (mayShift && to - from > 1 && this.isShifted(signature, shift)))) {
       const key = -1 - 2 * (type + 1) - 1e6;
       if (this.collector.wants(key, 'error', line))
         this.collector.add(key, this.spoiled(batch, record, from, spoiler, shift()));
       return true;
     }
-    for (let fault = from; fault < to; fault++) {
+    for (let fault = from; fault < (uncounted ? spoiler : to); fault++) {
       const [kind, id] = [part(fault, FAULT_KIND), part(fault, FAULT_FIELD)];
       const key = id < 0 ? this.textOf(batch, fault) : kind * 1e6 + id;
       if (this.collector.wants(key, faultSeverity(kind), line))
-        this.collector.add(key, this.finding(batch, record, fault, to - from > 2 ? from : -1));
+        this.collector.add(key, this.finding(batch, record, fault));
     }
-    return false;
+    return uncounted;
   }
 
   private isShifted(signature: number, shift: () => Shift | undefined): boolean {
-    const known = this.searched.get(signature) ?? { times: 0, shifted: false };
+    const known = this.searched.get(signature) ?? { times: 0, shifts: 0 };
     if (this.searched.size < 10_000) this.searched.set(signature, known);
-    if ((known.times++ < SEARCHES && this.searched.has(signature)) || this.collector.each)
-      known.shifted = shift() !== undefined;
-    return known.shifted;
+    if (known.times >= SEARCHES && known.shifts % known.times === 0 && !this.collector.each) return known.shifts > 0;
+    const shifted = shift() !== undefined;
+    known.times++;
+    known.shifts += Number(shifted);
+    return shifted;
   }
 
   private textOf({ faults, heap }: Batch, fault: number): string {
@@ -117,15 +120,12 @@ export class Faults {
         ? {}
         : { expected: byteCount(length), found: byteCount(site.bytes.length) };
     if (shift) {
-      const secrets = site.fields
-        .filter((field) => field.sensitive)
-        .map((field) => field.location.start! + Math.min(shift.by, 0));
       const foreign = shift.wide && !['utf-8', 'multibyte'].includes(charsetNamed(this.dialect.encoding)!.family);
       const advice = foreign
         ? `; the layout says ${this.layout.encoding}, so mend the file or set \`encoding\``
         : '; if the sender counts characters, set `widths: characters`';
       const cause = shift.cause + (shift.wide ? advice : '');
-      const where = this.sites.locate(site, shift.span, Math.min(...secrets, length ?? site.bytes.length));
+      const where = this.sites.locate(site, shift.span);
       return {
         ...common,
         code: foreign ? 'wrong-encoding' : 'record-length',
@@ -139,8 +139,6 @@ export class Faults {
     const fault = spoiler < 0 ? first : spoiler;
     const field = this.fields.entries[batch.faults[fault * FAULT + FAULT_FIELD]!]?.field;
     const span = this.spanOf(batch, fault, site);
-    const doubt =
-      this.layout.framing.format === 'fixed' ? this.spanOf(batch, first, site)[field && first === fault ? 1 : 0] : 0;
     const cut = `The ${name} record is cut short, ${span[0] < span[1] ? 'inside' : 'before'} ${field?.name ?? 'its last constant'}`;
     const message = field
       ? cut
@@ -149,14 +147,14 @@ export class Faults {
     return {
       ...common,
       code,
-      ...this.sites.locate(site, span, doubt),
+      ...this.sites.locate(site, span),
       field: field?.name ?? null,
       message,
       ...lengths,
     };
   }
 
-  private finding(batch: Batch, at: number, fault: number, firstOfMany: number): Finding {
+  private finding(batch: Batch, at: number, fault: number): Finding {
     const site = this.sites.of(batch, at);
     const kind = batch.faults[fault * FAULT + FAULT_KIND]!;
     const code = faultCode(kind);
@@ -167,13 +165,8 @@ export class Faults {
     const common = { severity: faultSeverity(kind), code, record: record?.name ?? null, ordinal, count: 1 };
     if (!field) return { ...common, ...this.sites.locate(site, span, 0), field: null, message: text };
 
-    // In a record with many faults and no plain cause, a secret may have moved into any later field.
-    const doubt =
-      firstOfMany >= 0 && this.layout.framing.format === 'fixed' && site.fields.some((own) => own.sensitive)
-        ? this.spanOf(batch, firstOfMany, site)[0]
-        : undefined;
-    const secret = field.sensitive || doubt !== undefined;
-    const where = this.sites.locate(site, span, doubt);
+    const secret = field.sensitive || this.sites.conceals(site, span);
+    const where = this.sites.locate(site, span);
     const words = this.explain(field, code, text, secret, site.bytes.subarray(...span), where.column);
     const totals = this.dialect.columns && !words.cause && TOTALS.test(site.bytes.toString('latin1', 0, 80));
     const cause = 'this looks like a row of totals, which is not data; remove it';
@@ -204,15 +197,16 @@ export class Faults {
     const found = secret && text ? MASK : code === 'cut' ? shownText(text) : shortened(text);
     if (code === 'required')
       return {
-        message: own ? this.word(own, '') : `${label} is required, and has no value`,
+        message: own ? this.word(own, '', secret) : `${label} is required, and has no value`,
         expected: this.expected(field, code),
         found: 'nothing',
       };
     const cause = this.cause(field, code, text, bytes);
-    const told = cause && !(secret && (/\d/.test(cause) || code === 'code')) ? cause : undefined;
+    const told =
+      cause && !(secret && code !== 'wrong-encoding' && (/\d/.test(cause) || code === 'code')) ? cause : undefined;
     const message =
       own && code !== 'cut'
-        ? this.word(own, found)
+        ? this.word(own, found, secret)
         : `${label} ${FIELD_FAULTS[code]}: ${quoted(found)}${told ? `; ${told}` : ''}`;
     return { message, expected: this.expected(field, code), found, cause: told };
   }

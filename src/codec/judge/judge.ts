@@ -38,6 +38,7 @@ export class Judge {
   private readonly fields: FieldTable;
   private readonly program: JudgeProgram;
   private readonly wording: RuleWording;
+  private readonly waryWording: RuleWording;
   private readonly ruleKeys: ReadonlyMap<Rule, number>;
   private report!: Report;
   private sites!: Sites;
@@ -57,6 +58,7 @@ export class Judge {
     this.fields = new FieldTable(layout);
     this.program = run(judgeProgram(layout, this.automaton, mode, this));
     this.wording = new RuleWording(layout, (message) => this.program.fill(message));
+    this.waryWording = new RuleWording(layout, (message) => this.program.fill(message), true);
     this.ruleKeys = new Map(
       [...layout.rules, ...layout.records.flatMap((record) => record.rules)].map((rule, i) => [rule, -1 - i]),
     );
@@ -68,7 +70,9 @@ export class Judge {
     const sites = new Sites(layout, dialect);
     Object.assign(this, { report, collector, sites, ordinal: 1, lastLine: 1, uneasy: false });
     this.order = new Order({ layout, dialect, automaton, program, sites, collector });
-    this.faultReader = new Faults(layout, dialect, this.fields, sites, collector, this.wording.message);
+    this.faultReader = new Faults(layout, dialect, this.fields, sites, collector, (message, found, wary) =>
+      (wary ? this.waryWording : this.wording).message(message, found),
+    );
     this.lateValues.clear();
     program.start(
       Object.fromEntries(
@@ -147,8 +151,11 @@ export class Judge {
 
   /** host */
   total(record: RecordType, field: Field, declared: Value | undefined, computed: Value | undefined): void {
+    const secret =
+      field.sensitive ||
+      record.rules.some((rule) => rule.field === field.name && this.wording.isSecret(rule.expression));
     const text = (value: Value | undefined): string | null =>
-      value === null || value === undefined ? null : field.sensitive ? MASK : valueText(value, field.type);
+      value === null || value === undefined ? null : secret ? MASK : valueText(value, field.type);
     this.report.totals.push({
       record: record.name,
       field: field.name!,
@@ -163,7 +170,7 @@ export class Judge {
     code: FindingCode,
     at: At,
     name: string | undefined,
-    words: (record?: RecordType, field?: Field) => Pick<Finding, 'message'>,
+    words: (wording: RuleWording, record?: RecordType, field?: Field) => Pick<Finding, 'message'>,
   ): void {
     const line = typeof at === 'number' ? lineOf(this.batch, at) : (at?.line ?? 0);
     if (
@@ -174,13 +181,14 @@ export class Judge {
     const site = typeof at === 'number' ? this.sites.of(this.batch, at) : at;
     const where = site ? this.sites.locate(site, this.sites.spanOf(site, name)) : { line: null, column: null };
     const field = site?.record?.fields.find((candidate) => candidate.name === name);
+    const wary = site && (field && !field.value ? this.sites.spanOf(site, name)[1] : site.bytes.length) > site.trusted;
     this.collector.add(key, {
       severity,
       code,
       ...where,
       record: site?.record?.name ?? null,
       field: name ?? null,
-      ...words(site?.record, field),
+      ...words(wary ? this.waryWording : this.wording, site?.record, field),
       ordinal: site?.ordinal,
       count: 1,
     });
@@ -203,15 +211,15 @@ export class Judge {
 
   /** host */
   checkFailed(rule: Rule, at: At, read: (Value | undefined)[]): void {
-    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (record, field) =>
-      this.wording.check(rule, record?.index ?? -1, field, read),
+    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (wording, record, field) =>
+      wording.check(rule, record?.index ?? -1, field, read),
     );
   }
 
   /** host */
   notEqual(rule: Rule, at: At, actual: NonNullable<Value>, wanted: NonNullable<Value>): void {
-    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (_, field) =>
-      this.wording.equals(rule, field!, actual, wanted),
+    this.find(this.ruleKeys.get(rule)!, rule.severity, rule.code, at, rule.field, (wording, _, field) =>
+      wording.equals(rule, field!, actual, wanted),
     );
   }
 }

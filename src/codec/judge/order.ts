@@ -42,7 +42,7 @@ export class Order {
     const width = this.openingWidth(at);
     const where = at.record
       ? sites.locate(at, [0, layout.framing.format === 'xml' ? 0 : width])
-      : sites.locate(at, [0, width], width);
+      : sites.locate(at, [0, width], this.opening(at) ? width : 0);
     const expected = either(automaton.expected(program.position()));
     collector.add(key, {
       severity: 'error',
@@ -59,17 +59,29 @@ export class Order {
 
   /** How many of a line's first bytes tell its type. */
   private openingWidth({ bytes }: Site): number {
-    const { layout, dialect } = this.around;
-    const firsts = layout.records.flatMap(({ identifiers: [first] }) =>
-      first?.location.start === 0 ? first.constants! : [],
-    );
-    const longest = Math.max(0, ...firsts.map((text) => text.length));
+    const { dialect } = this.around;
+    const longest = Math.max(0, ...this.openings().map((text) => text.length));
     const separator = dialect.separator ? bytes.indexOf(dialect.separator) : -1;
     return separator >= 0 && longest > 0 ? Math.min(separator, longest + 2) : longest;
   }
 
+  /** A line's first bytes. It may be the tail of a sensitive value, unless it is one character from a known type's. */
+  private opening(site: Site): string | undefined {
+    const { dialect, sites } = this.around;
+    const text = charsetNamed(dialect.encoding)!.decode(site.bytes.subarray(0, this.openingWidth(site))) ?? '';
+    const isNear = (known: string): boolean =>
+      known.length >= Math.max(text.length, 3) && [...known].filter((letter, i) => letter !== text[i]).length <= 1;
+    return !sites.hasSecrets || this.openings().some(isNear) ? text : undefined;
+  }
+
+  private openings(): string[] {
+    return this.around.layout.records.flatMap(({ identifiers: [first] }) =>
+      first?.location.start === 0 ? first.constants! : [],
+    );
+  }
+
   private unknown(batch: Batch, at: number): void {
-    const { sites, dialect, program, automaton } = this.around;
+    const { sites, program, automaton } = this.around;
     const ended = automaton.after(program.position()).length === 0;
     this.report(
       ended ? 'after the end' : 'unknown',
@@ -77,7 +89,7 @@ export class Order {
       lineOf(batch, at),
       () => sites.of(batch, at),
       (site) => {
-        const opening = charsetNamed(dialect.encoding)!.decode(site.bytes.subarray(0, this.openingWidth(site)));
+        const opening = this.opening(site);
         return ended
           ? 'The file goes on after its last record'
           : `This record is of no known type${opening ? `: it starts ${quoted(opening)}` : ''}`;

@@ -13,25 +13,35 @@ type Values = readonly (Value | undefined)[];
 export class RuleWording {
   private readonly layout: Layout;
   private readonly fill: (message: Message) => Values;
+  private readonly wary: boolean;
 
-  constructor(layout: Layout, fill: (message: Message) => Values) {
+  /** A `wary` one masks every value, for a record in which a sensitive one may have strayed. */
+  constructor(layout: Layout, fill: (message: Message) => Values, wary = false) {
+    this.wary = wary;
     this.layout = layout;
     this.fill = fill;
   }
 
-  private isSecret(expression: LayoutExpression | undefined): boolean {
+  isSecret(expression: LayoutExpression | undefined): boolean {
     const { records, aggregates } = this.layout;
-    return targetsOf([expression]).some((target) => {
-      if (target.of === 'aggregate')
+    return (
+      this.wary ||
+      targetsOf([expression]).some((target) => {
+        if (target.of === 'aggregate')
+          return (
+            aggregates[target.index]!.name !== 'count' &&
+            aggregates[target.index]!.feeds.some(({ value }) => this.isSecret(value))
+          );
+        if (target.of !== 'field' && target.of !== 'previous') return false;
+        const field = fieldNamed(records[target.record]!, target.field);
+        // A value that is derived from a sensitive one is sensitive too. A running total reads itself through `previous`.
+        const sources = targetsOf([field.value]).filter((source) => source.of === 'field');
         return (
-          aggregates[target.index]!.name !== 'count' &&
-          aggregates[target.index]!.feeds.some(({ value }) => this.isSecret(value))
+          field.sensitive ||
+          sources.some((source) => this.isSecret({ node: 'reference', type: field.type, target: source }))
         );
-      return (
-        (target.of === 'field' || target.of === 'previous') &&
-        fieldNamed(records[target.record]!, target.field).sensitive
-      );
-    });
+      })
+    );
   }
 
   shown(value: Value | undefined, type: ValueType, secret: boolean): string {

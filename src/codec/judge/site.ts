@@ -1,10 +1,10 @@
 import { type Charset, charsetNamed } from '../../contract/charset.ts';
 import type { Field, Layout, RecordType } from '../../contract/model.ts';
-import { everyField } from '../../contract/uses.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { type Batch, DETAIL, END, ENTRY, lineOf, ROW, START, TYPE } from '../batch.ts';
 import { byteOf, type Dialect } from '../dialect.ts';
-import { hasFixedPlace, locatedFields, needsPlace } from '../fields.ts';
+import { hasFixedPlace, hasSecrets, locatedFields, needsPlace } from '../fields.ts';
+import { Trust } from './trust.ts';
 import { printable } from './wording.ts';
 
 export type Span = readonly [start: number, end: number];
@@ -21,6 +21,8 @@ export interface Site {
   readonly own: Span;
   readonly fields: readonly Field[];
   readonly places: Int32Array;
+  /** Past this many bytes, a sensitive value may have strayed from its place. */
+  readonly trusted: number;
 }
 
 const CONTEXT = 160;
@@ -39,6 +41,7 @@ export class Sites {
   private readonly dialect: Dialect;
   private readonly charset: Charset;
   private readonly newline: number;
+  private readonly trust: Trust;
   /** Columns are counted on from the last one asked for, since a document may be one long line. */
   private counted = { ordinal: -1, at: 0, column: 0 };
 
@@ -47,7 +50,8 @@ export class Sites {
     this.dialect = dialect;
     this.charset = charsetNamed(dialect.encoding)!;
     this.newline = layout.framing.format === 'fixed' ? -1 : dialect.newline;
-    this.hasSecrets = layout.records.flatMap(everyField).some((field) => field.sensitive);
+    this.hasSecrets = hasSecrets(layout);
+    this.trust = new Trust(layout, dialect, byteOf(this.charset, ' '), (bytes) => this.width(bytes, 0, bytes.length));
   }
 
   private width(bytes: Buffer, from: number, to: number): number {
@@ -91,6 +95,7 @@ export class Sites {
       own: [entry(at, START) - base, entry(at, END) - base],
       fields: locatedFields(form?.items ?? record?.items ?? []),
       places: places.map((place) => place - base),
+      trusted: this.hasSecrets ? this.trust.extent(batch, top) : Number.POSITIVE_INFINITY,
     };
   }
 
@@ -111,11 +116,21 @@ export class Sites {
     return placed ? [places[2 * field.cell]!, places[2 * field.cell + 1]!] : [own[0], own[0]];
   }
 
+  private secrets(site: Site): Span[] {
+    return site.fields.filter((field) => field.sensitive).map((field) => this.spanOf(site, field.name));
+  }
+
+  /** Whether these bytes may hold part of a sensitive value, whatever field they belong to. */
+  conceals(site: Site, [from, to]: Span): boolean {
+    const end = Math.min(to, site.bytes.length);
+    return end > site.trusted || this.secrets(site).some(([first, last]) => first < end && from < last);
+  }
+
   /** What must not be shown. From `doubt` on, the record's fields may not be where they should. */
   private hidden(site: Site, marked: Span, doubt: number): Span[] {
     if (!this.hasSecrets) return [];
-    const { record, bytes, fields } = site;
-    const secrets = fields.filter((field) => field.sensitive).map((field) => this.spanOf(site, field.name));
+    const { record, bytes } = site;
+    // The places of secrets are known only for this record, and not for those that share its line or lie inside it.
     const alone =
       record &&
       record.repeatOf === undefined &&
@@ -127,7 +142,7 @@ export class Sites {
           [0, marked[0]],
           [marked[1], bytes.length],
         ];
-    return [...secrets, ...around, [doubt, bytes.length]];
+    return [...this.secrets(site), ...around, [doubt, bytes.length]];
   }
 
   private shown(bytes: Buffer): string {
@@ -138,7 +153,7 @@ export class Sites {
     return printable(text);
   }
 
-  locate(site: Site, marked: Span, doubt = Number.POSITIVE_INFINITY): Pick<Finding, 'line' | 'column' | 'excerpt'> {
+  locate(site: Site, marked: Span, doubt = site.trusted): Pick<Finding, 'line' | 'column' | 'excerpt'> {
     const { bytes } = site;
     if (bytes.length === 0) return { line: site.line, column: site.column + 1 };
     const start = Math.min(Math.max(marked[0], 0), bytes.length);
