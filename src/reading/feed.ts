@@ -6,6 +6,8 @@ import { type OpenFile, openFile } from '../codec/open.ts';
 import { decodeHere, type Feed } from '../codec/read.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Finding } from '../finding/finding.ts';
+import { DocumentCopy } from './document-copy.ts';
+import { fileInput } from './jobs.ts';
 import { decodeShared } from './ranges.ts';
 import type { Source } from './source.ts';
 import type { Workbook } from './workbook/workbook.ts';
@@ -23,6 +25,8 @@ export class SourceFeed implements Feed {
   private pieces?: AsyncIterator<Uint8Array>;
   /** Set if the source is a file that workers can read at any position. */
   private size?: number;
+  /** What has been read, where an XSD check will need it and the source may not give it again. */
+  private copy?: DocumentCopy;
 
   constructor(layout: Layout, source: Source, workersFor: (size: number) => Workers | undefined) {
     this.layout = layout;
@@ -43,7 +47,12 @@ export class SourceFeed implements Feed {
   }
 
   async open(): Promise<OpenFile> {
-    const input = await this.input();
+    let input = await this.input();
+    const { framing } = this.layout;
+    if (framing.format === 'xml' && framing.xsd && this.size === undefined) {
+      this.copy = new DocumentCopy();
+      input = this.copy.through(input);
+    }
     const signature = Buffer.alloc(ZIP.length);
     const whole = prefixed(signature.subarray(0, await fill(input, signature, 0, ZIP.length)), input);
     if (this.layout.framing.format !== 'delimited' || !signature.equals(ZIP)) return openFile(this.layout, whole);
@@ -66,7 +75,8 @@ export class SourceFeed implements Feed {
     const { framing } = this.layout;
     if (framing.format !== 'xml' || !framing.xsd) return [];
     const { schemaFindings } = await import('./xsd.ts');
-    return schemaFindings(this.layout, framing.xsd, this.source);
+    const copy = this.copy ?? (await DocumentCopy.of(fileInput(this.file!.fd, 0)));
+    return schemaFindings(this.layout, framing.xsd, copy.bytes());
   }
 
   async close(): Promise<void> {

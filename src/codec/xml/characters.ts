@@ -8,8 +8,8 @@ export const HAS_FOREIGN = 2;
 export const NEEDS_DECODING = 4;
 
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
-const REFERENCE = /^&(?:amp|lt|gt|quot|apos|#(\d{1,8})|#x([\da-fA-F]{1,8}));/;
-const LONGEST_REFERENCE = 12;
+const REFERENCE = /^&(?:amp|lt|gt|quot|apos|#(\d+)|#x([\da-fA-F]+));/;
+const LONGEST_REFERENCE = 32;
 
 export function isXmlCharacter(point: number): boolean {
   if (point < 32) return point === 9 || point === 10 || point === 13;
@@ -24,7 +24,7 @@ export function referenceLength(b: Buffer, at: number, end: number): number {
   if (!reference && at + LONGEST_REFERENCE > end && !/[;<\s]/.test(text)) return 0;
   if (!reference) throw new XmlFault(at, 'This & starts no reference that XML knows; write &amp; for an ampersand');
   if ((decimal ?? hex) && !isXmlCharacter(decimal ? Number(decimal) : Number.parseInt(hex!, 16)))
-    throw new XmlFault(at, `${reference} is not a character that XML allows`);
+    throw new XmlFault(at, 'This reference is to a character that XML does not allow');
   return reference.length;
 }
 

@@ -1,16 +1,18 @@
 import { enclosing } from '../../contract/groups.ts';
 import type { Layout, XmlFraming } from '../../contract/model.ts';
+import { everyField } from '../../contract/uses.ts';
 import { either, nearest } from '../../finding/nearest.ts';
 import type { Batch } from '../batch.ts';
 import { type Decoder, MAX_BATCH_RECORDS, mayCutAt } from '../decoder.ts';
 import type { Dialect } from '../dialect.ts';
+import { hasSecrets } from '../fields.ts';
 import { withoutCtrlZ } from '../fixed/bytes.ts';
 import { shortened } from '../judge/wording.ts';
 import { BATCH_BYTES, MAX_XML_DEPTH, tooLong } from '../limits.ts';
 import { Sink } from '../sink.ts';
 import { HAS_CONTENT, HAS_FOREIGN, NEEDS_DECODING, resolveReferences, withLineFeeds } from './characters.ts';
 import { type Match, Matcher } from './matcher.ts';
-import { type Term, XmlFault } from './names.ts';
+import { Names, type Term, XmlFault } from './names.ts';
 import { OpenRecords } from './records.ts';
 import { CDATA, CLOSE, NEED_MORE, OPEN, Scanner, TEXT } from './scanner.ts';
 
@@ -26,6 +28,18 @@ class Frame {
 
 /** A reader that has met this many names starts afresh with the next file, so that limits hold for each file alone. */
 const NAMES_KEPT = 1000;
+
+function showableNames(layout: Layout): (name: string) => boolean {
+  if (!hasSecrets(layout)) return () => true;
+  const paths = layout.records.flatMap((record) => [
+    ...record.paths,
+    ...everyField(record).flatMap((field) => field.location.paths),
+  ]);
+  const known = new Set(
+    paths.flatMap(({ steps, attribute = '' }) => [...steps, attribute]).map((name) => name.split(':').at(-1)),
+  );
+  return (name) => known.has(name);
+}
 
 export class XmlDecoder implements Decoder {
   private readonly layout: Layout;
@@ -51,7 +65,7 @@ export class XmlDecoder implements Decoder {
 
   reset(): void {
     if (!this.scanner || this.scanner.names.size > NAMES_KEPT) {
-      this.scanner = new Scanner(this.dialect);
+      this.scanner = new Scanner(this.dialect, new Names(showableNames(this.layout)));
       this.matcher = new Matcher(this.layout, this.sink.fields);
     }
     this.scanner.reset();
@@ -88,7 +102,9 @@ export class XmlDecoder implements Decoder {
         'unknown-record',
       );
     const fatal = parent.isValue || framing.unknown === 'reject' || elsewhere;
-    const message = `<${shortened(scanner.name.text)}> ${parent.isValue ? 'stands inside a value' : `is not in the layout${hint}`}`;
+    const message = parent.isValue
+      ? `<${scanner.name.shown}> stands inside a value`
+      : `<${shortened(scanner.name.text)}> is not in the layout${hint}`;
     if (fatal || framing.unknown === 'warn')
       this.records.note(
         'unknown-element',
@@ -189,7 +205,7 @@ export class XmlDecoder implements Decoder {
       this.framing.unknown !== 'ignore'
     ) {
       const at = from + b.subarray(from, to).findIndex((byte) => byte > 32);
-      const message = `Text stands directly inside <${this.scanner.open.at(-1)!.text}>, where no field takes it`;
+      const message = `Text stands directly inside <${this.scanner.open.at(-1)!.shown}>, where no field takes it`;
       if (at >= from)
         this.records.note(
           'unknown-element',
@@ -265,7 +281,7 @@ export class XmlDecoder implements Decoder {
         throw new XmlFault(
           end,
           inside
-            ? `The file ends inside <${inside.text}>; it may have been cut off, or still be being written`
+            ? `The file ends inside <${inside.shown}>; it may have been cut off, or still be being written`
             : 'The file ends where an element should be',
         );
       }

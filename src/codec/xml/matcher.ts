@@ -2,6 +2,7 @@ import { siblingGroup } from '../../contract/groups.ts';
 import type { Layout, XmlFraming, XmlPath } from '../../contract/model.ts';
 import type { FieldTable } from '../fields.ts';
 import type { Term } from './names.ts';
+import { XML_NAMESPACE } from './namespaces.ts';
 
 /** A path, some steps along. It leads to a field, or to a record's position. */
 interface Thread {
@@ -40,7 +41,7 @@ export class Matcher {
   constructor(layout: Layout, fields: FieldTable) {
     this.layout = layout;
     this.fields = fields;
-    this.namespaces = { xml: ['http://www.w3.org/XML/1998/namespace'], ...(layout.framing as XmlFraming).namespaces };
+    this.namespaces = { xml: [XML_NAMESPACE], ...(layout.framing as XmlFraming).namespaces };
     this.document.known = true;
     this.document.threads.push(...layout.structure.first.flatMap((position) => this.toRecord(position)));
   }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { FindingCode } from '../../finding/codes.ts';
-import { quoted } from '../judge/wording.ts';
+import { MASK, quoted, shortened } from '../judge/wording.ts';
 import { MAX_XML_NAMES } from '../limits.ts';
 
 /** Stops the reading of a document. */
@@ -26,6 +26,8 @@ const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
 /** A name as a document spells it. Each is made once, so reading a tag makes no string. */
 export class Name {
   readonly text: string;
+  /** For messages. */
+  readonly shown: string;
   readonly prefix: string;
   readonly local: string;
   readonly length: number;
@@ -40,8 +42,9 @@ export class Name {
   private readonly bytes: Uint8Array;
   private readonly words: Int32Array;
 
-  constructor(bytes: Buffer, prefix: string, local: string) {
+  constructor(bytes: Buffer, prefix: string, local: string, masked: boolean) {
     this.text = bytes.toString();
+    this.shown = masked ? MASK : shortened(this.text);
     this.prefix = prefix;
     this.local = local;
     this.length = bytes.length;
@@ -67,13 +70,22 @@ export interface Term {
   readonly local: string;
 }
 
+/** A long name counts as several, so that the limit on names bounds their memory. */
+const weightOf = (length: number): number => 1 + (length >> 7);
+
 export class Names {
   private readonly byHash = new Map<number, Name[]>();
   private readonly terms = new Map<string, Term>();
+  private readonly mayShow: (name: string) => boolean;
   private count = 0;
 
+  /** Broken markup can turn a sensitive value into a name, so messages hold only those that `mayShow` allows. */
+  constructor(mayShow: (name: string) => boolean) {
+    this.mayShow = mayShow;
+  }
+
   get size(): number {
-    return this.count + this.terms.size;
+    return this.count;
   }
 
   /** The name that starts at `from`, or undefined if the data ends inside it. */
@@ -91,24 +103,31 @@ export class Names {
         from,
         to === from
           ? 'A name should start here; in text, write < as &lt;'
-          : `${quoted(bytes.toString())} is not an XML name`,
+          : `${quoted(this.mayShow(bytes.toString()) ? bytes.toString() : MASK)} is not an XML name`,
       );
-    this.count++;
+    this.count += weightOf(bytes.length);
     this.limit(from);
-    const name = new Name(bytes, prefix, local);
+    const name = new Name(bytes, prefix, local, !this.mayShow(local));
     this.byHash.set(hash, [...alike, name]);
     return name;
   }
 
   term(namespace: string, local: string, at: number): Term {
     const key = `${local} ${namespace}`;
-    if (!this.terms.has(key)) this.terms.set(key, { id: this.terms.size, namespace, local });
+    if (!this.terms.has(key)) {
+      this.terms.set(key, { id: this.terms.size, namespace, local });
+      this.count += weightOf(key.length);
+    }
     this.limit(at);
     return this.terms.get(key)!;
   }
 
   private limit(at: number): void {
     if (this.size > 2 * MAX_XML_NAMES)
-      throw new XmlFault(at, `The document has more than ${MAX_XML_NAMES} different names`, 'too-long');
+      throw new XmlFault(
+        at,
+        `The document has too many different names, or too long ones; the limit is ${MAX_XML_NAMES} short ones`,
+        'too-long',
+      );
   }
 }

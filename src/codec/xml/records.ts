@@ -61,6 +61,7 @@ export class OpenRecords {
     record.entry = sink.batch.count;
     record.start = start;
     record.serial = ++this.serial;
+    record.joined = undefined;
     this.byType[type] = record;
     this.rows[type] = sink.add(sink.batch.rows[type]!, type, start, start, line, position);
   }
@@ -89,14 +90,21 @@ export class OpenRecords {
     }
     sink.batch.index[record.entry * ENTRY + END] = end;
     record.entry = -1;
-    record.joined = undefined;
+  }
+
+  /** The line of a place near the token in hand, which starts on `line`. */
+  private lineAt(at: number, line: number): number {
+    const { bytes, used } = this.sink.batch;
+    let between = 0;
+    for (let i = Math.min(at, used); i < Math.max(at, used); i++) between += Number(bytes[i] === 10);
+    return at < used ? line - between : line + between;
   }
 
   /** A fault that is no one field's. It goes to the innermost record, if the batch still has that. */
   note(code: FindingCode, from: number, to: number, line: number, message: string, severity: Severity = 'error'): void {
     const entry = this.innermost?.entry ?? -1;
     this.sink.fault(
-      entry < 0 ? this.sink.entry(NOTE, 0, from, to, line, 0) : entry,
+      entry < 0 ? this.sink.entry(NOTE, 0, from, to, this.lineAt(from, line), 0) : entry,
       -1,
       code,
       from,

@@ -10,7 +10,8 @@ import {
   resolveReferences,
   withLineFeeds,
 } from './characters.ts';
-import { type Name, Names, type Term, XmlFault } from './names.ts';
+import { type Name, type Names, type Term, XmlFault } from './names.ts';
+import { bindingFault, XML_NAMESPACE } from './namespaces.ts';
 
 export const NEED_MORE = 0;
 export const OPEN = 1;
@@ -27,7 +28,6 @@ export interface Attribute {
 }
 
 const [LT, GT, SLASH] = [60, 62, 47];
-const XML_NAMESPACE = 'http://www.w3.org/XML/1998/namespace';
 /** 1 for printable ASCII that never ends a run of character data. */
 const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte >= 32 && byte < 128 && !'<&]"\'-?'.includes(String.fromCharCode(byte))),
@@ -47,7 +47,7 @@ export class Scanner {
   selfClosing = false;
   attributes: Attribute[] = [];
   flags = 0;
-  readonly names = new Names();
+  readonly names: Names;
   readonly open: Name[] = [];
   rooted = false;
 
@@ -57,7 +57,8 @@ export class Scanner {
   private tags = 0;
   private previous: Name | undefined;
 
-  constructor(dialect: Dialect) {
+  constructor(dialect: Dialect, names: Names) {
+    this.names = names;
     this.dialect = dialect;
   }
 
@@ -130,6 +131,7 @@ export class Scanner {
             : 'An XML declaration must be the very first thing in the file',
         );
       }
+      if (target!.prefix) throw new XmlFault(start, 'The name of a processing instruction cannot hold a colon');
       if (b[start + 2 + target!.length]! > 32 && this.after !== start + 4 + target!.length)
         throw new XmlFault(start, 'A blank must follow this name');
       return OTHER;
@@ -162,12 +164,12 @@ export class Scanner {
     if (name !== wanted)
       throw new XmlFault(
         start,
-        wanted ? `</${name.text}> comes where <${wanted.text}> should close` : `</${name.text}> closes nothing`,
+        wanted ? `</${name.shown}> comes where <${wanted.shown}> should close` : `</${name.shown}> closes nothing`,
       );
     let at = start + 2 + name.length;
     if (b[at] !== GT) at = this.blanks(at);
     if (at >= end) return NEED_MORE;
-    if (b[at] !== GT) throw new XmlFault(at, `</${name.text} lacks its >`);
+    if (b[at] !== GT) throw new XmlFault(at, `</${name.shown} lacks its >`);
     this.after = at + 1;
     return CLOSE;
   }
@@ -182,15 +184,15 @@ export class Scanner {
       if (at + Number(b[at] === SLASH) >= end) return -1;
       if (b[at] === GT || (b[at] === SLASH && b[at + 1] === GT)) return at;
       if (at === last || b[at] === LT || b[at] === SLASH)
-        throw new XmlFault(at, `<${this.name.text} lacks its >, or a blank before an attribute`);
+        throw new XmlFault(at, `<${this.name.shown} lacks its >, or a blank before an attribute`);
       const name = this.names.at(b, view, at, end);
       if (!name) return -1;
       const equals = this.blanks(at + name.length);
       const quote = equals < end ? this.blanks(equals + 1) : end;
       if (quote >= end) return -1;
       if (b[equals] !== 61 || (b[quote] !== 34 && b[quote] !== 39))
-        throw new XmlFault(at, `The attribute ${name.text} needs = and a value in quotes`);
-      if (name.tag === this.tags) throw new XmlFault(at, `The attribute ${name.text} comes twice`);
+        throw new XmlFault(at, `The attribute ${name.shown} needs = and a value in quotes`);
+      if (name.tag === this.tags) throw new XmlFault(at, `The attribute ${name.shown} comes twice`);
       name.tag = this.tags;
       const to = this.characters(quote + 1, b[quote]!, false);
       if (to < 0) return -1;
@@ -242,9 +244,9 @@ export class Scanner {
     return resolveReferences(withLineFeeds(this.b.toString('utf8', from, to)).replace(/[\t\n]/g, ' '));
   }
 
-  namespaceOf({ prefix, text }: Name, at: number): string {
+  namespaceOf({ prefix, shown }: Name, at: number): string {
     const bound = this.bindings.findLast((binding) => binding.prefix === prefix)?.namespace ?? '';
-    if (!bound && prefix) throw new XmlFault(at, `The prefix of ${text} is not declared`);
+    if (!bound && prefix) throw new XmlFault(at, `The prefix of ${shown} is not declared`);
     return bound;
   }
 
@@ -252,7 +254,7 @@ export class Scanner {
   enter(start: number): Term {
     const { name, open, attributes } = this;
     if (open.length === 0 && this.rooted)
-      throw new XmlFault(start, `<${name.text}> comes after the document's element; two files may have been joined`);
+      throw new XmlFault(start, `<${name.shown}> comes after the document's element; two files may have been joined`);
     if (open.length === MAX_XML_DEPTH)
       throw new XmlFault(start, `Elements are nested more than ${MAX_XML_DEPTH} deep`, 'too-long');
     if (attributes.length) this.bind(start);
@@ -268,10 +270,19 @@ export class Scanner {
     for (const attribute of this.attributes) {
       const { text, prefix, local } = attribute.name;
       if (text !== 'xmlns' && prefix !== 'xmlns') continue;
-      this.bindings.push({ depth: this.open.length, prefix: prefix && local, namespace: this.value(attribute).trim() });
+      const binding = { depth: this.open.length, prefix: prefix && local, namespace: this.value(attribute).trim() };
+      const fault = bindingFault(binding.prefix, binding.namespace);
+      if (fault) throw new XmlFault(start, fault);
+      this.bindings.push(binding);
       this.scope++;
     }
-    for (const { name } of this.attributes) if (name.prefix && name.prefix !== 'xmlns') this.namespaceOf(name, start);
+    let seen: Set<string> | undefined;
+    for (const { name } of this.attributes) {
+      if (!name.prefix || name.prefix === 'xmlns') continue;
+      const full = `${name.local} ${this.namespaceOf(name, start)}`;
+      if (seen?.has(full)) throw new XmlFault(start, `The attribute ${name.shown} comes twice, under two prefixes`);
+      seen = (seen ?? new Set<string>()).add(full);
+    }
   }
 
   leave(): void {
