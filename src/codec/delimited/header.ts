@@ -5,7 +5,7 @@ import type { FindingCode } from '../../finding/codes.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { either, nearest } from '../../finding/nearest.ts';
 import type { Column, Dialect } from '../dialect.ts';
-import { locatedFields } from '../fields.ts';
+import { hasSecrets, locatedFields } from '../fields.ts';
 import { printable, quoted } from '../judge/wording.ts';
 import type { Opening } from '../opening.ts';
 import { Cursor } from './cursor.ts';
@@ -87,8 +87,12 @@ function columnFindings(
     }
   }
   if (unknown === 'ignore') return findings;
+  // A header that lacks a column may have run into the first row, whose cells then pass for names.
+  const wary = hasSecrets(layout) && fields.some((field) => !found.includes(field));
+  const named = (cell: string): string =>
+    wary ? `Column ${header.cells.indexOf(cell) + 1}` : `The column ${quoted(cell)}`;
   const unread = [
-    ...strangers.map((cell) => `The column ${quoted(cell)} is not in the layout, and is not read`),
+    ...strangers.map((cell) => `${named(cell)} is not in the layout, and is not read`),
     ...namelessColumns(header, rows).map((i) => `Column ${i + 1} has values but no name, and is not read`),
   ];
   return [
