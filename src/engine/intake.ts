@@ -3,7 +3,7 @@ import type { Batch } from '../codec/batch.ts';
 import { countFact } from '../contract/interface/facts.ts';
 import type { Step } from '../contract/interface/model.ts';
 import { directTarget } from '../load/direct.ts';
-import { layoutFault } from '../load/faults.ts';
+import { type Fault, layoutFault } from '../load/faults.ts';
 import { shifted } from '../load/stage.ts';
 import { blameUnits } from '../load/units.ts';
 import type { Work } from '../load/work.ts';
@@ -29,6 +29,7 @@ export interface Plan {
 
 /** Far more than a file can hold, and few enough that a million parts stay below 2^53. */
 const ORDINALS_PER_PART = 2 ** 33;
+const FAULTS_AT_ONCE = 10_000;
 
 async function readOne(
   engine: Engine,
@@ -49,6 +50,7 @@ async function readOne(
     if (direct.includes(undefined)) throw new FactTooLate();
     return transaction.bulk([...(direct as BulkTarget[]), ...staged]);
   };
+  const waiting: Fault[] = [];
   let bulk: Bulk | undefined;
   let [first, blamed] = [true, 0];
   const take = async (batch: Batch): Promise<void> => {
@@ -57,7 +59,8 @@ async function readOne(
     await bulk.append(shifted(batch, before));
     const ofRecords = batch.findings.filter(({ ordinal }) => ordinal !== undefined);
     blamed += ofRecords.filter(({ severity }) => severity === 'error').length;
-    await faults.add(ofRecords.map((finding) => layoutFault(finding, file.id, before)));
+    for (const finding of ofRecords) waiting.push(layoutFault(finding, file.id, before));
+    if (waiting.length >= FAULTS_AT_ONCE) await faults.add(waiting.splice(0));
   };
   for await (const batch of reading) {
     learn(kind, facts, report, batch);
@@ -65,6 +68,7 @@ async function readOne(
     first = false;
     await take(batch);
   }
+  await faults.add(waiting);
   learnEnd(kind, facts, report);
   candidate.report = report;
   return { counts: (!isLost() && (await bulk?.finish())) || [], broken: report.broken || report.errors > blamed };

@@ -66,14 +66,14 @@ function factSql({ work }: Frame, key: string, type: ValueType): string {
 }
 
 /** Over the records inside the one in hand, where there are such; otherwise over the whole file or table. */
-function aggregateSql(frame: Frame, { name, over, value, filter }: Aggregate): string {
+function aggregateSql(frame: Frame, { name, over, value, filter, reads }: Aggregate): string {
   const { stage, kind } = frame.work;
   const inner = (tree: Expression<Name>): string => treeSql(frame, tree, over);
   const enclosed = typeof over === 'number' && kind.nesting[over]!.ancestors.includes(frame.record!);
   const where = allOf(enclosed && `e.${ancestorColumn(frame.record!)} = s._ordinal`, filter && inner(filter));
   const argument = value ? `${inner(value)}${value.type.kind === 'text' ? ' collate "C"' : ''}` : '*';
   const result = name === 'sum' ? `coalesce(sum(${argument}), 0)` : `${name}(${argument})`;
-  return `(select ${result} from ${typeof over === 'number' ? stage.rows(over) : tableSql(frame, over)} e where ${where})`;
+  return `(select ${result} from ${typeof over === 'number' ? stage.rows(over, reads) : tableSql(frame, over)} e where ${where})`;
 }
 
 function nameSql(frame: Frame, name: Name, over?: Aggregate['over']): string {

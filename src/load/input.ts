@@ -32,9 +32,10 @@ export async function openInput(frame: Frame, step: Step, changes: ReadonlyMap<n
     const rows = source.of === 'table' ? await tableRows(work, step, source.table) : changes.get(source.step)!;
     return () => `(select * from ${rows} s where ${allOf(where)})`;
   }
+  const reads = namesIn(stepFormulas(step));
   const lineage = work.stage.lineage(source.record).map((column) => `s.${column}`);
   return () => {
     const kept = !step.asSent && work.faults.notIgnored(...lineage);
-    return `(select * from ${work.stage.rows(source.record)} s where ${allOf(where, kept)})`;
+    return `(select * from ${work.stage.rows(source.record, reads, step.asSent)} s where ${allOf(where, kept)})`;
   };
 }

@@ -1,5 +1,6 @@
 // The sets that a step replaces, and the claims that say which file holds each.
 import type { Step } from '../contract/interface/model.ts';
+import { namesIn, stepFormulas } from '../contract/interface/walk.ts';
 import { quoteText } from '../store/names.ts';
 import { mergedSql, type Slot, slotsNamed } from './columns.ts';
 import { allOf } from './conditions.ts';
@@ -24,7 +25,8 @@ function owners(run: Run): string {
   const { stage, faults } = run.work;
   if (owner === 'file') return fileRows(run.work);
   if (owner === 'row') return run.incoming();
-  return `(select * from ${stage.rows(owner)} s where ${faults.notIgnored(...stage.lineage(owner).map((column) => `s.${column}`))})`;
+  const kept = faults.notIgnored(...stage.lineage(owner).map((column) => `s.${column}`));
+  return `(select * from ${stage.rows(owner, namesIn(stepFormulas(run.step)))} s where ${kept})`;
 }
 
 /** A query of each set once: its values under the merged row's names, its `scope`, and its `version`. */

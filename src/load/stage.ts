@@ -119,10 +119,11 @@ export class Stage {
   }
 
   /**
-   * A subquery of one type's records, each with the fields of those that enclose it. `_unit` is the ordinal of the
+   * A subquery of one type's records, with the fields that `reads` names, its own or its ancestors'.
+   * `_unit` is the ordinal of the
    * record that fails when this one does, and is null where that is the file.
    */
-  rows(record: number): string {
+  rows(record: number, reads: readonly Name[] = [], asSent = false): string {
     const { ancestors } = this.kind.nesting[record]!;
     const types = [record, ...ancestors];
     const joins = ancestors.map((ancestor, depth) => {
@@ -132,11 +133,20 @@ export class Stage {
     });
     const { unit } = this.kind;
     const failing = unit === null ? types.toReversed() : types.filter((type) => type === unit);
+    // Planning takes time with the square of a subquery's columns, so it has only those that are read.
+    const fields = reads.flatMap((name) => {
+      if ((name.of !== 'field' && name.of !== 'each-field') || !types.includes(name.record)) return [];
+      const wanted = [valueColumn, stateColumn, ...(asSent ? [sentColumn] : [])].map((column) =>
+        column(name.record, name.field),
+      );
+      const { columns } = this.staged.get(name.record)!;
+      return columns.flatMap((column) => (wanted.includes(column.name) ? `r${name.record}.${column.name}` : []));
+    });
     const columns = [
       `r${record}._ordinal as _row, r${record}._ordinal, r${record}._line, r${record}._file_id`,
       `coalesce(${failing.map((type) => `r${type}._ordinal`).join(', ') || 'cast(null as bigint)'}) as _unit`,
       ...ancestors.map((ancestor) => `r${ancestor}._ordinal as ${ancestorColumn(ancestor)}`),
-      ...types.flatMap((type) => this.staged.get(type)!.columns.map(({ name }) => `r${type}.${name}`)),
+      ...new Set(fields),
     ];
     return `(select ${columns.join(', ')} from ${this.table(record)} r${record} ${joins.join(' ')})`;
   }

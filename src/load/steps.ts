@@ -1,7 +1,7 @@
 // Runs a kind's rules and steps over its staged records.
 import { isDeepStrictEqual } from 'node:util';
 import type { FileKind, Rule, Step } from '../contract/interface/model.ts';
-import { everyRule } from '../contract/interface/walk.ts';
+import { everyRule, namesIn, ruleFormulas } from '../contract/interface/walk.ts';
 import type { Effect } from '../store/ledger/effects.ts';
 import { nextSerial } from '../store/ledger/rows.ts';
 import { quoteTable } from '../store/names.ts';
@@ -21,8 +21,9 @@ export async function applyFileRules(frame: Frame, rules: readonly Rule[]): Prom
 }
 
 function recordRows(work: Work, record: number): string {
+  const reads = namesIn(work.kind.rules.flatMap(ruleFormulas));
   const lineage = work.stage.lineage(record).map((column) => `s.${column}`);
-  return `(select * from ${work.stage.rows(record)} s where ${work.faults.notIgnored(...lineage)})`;
+  return `(select * from ${work.stage.rows(record, reads)} s where ${work.faults.notIgnored(...lineage)})`;
 }
 
 async function applyRecordRules(work: Work): Promise<void> {

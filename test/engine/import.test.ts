@@ -48,7 +48,7 @@ describe.each(stores)('import on %s', (kind) => {
 
   it('changes nothing if any row is wrong, and gives the lines', async () => {
     const w = await importing(kind);
-    const result = await w.into('rate', lines('code,rate', 'x,1', 'y,1.234', 'x,2', 'z,10000'));
+    const result = await w.into('rate', lines('code,rate', 'x,1', 'y,1.2345', 'x,2', 'z,10000'));
     expect([result.outcome, marks(result.files[0]).sort()]).toEqual([
       'refused',
       ['3 too-many-decimals', '4 repeated', '5 overflow'],

@@ -1,4 +1,9 @@
-import { type DuckDBConnection, type DuckDBPreparedStatement, ResultReturnType } from '@duckdb/node-api';
+import {
+  type DuckDBConnection,
+  type DuckDBPreparedStatement,
+  type DuckDBResult,
+  ResultReturnType,
+} from '@duckdb/node-api';
 import type { Channel } from '../bulk.ts';
 import type { TableDescription } from '../description.ts';
 import { duckdb } from '../dialect.ts';
@@ -67,6 +72,10 @@ export class DuckdbTransaction extends SerialTransaction {
   }
 
   protected execute(sql: string, parameters: Parameters): Promise<Result> {
+    // A prepared statement is planned again when it runs, which doubles the cost of a long one on few rows.
+    // Preparing is still what refuses a second statement.
+    if (parameters.length === 0 && !sql.includes(';'))
+      return this.begun(async () => resultOf(await this.connection.run(sql)));
     return this.begun(async () => runOnce(await this.connection.prepare(sql), parameters));
   }
 
@@ -116,14 +125,17 @@ export class DuckdbTransaction extends SerialTransaction {
   }
 }
 
+async function resultOf(result: DuckDBResult): Promise<Result> {
+  const rows = plainRows(await result.getRows(), result.columnTypes());
+  if (result.returnType === ResultReturnType.QUERY_RESULT)
+    return { columns: result.columnNames(), rows, changed: rows.length };
+  return { columns: [], rows: [], changed: Number(rows[0]?.[0] ?? 0) };
+}
+
 async function runOnce(statement: DuckDBPreparedStatement, parameters: Parameters): Promise<Result> {
   try {
     bind(statement, parameters);
-    const result = await statement.run();
-    const rows = plainRows(await result.getRows(), result.columnTypes());
-    if (result.returnType === ResultReturnType.QUERY_RESULT)
-      return { columns: result.columnNames(), rows, changed: rows.length };
-    return { columns: [], rows: [], changed: Number(rows[0]?.[0] ?? 0) };
+    return await resultOf(await statement.run());
   } finally {
     statement.destroySync();
   }
