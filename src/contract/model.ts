@@ -258,6 +258,8 @@ export interface Aggregate {
   readonly groups: readonly number[];
   /** `count(*)`: every record of the group, with continuations but without repeats. */
   readonly physical: boolean;
+  /** Whether it takes only the records up to its owner, that one included. */
+  readonly running: boolean;
   readonly feeds: readonly Feed[];
   /**
    * When its value is known: at its owner, when its group closes, or then for each owner in turn,

@@ -14,6 +14,8 @@ export interface AggregateSyntax {
   readonly node: 'aggregate';
   readonly at: number;
   readonly name: 'count' | 'sum' | 'min' | 'max';
+  /** Whether it was written as `running_sum` or the like, and so takes only the records so far. */
+  readonly running: boolean;
   /** Absent for `count(*)`. */
   readonly argument?: Syntax;
   readonly filter?: Syntax;
@@ -26,6 +28,7 @@ const CONSTANTS = new Map([
 ]);
 const RESERVED = new Set(['and', 'or', 'not', 'is', 'in', 'between', 'like', 'when', 'then', 'else', 'as']);
 const COMPARISONS = ['=', '<>', '!=', '<', '<=', '>', '>=', '~', 'like'];
+const AGGREGATES = ['count', 'sum', 'min', 'max'] as const;
 const MAX_TOKENS = 2000;
 
 const call = (name: string, at: number, ...args: Syntax[]): Syntax => ({ node: 'call', name, args, at });
@@ -176,16 +179,19 @@ class Parser {
       this.expect(')');
       return cast;
     }
-    if (name !== 'count' && name !== 'sum' && name !== 'min' && name !== 'max') {
-      return this.take(')') ? { node: 'name', path: [`${name}()`], at } : call(name, at, ...this.list());
-    }
+    const aggregate = AGGREGATES.find((each) => name === each || name === `running_${each}`);
+    if (aggregate) return this.aggregate(aggregate, aggregate !== name, at);
+    return this.take(')') ? { node: 'name', path: [`${name}()`], at } : call(name, at, ...this.list());
+  }
+
+  private aggregate(name: AggregateSyntax['name'], running: boolean, at: number): Syntax {
     const argument = name === 'count' && this.take('*') ? undefined : this.or();
     this.expect(')');
-    if (!this.take('filter')) return { node: 'aggregate', name, argument, at };
+    if (!this.take('filter')) return { node: 'aggregate', name, running, argument, at };
     this.expect('(', 'where');
     const filter = this.or();
     this.expect(')');
-    return { node: 'aggregate', name, argument, filter, at };
+    return { node: 'aggregate', name, running, argument, filter, at };
   }
 
   /** Gives `case(test, result, …, otherwise)`. */

@@ -99,9 +99,10 @@ export class RuleCode {
   fill(late: boolean): Code {
     const steps = this.record.fields.flatMap((field) => {
       const own = register(this.record.index, field);
-      if (field.default && !late) return js`if (${own} === null) { ${this.assign(field, this.value(field.default))} }`;
+      if (field.default && !late)
+        return js`${this.feeds('before', field)} if (${own} === null) { ${this.assign(field, this.value(field.default))} }`;
       if (!field.value || field.late !== late) return [];
-      return js`${this.assign(field, this.value(field.value))} ${field.required === true ? js`if (${own} === null) host.fieldFault(${field}, 'required', at);` : nothing}`;
+      return js`${this.feeds('before', field)} ${this.assign(field, this.value(field.value))} ${field.required === true ? js`if (${own} === null) { host.fieldFault(${field}, 'required', at); ${own} = undefined; }` : nothing}`;
     });
     return js`${steps}`;
   }
@@ -175,13 +176,27 @@ export class RuleCode {
     return js`if (${total} !== undefined) { ${filtered} }`;
   }
 
-  /** Adds the record to the totals around it: before its own rules, after them if they change what it adds, or when its group closes. */
-  feeds(when: 'before' | 'after' | 'late'): Code {
+  /** The field of this record that is worked out from a running total, which must have taken the record by then. */
+  private readerOf(index: number): Field | undefined {
+    if (!this.layout.aggregates[index]!.running) return undefined;
+    return this.record.fields.find((field) =>
+      targetsOf([field.default, field.late ? undefined : field.value]).some(
+        (target) => target.of === 'aggregate' && target.index === index,
+      ),
+    );
+  }
+
+  /**
+   * Adds the record to the totals around it: before its own rules, after them if they change what it adds, or when its group closes.
+   * With `reader`, only to the running totals that this field reads.
+   */
+  feeds(when: 'before' | 'after' | 'late', reader?: Field): Code {
     const { aggregates, structure, framing } = this.layout;
     const { record } = this;
     const steps = aggregates.flatMap((aggregate, index) =>
       [...new Set(aggregate.groups)].flatMap((group) => {
         if (aggregate.timing === 'each' || !isWithin(structure, this.position, group)) return [];
+        if (this.readerOf(index) !== reader) return [];
         const total = accumulator(index, group);
         const pieces =
           framing.format === 'delimited' && framing.continuation
@@ -196,9 +211,9 @@ export class RuleCode {
         const read = targetsOf([feed.value, feed.filter]).flatMap((target) =>
           target.of === 'field' && target.record === record.index ? [fieldNamed(record, target.field)] : [],
         );
-        const computed = read.some((field) =>
-          record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name),
-        );
+        const computed =
+          !aggregate.running &&
+          read.some((field) => record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name));
         return when === (read.some((field) => field.late) ? 'late' : computed ? 'after' : 'before')
           ? this.feed(aggregate, total, feed)
           : [];

@@ -42,6 +42,8 @@ class Reader implements Scope<Name> {
 
   /** It ranges over the record type or the table that the first name in its argument belongs to. */
   aggregate(syntax: AggregateSyntax): Expression<Name> {
+    if (syntax.running)
+      throw new ExpressionError('a running total belongs in the layout, as a derived field', syntax.at);
     const { setting } = this;
     const first = firstName(syntax.argument);
     if (this.reach.early)

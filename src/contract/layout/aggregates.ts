@@ -3,7 +3,7 @@ import { commonType } from '../../expression/operator.ts';
 import type { AggregateSyntax, Syntax } from '../../expression/parse.ts';
 import { ExpressionError, referencesOf } from '../../expression/tree.ts';
 import { isNumeric, typeOf } from '../../expression/value.ts';
-import { enclosing, isWithin, laterIn, positionsOf } from '../groups.ts';
+import { enclosing, isWithin, laterIn, positionsOf, siblingGroup } from '../groups.ts';
 import type { Aggregate, Feed, LayoutExpression, Target } from '../model.ts';
 import { layoutScope, type Names } from './scope.ts';
 
@@ -104,6 +104,15 @@ function reach(
   throw new ExpressionError("this total is not known until later; put it on its group's header or trailer", at);
 }
 
+/** A running total goes on through the innermost group that holds all of its records and is not opened by one of them. */
+function runningGroup(position: number, feeds: readonly Feed[], { structure }: Names): number {
+  const fed = feeds.flatMap(({ record }) => positionsOf(structure, record));
+  const holdsAll = (group: number): boolean =>
+    fed.every((p) => enclosing(structure, siblingGroup(structure, p)).includes(group));
+  const around = enclosing(structure, structure.positions[position]!.group);
+  return around.find((group) => !structure.groups[group]!.implicit && holdsAll(group)) ?? 0;
+}
+
 /** Adds an aggregate to the layout's list, and gives a reference to its value. */
 export function compileAggregate(
   syntax: AggregateSyntax,
@@ -111,7 +120,7 @@ export function compileAggregate(
   names: Names,
   aggregates: Aggregate[],
 ): LayoutExpression {
-  const { name, at } = syntax;
+  const { name, running, at } = syntax;
   const subject = subjectOf(syntax, owner, names);
   if (subject === undefined && (syntax.argument || syntax.filter)) {
     throw new ExpressionError(
@@ -132,7 +141,9 @@ export function compileAggregate(
   const reaches =
     owner < 0
       ? [{ group: 0, timing: 'close' as const }]
-      : positionsOf(names.structure, owner).map((p) => reach(p, feeds, names, at));
+      : positionsOf(names.structure, owner).map((p) =>
+          running ? { group: runningGroup(p, feeds, names), timing: 'now' as const } : reach(p, feeds, names, at),
+        );
   const timing = (['each', 'close', 'now'] as const).find((wanted) => reaches.some((one) => one.timing === wanted))!;
   const index =
     aggregates.push({
@@ -141,6 +152,7 @@ export function compileAggregate(
       owner,
       groups: reaches.map(({ group }) => group),
       physical: !subject,
+      running,
       feeds,
       timing,
     }) - 1;

@@ -58,7 +58,21 @@ export function chooseIdentifiers(drafts: readonly RecordDraft[], { document, so
             'key',
           );
         }
-      } else if (!record.source.when || !other.source.when) {
+      } else if (record.model.otherwise && !other.source.when) {
+        needed[j] = anchors[j]!.length;
+        if (
+          anchors[j]!.every((a) =>
+            anchors[i]!.some((b) => a.at === b.at && b.texts.every((text) => a.texts.includes(text))),
+          )
+        ) {
+          const advice = '`otherwise` types are tried in order, so put the more particular one first';
+          document.report(
+            record.path,
+            `\`${other.model.name}\` would take every \`${record.model.name}\` record; ${advice}`,
+            'key',
+          );
+        }
+      } else if (!record.model.otherwise && (!record.source.when || !other.source.when)) {
         const [general, special] =
           anchors[i]!.length + Number(Boolean(record.source.when)) <= anchors[j]!.length
             ? [record, other]

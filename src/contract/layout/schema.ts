@@ -11,7 +11,10 @@ const record = z.strictObject({
   fields: items,
   rules: z.array(rule).optional(),
   when: text.optional().describe("Chooses this type by a condition on other records, or on the file's name."),
-  otherwise: z.boolean().optional().describe('Takes the records that fit no other type that it overlaps.'),
+  otherwise: z
+    .boolean()
+    .optional()
+    .describe('Takes the records that fit no other type that it overlaps. Several are tried in order.'),
   forms: z
     .array(
       z.strictObject({

@@ -7,6 +7,7 @@ import { isNumeric, timestampOf, typeOf, type ValueType } from '../value.ts';
 import { shiftedDateSql } from './dates.ts';
 
 const MAX_SCALE = 18;
+const POWERS = Array.from({ length: MAX_SCALE + 1 }, (_, exponent) => power10(exponent));
 
 const numberType = (scale: number): ValueType => typeOf(scale === 0 ? 'integer' : 'decimal', scale);
 const allNumbers = (args: readonly Expression<unknown>[]): boolean =>
@@ -104,6 +105,11 @@ export const arithmetic: Operators = {
   },
   '%': modulo,
   mod: modulo,
+  power: {
+    takes: `10, and an integer from 0 to ${MAX_SCALE}`,
+    type: (args) => (literalOf(args[0]) === 10 ? signature(['integer', 'integer'], 'integer')(args) : undefined),
+    js: ([, exponent]) => js`${POWERS}[${exponent}] ?? null`,
+  },
   negate: {
     takes: 'a number',
     type: numbers(1),

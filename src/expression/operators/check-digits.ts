@@ -46,6 +46,8 @@ export const checkDigits: Operators = {
     },
     js: (args) => js`${weightedSum}(${args.map((arg) => js`${arg},`)})`,
   },
+  /** For weights that run from the right. It has no SQL, since DuckDB keeps an accent with its letter and PostgreSQL does not. */
+  reverse: { takes: 'text', type: signature(['text'], 'text'), js: ([text]) => js`[...${text}].reverse().join('')` },
   mod97: { takes: 'text', type: signature(['text'], 'integer'), js: ([text]) => js`${mod97}(${text})` },
   luhn: { takes: 'text', type: signature(['text'], 'flag'), js: ([text]) => js`${luhn}(${text})` },
 };

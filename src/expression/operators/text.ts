@@ -6,6 +6,7 @@ import { isNumeric, typeOf, valueText } from '../value.ts';
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const UPPER = LOWER.toUpperCase();
 const MAX_PADDED = 10_000;
+const MAX_PARTS = 10_000;
 
 /** Positions and lengths count code points, as in both stores. */
 const characters = (text: string): string | string[] => (/[\ud800-\udfff]/.test(text) ? [...text] : text);
@@ -16,9 +17,23 @@ function slice(text: string, from: Exact, length: Exact): string {
   return typeof part === 'string' ? part : part.join('');
 }
 
-function padStart(text: string, length: Exact, pad: string): string {
-  return pad.repeat(Math.max(Math.min(Number(length), MAX_PADDED) - characters(text).length, 0)) + text;
+function padding(text: string, length: Exact, pad: string): string {
+  return pad.repeat(Math.max(Math.min(Number(length), MAX_PADDED) - characters(text).length, 0));
 }
+
+function position(text: string, part: string): number {
+  const at = text.indexOf(part);
+  return at < 0 ? 0 : characters(text.slice(0, at)).length + 1;
+}
+
+function translate(text: string, from: string, to: string): string {
+  const [sources, targets] = [[...from], [...to]];
+  return [...text]
+    .map((character) => (sources.includes(character) ? (targets[sources.indexOf(character)] ?? '') : character))
+    .join('');
+}
+
+const splitPart = (text: string, separator: string, nth: number): string => text.split(separator)[nth - 1] ?? '';
 
 const upper = (text: string): string => text.replace(/[a-z]+/g, (run) => run.toUpperCase());
 const lower = (text: string): string => text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
@@ -47,6 +62,24 @@ const unary = (apply: (text: string) => string, sql: (text: string) => string): 
   type: signature(['text'], 'text'),
   js: ([text]) => js`${apply}(${text})`,
   sql: ([text]) => sql(text!),
+});
+
+const padded = (side: 'left' | 'right'): Operator => ({
+  takes: 'text, a length and one quoted character',
+  type(args) {
+    const pad = literalOf(args[2]);
+    return typeof pad === 'string' && [...pad].length === 1
+      ? signature(['text', 'integer', 'text'], 'text')(args)
+      : undefined;
+  },
+  js([value, length, pad]) {
+    const fill = js`${padding}(${value}, ${length}, ${pad})`;
+    return side === 'left' ? js`${fill} + ${value}` : js`${value} + ${fill}`;
+  },
+  sql([value, length, pad]) {
+    const fill = `repeat(${pad}, ${count(length!, 0, MAX_PADDED)} - cast(length(${value}) as integer))`;
+    return side === 'left' ? `${fill} || ${value}` : `${value} || ${fill}`;
+  },
 });
 
 const substr: Operator = {
@@ -84,17 +117,30 @@ export const text: Operators = {
     js: ([value, length]) => js`${slice}(${value}, ${characters}(${value}).length - Number(${length}) + 1, ${length})`,
     sql: ([value, length]) => `right(${value}, ${count(length!, 0)})`,
   },
-  lpad: {
-    takes: 'text, a length and one quoted character',
+  lpad: padded('left'),
+  rpad: padded('right'),
+  strpos: {
+    takes: 'text, and the text to find in it',
+    type: signature(['text', 'text'], 'integer'),
+    js: ([value, part]) => js`${position}(${value}, ${part})`,
+    sql: ([value, part]) => `strpos(${value}, ${part})`,
+  },
+  split_part: {
+    takes: 'text, a quoted separator and a position from 1 written out',
     type(args) {
-      const pad = literalOf(args[2]);
-      return typeof pad === 'string' && [...pad].length === 1
-        ? signature(['text', 'integer', 'text'], 'text')(args)
+      const nth = Number(literalOf(args[2]));
+      return literalOf(args[1]) && nth >= 1 && nth <= MAX_PARTS
+        ? signature(['text', 'text', 'integer'], 'text')(args)
         : undefined;
     },
-    js: ([value, length, pad]) => js`${padStart}(${value}, ${length}, ${pad})`,
-    sql: ([value, length, pad]) =>
-      `repeat(${pad}, ${count(length!, 0, MAX_PADDED)} - cast(length(${value}) as integer)) || ${value}`,
+    js: ([value, separator, nth]) => js`${splitPart}(${value}, ${separator}, ${nth})`,
+    sql: ([value, separator, nth]) => `split_part(${value}, ${separator}, cast(${nth} as integer))`,
+  },
+  translate: {
+    takes: 'text, the characters to change and what they become',
+    type: signature(['text', 'text', 'text'], 'text'),
+    js: ([value, from, to]) => js`${translate}(${value}, ${from}, ${to})`,
+    sql: (args) => `translate(${args.join(', ')})`,
   },
   trim: unary(trim, (value) => `trim(${value}, ' ')`),
   // Only ASCII letters change: the stores' own functions follow their locales, and disagree.
