@@ -37,7 +37,6 @@ field_sets:
     - { name: available_later, when: funds_type = 'S', type: integer, optional: true }
     - { name: value_date, when: funds_type = 'V', type: date }
     - { name: value_time, when: funds_type = 'V', type: time, optional: true }
-    - { name: distributions, when: funds_type = 'D', type: integer, sign: none }
 
   distribution:
     - { name: days, type: integer, sign: none }
@@ -91,6 +90,11 @@ records:
         - include: money
         - { name: item_count, type: integer, sign: none, optional: true }
         - include: funds
+        - name: distributions
+          when: funds_type = 'D'
+          type: integer
+          required: funds_type = 'D'
+          equals: case when funds_type = 'D' then count(summary_distribution) end
         - { name: summary_distribution, when: funds_type = 'D', repeat: distributions, fields: [include: distribution] }
 
   detail:
@@ -102,6 +106,11 @@ records:
       - { name: type_code, pattern: '\d{3}' }
       - include: money
       - include: funds
+      - name: distributions
+        when: funds_type = 'D'
+        type: integer
+        required: funds_type = 'D'
+        equals: case when funds_type = 'D' then count(detail_distribution) end
       - { name: detail_distribution, when: funds_type = 'D', repeat: distributions, fields: [include: distribution] }
       - { name: bank_reference, optional: true }
       - { name: customer_reference, optional: true }

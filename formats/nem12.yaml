@@ -12,8 +12,14 @@ defaults:
 
 field_sets:
   reason:
-    - { name: reason_code, type: integer, sign: none, precision: 3, required: "left(quality_method, 1) in ('F', 'S')" }
-    - { name: reason_description, size: 240, required: reason_code = 0 }
+    - name: reason_code
+      type: integer
+      sign: none
+      optional: true
+      check: reason_code is not null or left(quality_method, 1) not in ('F', 'S')
+      else: warn
+      message: { check: A substituted reading needs a reason code }
+    - { name: reason_description, size: 240, required: reason_code = 0, description: Reason code 0 stands for this free text. }
 
 records:
   header:
@@ -37,6 +43,7 @@ records:
       - name: unit
         optional: true
         ignore_case: true
+        else: warn
         codes: [MWh, kWh, Wh, MVArh, kVArh, VArh, MVAr, kVAr, VAr, MW, kW, W, MVAh, kVAh, VAh, MVA, kVA, VA, kV, V, kA, A, pf]
       - { name: interval_length, type: integer, codes: [1, 5, 10, 15, 30], description: Minutes. }
       - { name: next_read_date, type: date, optional: true }
