@@ -95,6 +95,9 @@ export function draftField(written: ItemSource, path: Path, context: Context): F
   }
   const given = typeof item.width === 'number' ? item.width : undefined;
   const width = fixed && item.width === undefined ? naturalWidth(item, kind, spelling, context) : given;
+  const needed = isTemporal(kind) && spelling.format !== 'iso' ? formatWidth(spelling.format) : undefined;
+  if (Number(width) < Number(needed))
+    document.report([...path, 'width'], `the format ${spelling.format} takes ${needed} columns; set \`format\``);
   const scale = kind === 'decimal' ? (item.scale ?? 0) : 0;
   const type: FieldType = {
     kind,

@@ -42,7 +42,7 @@ function placeFixed(
     if (isField(item)) {
       item.model.location.start = start;
       width = typeof item.model.location.width === 'number' ? item.model.location.width : undefined;
-      if (!source.rest && source.width === undefined && !(Number(width) > 0)) {
+      if (!source.rest && !source.picture && source.width === undefined && !(Number(width) > 0)) {
         document.report(path, `${labelOf(item)} needs a \`width\`, an \`end\` after its \`start\`, or a \`picture\``);
       }
       if (
