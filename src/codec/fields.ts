@@ -48,5 +48,9 @@ export function hasPlaces(layout: Layout, record: RecordType): boolean {
 export const hasSecrets = ({ records }: Layout): boolean =>
   records.flatMap(everyField).some((field) => field.sensitive);
 
+/** The constants with which records start. */
+export const recordOpenings = ({ records }: Layout): string[] =>
+  records.flatMap(({ identifiers: [first] }) => (first?.location.start === 0 ? first.constants! : []));
+
 export const locatedFields = (items: RecordType['items']): Field[] =>
   items.filter((item): item is Field => item.item === 'field' && !item.value);

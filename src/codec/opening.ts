@@ -149,7 +149,9 @@ export function openSample(sample: Buffer, whole: boolean, layout: Layout, plain
       ],
     };
   }
-  if (framing.format === 'xml' || !isText) return opening;
+  if (!isText) return opening;
+  if (framing.format === 'xml')
+    return { ...opening, dialect: { ...plain, newline: sample.includes(13) && !sample.includes(10) ? 13 : 10 } };
 
   const dialect = { ...plain, ...lineEnds(sample, start, layout, plain) };
   if (framing.format === 'fixed') return { ...opening, dialect };

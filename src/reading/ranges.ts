@@ -51,13 +51,11 @@ export async function* decodeShared(
     for (topUp(); queue[0]; topUp()) {
       const { range, job } = queue[0];
       const first = (await job.next())!;
-      const again = (): AsyncIterable<Batch> =>
-        decodeHere(layout, { ...range, start: position, guessed: false }, fileInput(fd, position));
-      for await (const batch of position >= range.stop
-        ? []
-        : first.offset + first.start === position
-          ? batchesOf(job)
-          : again()) {
+      let batches: AsyncIterable<Batch> | Batch[] = batchesOf(job);
+      if (position >= range.stop) batches = [];
+      else if (first.offset + first.start !== position)
+        batches = decodeHere(layout, { ...range, start: position, guessed: false }, fileInput(fd, position));
+      for await (const batch of batches) {
         const { final } = batch;
         position = batch.offset + batch.used;
         yield batch;

@@ -33,10 +33,13 @@ export function* inPieces(bytes, size) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
-export function read(layout, content, { name = 'file', piece = 1 << 20, ...options } = {}) {
+export async function read(layout, content, { name = 'file', piece = 1 << 20, values = true, ...options } = {}) {
   const compiled = typeof layout === 'string' ? layoutOf(layout) : layout;
-  const pieces = inPieces(Buffer.from(content), piece);
-  return rowsOf(compiled, readStream(compiled, name, pieces, { values: true, ...options }));
+  const reading = readStream(compiled, name, inPieces(Buffer.from(content), piece), { values, ...options });
+  if (values) return rowsOf(compiled, reading);
+  // A file that is only checked keeps no rows.
+  for await (const _ of reading);
+  return { report: reading.report, findings: reading.report.findings };
 }
 
 /** Findings as `line:column code field`, for short expectations. */

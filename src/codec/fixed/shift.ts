@@ -18,6 +18,10 @@ export interface Shift {
   readonly wide: boolean;
 }
 
+const MANY_FAULTS = 4;
+/** 1, -1, 2, -2 and so on. */
+const DISTANCES = Array.from({ length: 32 }, (_, i) => (i % 2 ? -1 : 1) * (1 + (i >> 1)));
+
 const spanOf = ({ location }: Field, by = 0): Span => [
   location.start! + by,
   location.start! + by + Number(location.width ?? 1e9),
@@ -89,10 +93,14 @@ export function findShift(site: Site, faulty: readonly Field[], dialect: Dialect
 
   const { length } = site.record!;
   const surplus = length === undefined ? 0 : site.bytes.length - length;
-  const by = [...(surplus ? [surplus] : []), 1, -1, 2, -2, 3, -3, 4, -4].find(
-    (candidate) =>
-      first < fields.length - 1 && (faulty.length > 1 || candidate === surplus) && fitsAfter(first, candidate),
-  );
+  // The more fields a shift would mend, the less likely it is to fit by chance, and so the wider the search.
+  const many = faulty.length >= MANY_FAULTS;
+  const guesses = faulty.length > 1 ? DISTANCES.filter((distance) => many || Math.abs(distance) <= 4) : [];
+  const distances = first < fields.length - 1 ? [...(surplus ? [surplus] : []), ...guesses] : [];
+  // Bytes that were lost may have been the end of one field and the start of the next.
+  const by =
+    distances.find((distance) => fitsAfter(first, distance)) ??
+    distances.find((distance) => many && fitsAfter(first + 1, distance));
   if (by === undefined) return undefined;
   const field = fields[first]!;
   const where = `in or before ${field.name ? `\`${field.name}\`` : `column ${spanOf(field)[1]}`}`;

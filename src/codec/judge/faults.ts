@@ -1,25 +1,17 @@
-import { isUtf8 } from 'node:buffer';
 import { charsetNamed } from '../../contract/charset.ts';
-import type { Field, Layout, Message } from '../../contract/model.ts';
-import { valueText } from '../../expression/value.ts';
+import type { Field, Layout } from '../../contract/model.ts';
 import type { FindingCode } from '../../finding/codes.ts';
 import type { Finding } from '../../finding/finding.ts';
-import { either, nearest } from '../../finding/nearest.ts';
 import { type Batch, ENTRY, FAULT, FAULT_FIELD, FAULT_KIND, FAULT_START, FAULT_TEXT, lineOf, TYPE } from '../batch.ts';
 import type { Dialect } from '../dialect.ts';
-import type { FieldTable } from '../fields.ts';
+import { type FieldTable, recordOpenings } from '../fields.ts';
 import { findShift, type Shift } from '../fixed/shift.ts';
 import { faultCode, faultSeverity } from '../sink.ts';
-import { shownText } from '../types/cell-mark.ts';
-import { Fault } from '../types/field-type.ts';
-import { codecs, readValue } from '../types/value.ts';
 import type { Collector } from './collector.ts';
+import type { FieldWording } from './field-wording.ts';
 import type { Site, Sites, Span } from './site.ts';
 import { SPOILING } from './trust.ts';
-import { byteCount, FIELD_FAULTS, MASK, quoted, shortened } from './wording.ts';
-
-/** Fills in one of the contract's own messages. With `wary`, every value in it is masked. */
-export type Wording = (message: Message, found: string, wary: boolean) => string;
+import { byteCount } from './wording.ts';
 
 /** Faults that no one record can be blamed for. */
 const OF_THE_FILE: readonly FindingCode[] = [
@@ -41,16 +33,23 @@ export class Faults {
   private readonly fields: FieldTable;
   private readonly sites: Sites;
   private readonly collector: Collector;
-  private readonly word: Wording;
+  private readonly wording: FieldWording;
   private readonly searched = new Map<number, { times: number; shifts: number }>();
 
-  constructor(layout: Layout, dialect: Dialect, fields: FieldTable, sites: Sites, collector: Collector, word: Wording) {
+  constructor(
+    layout: Layout,
+    dialect: Dialect,
+    fields: FieldTable,
+    sites: Sites,
+    collector: Collector,
+    wording: FieldWording,
+  ) {
     this.layout = layout;
     this.dialect = dialect;
     this.fields = fields;
     this.sites = sites;
     this.collector = collector;
-    this.word = word;
+    this.wording = wording;
   }
 
   /** Reports the faults numbered `from` up to `to`, which are all of one record. Gives true if they spoil it. */
@@ -140,9 +139,7 @@ export class Faults {
     const field = this.fields.entries[batch.faults[fault * FAULT + FAULT_FIELD]!]?.field;
     const span = this.spanOf(batch, fault, site);
     const cut = `The ${name} record is cut short, ${span[0] < span[1] ? 'inside' : 'before'} ${field?.name ?? 'its last constant'}`;
-    const message = field
-      ? cut
-      : this.textOf(batch, fault) || `The ${name} record has ${byteCount(span[1] - span[0])} after its last field`;
+    const message = field ? cut : this.textOf(batch, fault) || this.surplus(name, site.bytes.subarray(...span));
     const code = spoiler < 0 ? 'record-length' : faultCode(batch.faults[fault * FAULT + FAULT_KIND]!);
     return {
       ...common,
@@ -152,6 +149,15 @@ export class Faults {
       message,
       ...lengths,
     };
+  }
+
+  private surplus(name: string, bytes: Buffer): string {
+    const text = charsetNamed(this.dialect.encoding)!.decode(bytes) ?? '';
+    const joined = recordOpenings(this.layout).some(
+      (opening) => text.startsWith(opening) && text.length > opening.length,
+    );
+    const cause = joined ? '; they start like another record, so a line end may be missing' : '';
+    return `The ${name} record has ${byteCount(bytes.length)} after its last field${cause}`;
   }
 
   private finding(batch: Batch, at: number, fault: number): Finding {
@@ -167,7 +173,7 @@ export class Faults {
 
     const secret = field.sensitive || this.sites.conceals(site, span);
     const where = this.sites.locate(site, span);
-    const words = this.explain(field, code, text, secret, site.bytes.subarray(...span), where.column);
+    const words = this.wording.explain(field, code, text, secret, site.bytes.subarray(...span), where.column);
     const totals = this.dialect.columns && !words.cause && TOTALS.test(site.bytes.toString('latin1', 0, 80));
     const cause = 'this looks like a row of totals, which is not data; remove it';
     return {
@@ -177,68 +183,5 @@ export class Faults {
       ...words,
       ...(totals && { message: `${words.message}; ${cause}`, cause }),
     };
-  }
-
-  /** The words for a field's fault. */
-  explain(
-    field: Field,
-    code: FindingCode,
-    text: string,
-    secret: boolean,
-    bytes?: Buffer,
-    column?: number | null,
-  ): Pick<Finding, 'message' | 'expected' | 'found' | 'cause'> {
-    const [name = ''] = field.location.columns;
-    const label =
-      name && name !== field.name && this.dialect.columns
-        ? `${field.name} (column ${name})`
-        : (field.name ?? `The area at column ${column}`);
-    const own = field.messages[code] ?? field.messages.any;
-    const found = secret && text ? MASK : code === 'cut' ? shownText(text) : shortened(text);
-    if (code === 'required')
-      return {
-        message: own ? this.word(own, '', secret) : `${label} is required, and has no value`,
-        expected: this.expected(field, code),
-        found: 'nothing',
-      };
-    const cause = this.cause(field, code, text, bytes);
-    const told =
-      cause && !(secret && code !== 'wrong-encoding' && (/\d/.test(cause) || code === 'code')) ? cause : undefined;
-    const message =
-      own && code !== 'cut'
-        ? this.word(own, found, secret)
-        : `${label} ${FIELD_FAULTS[code]}: ${quoted(found)}${told ? `; ${told}` : ''}`;
-    return { message, expected: this.expected(field, code), found, cause: told };
-  }
-
-  private expected(field: Field, code: FindingCode): string {
-    if (code === 'wrong-encoding') return `text in ${this.layout.encoding}`;
-    if (field.codes && code !== 'cut') return either(field.codes.map((value) => valueText(value, field.type)));
-    return code === 'pattern'
-      ? `text that matches ${field.pattern}`
-      : codecs[field.type.kind].expected(field, this.dialect.habits);
-  }
-
-  private cause(field: Field, code: FindingCode, text: string, bytes?: Buffer): string | undefined {
-    if (code === 'wrong-encoding') {
-      const likely =
-        bytes && isUtf8(bytes) && !this.dialect.transcoded
-          ? 'UTF-8, so set `encoding: utf-8`'
-          : 'another encoding, so set `encoding`, as in `encoding: windows-1252`';
-      return `the layout says ${this.layout.encoding}, and the file seems to be in ${likely}`;
-    }
-    if (code === 'malformed') return 'put the cell in quotes and double those inside it, or set `bare_quotes: keep`';
-    if (code === 'code') {
-      const near = nearest(text, field.codes!.map(String));
-      return near && field.type.kind === 'text' && text.length > 2 ? `did you mean ${near}?` : undefined;
-    }
-    const again = readValue(text, field, this.dialect.habits);
-    if (again instanceof Fault && again.cause) return again.cause;
-    if (code === 'bad-number' && this.dialect.habits.padded && /^\S+ +$/.test(text)) return 'it is not aligned right';
-    if (code === 'bad-number' && /^[-+]?[\d.,OIl]*\d[\d.,OIl]*$/.test(text) && /[OIl]/.test(text))
-      return 'a letter stands for a digit';
-    return code === 'pattern' && /^\d+$/.test(text) && this.dialect.habits.loose && /^\\d\{\d+\}$/.test(field.pattern!)
-      ? 'a spreadsheet may have dropped its leading zeros'
-      : undefined;
   }
 }

@@ -11,6 +11,7 @@ import { storeValue } from '../memory.ts';
 import type { Report } from '../report.ts';
 import type { Collector } from './collector.ts';
 import { Faults } from './faults.ts';
+import { FieldWording } from './field-wording.ts';
 import { Order } from './order.ts';
 import { type JudgeProgram, judgeProgram } from './program.ts';
 import type { Mode } from './rule-code.ts';
@@ -43,6 +44,7 @@ export class Judge {
   private report!: Report;
   private sites!: Sites;
   private order!: Order;
+  private fieldWording!: FieldWording;
   private faultReader!: Faults;
   private batch!: Batch;
   private parents = new Float64Array(0);
@@ -70,9 +72,10 @@ export class Judge {
     const sites = new Sites(layout, dialect);
     Object.assign(this, { report, collector, sites, ordinal: 1, lastLine: 1, uneasy: false });
     this.order = new Order({ layout, dialect, automaton, program, sites, collector });
-    this.faultReader = new Faults(layout, dialect, this.fields, sites, collector, (message, found, wary) =>
+    this.fieldWording = new FieldWording(layout, dialect, (message, found, wary) =>
       (wary ? this.waryWording : this.wording).message(message, found),
     );
+    this.faultReader = new Faults(layout, dialect, this.fields, sites, collector, this.fieldWording);
     this.lateValues.clear();
     program.start(
       Object.fromEntries(
@@ -179,7 +182,7 @@ export class Judge {
     )
       return;
     const site = typeof at === 'number' ? this.sites.of(this.batch, at) : at;
-    const where = site ? this.sites.locate(site, this.sites.spanOf(site, name)) : { line: null, column: null };
+    const where = site ? this.sites.locateField(site, name, code === 'required') : { line: null, column: null };
     const field = site?.record?.fields.find((candidate) => candidate.name === name);
     const wary = site && (field && !field.value ? this.sites.spanOf(site, name)[1] : site.bytes.length) > site.trusted;
     this.collector.add(key, {
@@ -205,7 +208,7 @@ export class Judge {
   fieldFault(field: Field, code: 'required' | 'overflow', at: At, value: Value = null): void {
     const key = -3e6 - 2 * this.fields.idOf(field) - Number(code === 'overflow');
     this.find(key, 'error', code, at, field.name, () =>
-      this.faultReader.explain(field, code, value === null ? '' : valueText(value, field.type), field.sensitive),
+      this.fieldWording.explain(field, code, value === null ? '' : valueText(value, field.type), field.sensitive),
     );
   }
 

@@ -5,6 +5,7 @@ import { either } from '../../finding/nearest.ts';
 import type { Automaton } from '../automaton.ts';
 import { type Batch, BLANK, DETAIL, ENTRY, FILLER, lineOf, NOTE, UNKNOWN } from '../batch.ts';
 import type { Dialect } from '../dialect.ts';
+import { recordOpenings } from '../fields.ts';
 import type { Collector } from './collector.ts';
 import type { JudgeProgram } from './program.ts';
 import type { Site, Sites } from './site.ts';
@@ -59,25 +60,19 @@ export class Order {
 
   /** How many of a line's first bytes tell its type. */
   private openingWidth({ bytes }: Site): number {
-    const { dialect } = this.around;
-    const longest = Math.max(0, ...this.openings().map((text) => text.length));
+    const { layout, dialect } = this.around;
+    const longest = Math.max(0, ...recordOpenings(layout).map((text) => text.length));
     const separator = dialect.separator ? bytes.indexOf(dialect.separator) : -1;
     return separator >= 0 && longest > 0 ? Math.min(separator, longest + 2) : longest;
   }
 
   /** A line's first bytes. It may be the tail of a sensitive value, unless it is one character from a known type's. */
   private opening(site: Site): string | undefined {
-    const { dialect, sites } = this.around;
+    const { layout, dialect, sites } = this.around;
     const text = charsetNamed(dialect.encoding)!.decode(site.bytes.subarray(0, this.openingWidth(site))) ?? '';
     const isNear = (known: string): boolean =>
       known.length >= Math.max(text.length, 3) && [...known].filter((letter, i) => letter !== text[i]).length <= 1;
-    return !sites.hasSecrets || this.openings().some(isNear) ? text : undefined;
-  }
-
-  private openings(): string[] {
-    return this.around.layout.records.flatMap(({ identifiers: [first] }) =>
-      first?.location.start === 0 ? first.constants! : [],
-    );
+    return !sites.hasSecrets || recordOpenings(layout).some(isNear) ? text : undefined;
   }
 
   private unknown(batch: Batch, at: number): void {
@@ -144,7 +139,7 @@ export class Order {
       return -1;
     }
     const words = (): string =>
-      `${this.namesOf(missing)} ${missing.length > 1 ? 'are' : 'is'} missing before this ${name} record, or else it is extra`;
+      `${this.namesOf(missing)} ${missing.length > 1 ? 'are' : 'is'} missing before this ${name} record, or else this one is extra`;
     if (!afterUnknown && !idle) this.report(`missing before ${name}`, 'missing-record', lineOf(batch, at), site, words);
     for (const position of missing) program.skip(position);
     return automaton.next(program.position(), type);

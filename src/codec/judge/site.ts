@@ -153,6 +153,12 @@ export class Sites {
     return printable(text);
   }
 
+  /** A field that is `blank` against a rule may be where bytes were lost, so that a secret lies early after it. */
+  locateField(site: Site, name: string | undefined, blank: boolean): Pick<Finding, 'line' | 'column' | 'excerpt'> {
+    const span = this.spanOf(site, name);
+    return this.locate(site, span, blank && this.secrets(site).length ? Math.min(span[1], site.trusted) : site.trusted);
+  }
+
   locate(site: Site, marked: Span, doubt = site.trusted): Pick<Finding, 'line' | 'column' | 'excerpt'> {
     const { bytes } = site;
     if (bytes.length === 0) return { line: site.line, column: site.column + 1 };

@@ -35,6 +35,13 @@ export function fullYear(twoDigits: number, century = USUAL_CENTURY): number {
 export const badMoment = (kind: Kind, cause?: string): Fault =>
   new Fault(kind === 'time' ? 'bad-time' : 'bad-date', cause);
 
+function whyNoDay({ year, month = 0, day, dayOfYear }: Moment): string {
+  if (!year) return 'there is no year 0';
+  if (dayOfYear !== undefined) return `${year} has no day ${dayOfYear}`;
+  if (month === 0) return 'there is no such month';
+  return month > 12 ? `there is no month ${month}` : `${MONTHS[month - 1]} ${year} has no day ${day}`;
+}
+
 export function momentValue(moment: Moment, kind: Kind): Reading {
   const {
     year = 0,
@@ -52,11 +59,7 @@ export function momentValue(moment: Moment, kind: Kind): Reading {
   const time = ((hour * 60 + minute) * 60 + second) * 1e6 + Number(fraction.slice(0, 6).padEnd(6, '0'));
   if (kind === 'time') return time;
   const date = dayOfYear === undefined ? dayOf(year, month, day) : ordinalDay(year, dayOfYear);
-  if (date === null)
-    return badMoment(
-      kind,
-      year > 0 && MONTHS[month - 1] ? `${MONTHS[month - 1]} ${year} has no day ${day}` : 'there is no such day',
-    );
+  if (date === null) return badMoment(kind, whyNoDay(moment));
   if (kind === 'date') return time === 0 ? date : badMoment(kind, 'it has a time of day');
   return add(timestampOf(date, time), -offset * 60e6);
 }

@@ -87,10 +87,11 @@ function spell(value: Exact, field: Field, habits: Habits): string | Fault {
 function expected(field: Field, habits: Habits): string {
   const { type, spelling } = field;
   const whole = type.precision - type.scale;
-  const decimals = `${spelling.point === 'free' ? 'up to ' : ''}${type.scale}${spelling.point === 'implied' ? ' implied' : ''} decimals`;
+  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+  const decimals = counted(type.scale, spelling.point === 'implied' ? 'implied decimal' : 'decimal');
   const size = type.scale
-    ? `a number of up to ${whole} digits and ${decimals}`
-    : `a whole number of up to ${whole} digits`;
+    ? `a number of up to ${counted(whole, 'digit')} and ${spelling.point === 'free' ? 'up to ' : ''}${decimals}`
+    : `a whole number of up to ${counted(whole, 'digit')}`;
   if (spelling.usage !== 'text') return `${size}, ${spelling.usage === 'packed' ? 'packed' : 'in binary'}`;
   const example = spell(Number('123456'.slice(0, Math.min(type.precision, type.scale + 2))), field, habits);
   return `${size}, such as ${String(example).trim()}`;

@@ -75,6 +75,11 @@ describe('findings', () => {
     ['a missing attribute', '<orders>\n  <order/></orders>', '2:3 required id'],
     ['an unknown element', inside('\n <nope><deep/></nope>'), '3:2 unknown-element'],
     ['stray text', '<orders>\n\n  text<order id="1"/></orders>', '3:3 unknown-element'],
+    [
+      'a bad value where lines end in CR',
+      inside('<lines>\n <line>x</line></lines>').replaceAll('\n', '\r'),
+      '3:8 bad-number quantity',
+    ],
     ['a repeated element', inside('<note>a</note>\n<note>b</note>'), '3:7 repeated-element note'],
     ['an element inside a value', inside('<note>a<b/></note>'), '2:22 unknown-element'],
     ['the wrong closing tag', inside('\n<note>é</town>'), '3:8 malformed'],

@@ -10,6 +10,7 @@ import { withoutCtrlZ } from '../fixed/bytes.ts';
 import { shortened } from '../judge/wording.ts';
 import { BATCH_BYTES, MAX_XML_DEPTH, tooLong } from '../limits.ts';
 import { Sink } from '../sink.ts';
+import { isPrintable } from '../types/text-code.ts';
 import { HAS_CONTENT, HAS_FOREIGN, NEEDS_DECODING, resolveReferences, withLineFeeds } from './characters.ts';
 import { type Match, Matcher } from './matcher.ts';
 import { Names, type Term, XmlFault } from './names.ts';
@@ -164,8 +165,7 @@ export class XmlDecoder implements Decoder {
     for (const attribute of scanner.attributes) {
       const { prefix, local } = attribute.name;
       const namespace = prefix && prefix !== 'xmlns' ? scanner.namespaceOf(attribute.name, start) : prefix;
-      const plain =
-        scanner.flags === 0 && scanner.lines === 0 && !scanner.b.subarray(attribute.from, attribute.to).includes(9);
+      const plain = scanner.flags === 0 && isPrintable(scanner.b, attribute.from, attribute.to);
       for (const { field, name } of match.attributes) {
         if (name === local ? namespace === '' : prefix !== '' && this.matcher.isNamed(name, local, namespace, true)) {
           this.records.fill(
@@ -289,7 +289,7 @@ export class XmlDecoder implements Decoder {
     } catch (error) {
       if (!(error instanceof XmlFault)) throw error;
       const lineStart = Math.max(
-        batch.bytes.subarray(0, batch.used).lastIndexOf(10) + 1,
+        batch.bytes.subarray(0, batch.used).lastIndexOf(this.dialect.newline) + 1,
         batch.start,
         batch.used - 100,
       );

@@ -35,11 +35,13 @@ export class OpenRecords {
   /** By field: the serial of the record in which it last came. */
   private readonly seen: Float64Array;
   private readonly placed: readonly boolean[];
+  private readonly newline: number;
   private serial = 0;
 
   constructor(layout: Layout, dialect: Dialect, sink: Sink, values: boolean) {
     this.layout = layout;
     this.sink = sink;
+    this.newline = dialect.newline;
     this.readers = spanReaders(new RecordCode(layout, dialect, sink, values));
     this.stack = layout.records.map(() => ({ type: 0, position: 0, entry: 0, start: 0, serial: 0, joined: undefined }));
     this.rows = new Int32Array(layout.records.length);
@@ -96,7 +98,7 @@ export class OpenRecords {
   private lineAt(at: number, line: number): number {
     const { bytes, used } = this.sink.batch;
     let between = 0;
-    for (let i = Math.min(at, used); i < Math.max(at, used); i++) between += Number(bytes[i] === 10);
+    for (let i = Math.min(at, used); i < Math.max(at, used); i++) between += Number(bytes[i] === this.newline);
     return at < used ? line - between : line + between;
   }
 

@@ -69,6 +69,11 @@ export class Scanner {
     this.scope++;
   }
 
+  private lineEnd(byte: number): void {
+    if (byte === this.dialect.newline) this.lines++;
+    if (byte === 13) this.flags |= NEEDS_DECODING;
+  }
+
   /** Passes character data up to `stop`, and gives its place; or -1 if the data ends first. `raw` is for CDATA and comments. */
   private characters(from: number, stop: number, raw: boolean): number {
     const { b, end } = this;
@@ -77,8 +82,7 @@ export class Scanner {
       const byte = b[at]!;
       if (byte === stop) return at;
       let length = 1;
-      if (byte === 10) this.lines++;
-      else if (byte === 13) this.flags |= NEEDS_DECODING;
+      if (byte === 10 || byte === 13) this.lineEnd(byte);
       else if (at >= end) return -1;
       else if (byte > 127 || (byte < 32 && byte !== 9)) {
         length = characterLength(b, at, end, this.dialect.fileEncoding, this.dialect.transcoded);
@@ -99,8 +103,7 @@ export class Scanner {
     const { b } = this;
     for (let at = from; ; at++) {
       const byte = b[at];
-      if (byte === 10) this.lines++;
-      else if (byte === 13) this.flags |= NEEDS_DECODING;
+      if (byte === 10 || byte === 13) this.lineEnd(byte);
       else if (byte !== 32 && byte !== 9) return at;
     }
   }
