@@ -9,14 +9,22 @@ export class Code {
   }
 }
 
-function partsOf(value: unknown): readonly Part[] {
-  if (value instanceof Code) return value.parts;
-  if (Array.isArray(value) && value.every((item) => item instanceof Code)) return join(value, js`\n`).parts;
-  if (typeof value === 'string') return [JSON.stringify(value)];
-  if (typeof value === 'bigint') return [`(${value}n)`];
-  if (typeof value === 'number') return [value < 0 ? `(${value})` : String(value)];
-  if (value === null || value === undefined || typeof value === 'boolean') return [String(value)];
-  return [{ bound: value }];
+/** Joins text to the text before it. Code nests deeply, so long lists of parts were a quarter of a small check's work. */
+function append(parts: Part[], part: Part): void {
+  const last = parts.length - 1;
+  if (typeof part === 'string' && typeof parts[last] === 'string') parts[last] += part;
+  else parts.push(part);
+}
+
+function splice(parts: Part[], { parts: more }: Code): void {
+  for (let i = 0; i < more.length; i++) append(parts, more[i]!);
+}
+
+function partOf(value: unknown): Part {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'bigint') return `(${value}n)`;
+  if (typeof value === 'number') return value < 0 ? `(${value})` : String(value);
+  return value === null || value === undefined || typeof value === 'boolean' ? String(value) : { bound: value };
 }
 
 /**
@@ -24,13 +32,27 @@ function partsOf(value: unknown): readonly Part[] {
  * and a function or an object is handed to the program as itself.
  */
 export function js(source: TemplateStringsArray, ...values: unknown[]): Code {
-  return new Code(source.flatMap((text, i) => (i < values.length ? [text, ...partsOf(values[i])] : [text])));
+  const parts: Part[] = [source[0]!];
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value instanceof Code) splice(parts, value);
+    else if (Array.isArray(value) && value.every((item) => item instanceof Code)) splice(parts, join(value, NEW_LINE));
+    else append(parts, partOf(value));
+    append(parts, source[i + 1]!);
+  }
+  return new Code(parts);
 }
 
 export const nothing = js``;
+const NEW_LINE = js`\n`;
 
 export function join(codes: readonly Code[], separator: Code): Code {
-  return new Code(codes.flatMap((code, i) => (i === 0 ? code.parts : [...separator.parts, ...code.parts])));
+  const parts: Part[] = [];
+  for (let i = 0; i < codes.length; i++) {
+    if (i > 0) splice(parts, separator);
+    splice(parts, codes[i]!);
+  }
+  return new Code(parts);
 }
 
 export const all = (tests: readonly Code[]): Code => (tests.length ? js`(${join(tests, js` && `)})` : js`true`);

@@ -8,15 +8,18 @@ import { valueText } from '../../src/expression/value.ts';
 export const layoutOf = (yaml, files?) => compileLayout(new Document('layout.yaml', yaml), 'layout', files);
 export const layoutAt = (path) => layoutOf(readFileSync(path, 'utf8'));
 
-/** A reading's rows, with values as plain text. An absent field has no key, and an invalid one is `INVALID`. */
-export async function rowsOf(layout, reading) {
+/** A reading's rows, with values as plain text. An absent field has no key, and an invalid one is `INVALID`. `parents` adds `_in`. */
+export async function rowsOf(layout, reading, parents = false) {
+  const types = [undefined];
   const rows = [];
   for await (const batch of reading) {
     for (let at = 0; at < batch.count; at++) {
       const record = layout.records[batch.index[at * ENTRY + TYPE]];
+      types.push(record?.name);
       if (!record) continue;
       const table = batch.rows[record.index];
       const row = { _record: record.name, _line: lineOf(batch, at) };
+      if (parents && batch.parents[at]) row._in = types[batch.parents[at]];
       for (const { name, cell, type } of record.fields) {
         const place = batch.index[at * ENTRY + ROW] * table.stride + cell;
         const value = cellValue(batch, table, place, type);
@@ -33,10 +36,14 @@ export function* inPieces(bytes, size) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
-export async function read(layout, content, { name = 'file', piece = 1 << 20, values = true, ...options } = {}) {
+export async function read(
+  layout,
+  content,
+  { name = 'file', piece = 1 << 20, values = true, parents = false, ...options } = {},
+) {
   const compiled = typeof layout === 'string' ? layoutOf(layout) : layout;
   const reading = readStream(compiled, name, inPieces(Buffer.from(content), piece), { values, ...options });
-  if (values) return rowsOf(compiled, reading);
+  if (values) return rowsOf(compiled, reading, parents);
   // A file that is only checked keeps no rows.
   for await (const _ of reading);
   return { report: reading.report, findings: reading.report.findings };
