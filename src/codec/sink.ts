@@ -240,7 +240,8 @@ export class Sink {
     const { batch, blank, points } = this;
     const { bytes } = batch;
     const { align, trim } = field.spelling;
-    let [from, to] = [start, end];
+    let from = start;
+    let to = end;
     if (this.habits.padded) {
       if (trim) return false;
       if (align === 'left') while (to > from && bytes[to - 1] === blank) to--;
@@ -261,6 +262,18 @@ export class Sink {
     if (written < 0) return false;
     this.keepSpan(rows, row, field.cell, HEAP, batch.heapLength, written);
     if (field.cell < rows.stride) batch.heapLength = written;
+    return true;
+  }
+
+  /** The same for UTF-8 in which `quote` is doubled. Gives false if the exact path must take it. */
+  keepEscaped(id: number, row: number, from: number, to: number, quote: number): boolean {
+    const entry = this.fields.entries[id]!;
+    if (!this.freeText[id] || this.points || !this.keepText(entry, row, from, to)) return false;
+    const { batch } = this;
+    reserveHeap(batch, to - from);
+    const { bytes, heap, heapLength } = batch;
+    for (let at = from; at < to; at += bytes[at] === quote ? 2 : 1) heap[batch.heapLength++] = bytes[at]!;
+    this.keepSpan(batch.rows[entry.record.index]!, row, entry.field.cell, HEAP, heapLength, batch.heapLength);
     return true;
   }
 

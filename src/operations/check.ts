@@ -4,7 +4,7 @@ import { Reader } from '../reading/reader.ts';
 import type { Source } from '../reading/source.ts';
 import { checkedFile, contractArgument, unclaimedFile } from './checked-file.ts';
 import { outcomeOfFiles } from './file-result.ts';
-import { inputFile } from './input-file.ts';
+import { inputFile, sizeOf } from './input-file.ts';
 import { operation } from './operation.ts';
 
 export const check = operation({
@@ -16,13 +16,13 @@ export const check = operation({
   }),
 
   async run(input, context) {
-    const contract = context.workspace.contracts.resolve(input.contract);
     const files = input.files.map((path) => inputFile(path, context.workspace.directory));
+    const reader = new Reader().expect(sizeOf(files));
+    context.defer(() => reader.close());
+    const contract = context.workspace.contracts.resolve(input.contract);
     const layoutOf = ({ name }: Source): Layout | undefined => contract.layoutFor(name);
     const claimed = files.filter((file) => layoutOf(file.source));
-    const total = claimed.reduce((bytes, file) => bytes + file.size, 0);
-    const reader = new Reader();
-    context.defer(() => reader.close());
+    const total = sizeOf(claimed);
     const reports = await reader.check(
       (source) => layoutOf(source)!,
       claimed.map((file) => file.source),

@@ -21,3 +21,5 @@ export function inputFile(given: string, workspace: string): InputFile {
   const source = stats.isFile() ? { name, path } : { name, open: () => createReadStream(path) };
   return { path, size: stats.isFile() ? stats.size : 0, source };
 }
+
+export const sizeOf = (files: readonly InputFile[]): number => files.reduce((bytes, file) => bytes + file.size, 0);

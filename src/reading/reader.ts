@@ -24,6 +24,7 @@ const SMALL_FILE = 256 << 10;
 export class Reader {
   private readonly workers: Workers;
   private readonly shareFrom: number;
+  private expected = 0;
   private met = 0;
 
   constructor({ workers = Math.min(availableParallelism(), MAX_WORKERS), shareFrom = 24 << 20 }: ReaderSettings = {}) {
@@ -31,10 +32,19 @@ export class Reader {
     this.shareFrom = shareFrom;
   }
 
+  /** Says how much is about to be read, so that workers can start while the caller is still getting ready. */
+  expect(bytes: number): this {
+    this.expected = bytes;
+    if (bytes >= this.shareFrom) this.workers.warm();
+    return this;
+  }
+
   read(layout: Layout, source: Source, options: ReadOptions = {}): Reading {
     const workersFor = (size: number): Workers | undefined => {
       this.met += size;
-      return this.workers.size > 0 && this.met >= this.shareFrom && size >= Math.min(SMALL_FILE, this.shareFrom)
+      return this.workers.size > 0 &&
+        Math.max(this.met, this.expected) >= this.shareFrom &&
+        size >= Math.min(SMALL_FILE, this.shareFrom)
         ? this.workers
         : undefined;
     };

@@ -86,6 +86,10 @@ export class Workers {
     return thread;
   }
 
+  warm(): void {
+    while (this.threads.length < this.size) this.spawn().worker.unref();
+  }
+
   start(layout: Layout, fd: number, stretch: Stretch): Job {
     const idlest = this.threads.toSorted((a, b) => a.jobs.size - b.jobs.size)[0];
     const { worker, layouts, jobs } =

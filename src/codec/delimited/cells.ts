@@ -48,7 +48,7 @@ export class Cells {
       else sink.settleText(id, row, '', start, delimiter);
     } else if (type.kind === 'text' && !cursor.escaped) {
       sink.settle(id, row, from, to);
-    } else {
+    } else if (type.kind !== 'text' || !sink.keepEscaped(id, row, from, to, cursor.quote)) {
       this.settleDecoded(id, row, cursor.text(sink.charset), type.kind !== 'text', from, to);
     }
     return delimiter;

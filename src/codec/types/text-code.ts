@@ -65,8 +65,9 @@ export function textWindow(field: Field, width: number | undefined, setting: Set
   const sound = width === undefined ? js`${isPrintable}(b, p, end)` : printable(width);
   if (!field.name && !field.constants && !field.mustBeBlank) return js`if (!(${sound})) break fast;`;
   const tested = field.constants || field.codes || field.pattern || field.type.size || field.mustBeBlank;
-  const edge = align === 'left' ? js`p` : js`end - 1`;
-  if (!setting.kept && !tested) return js`if (b[${edge}] === 32 || !(${sound})) break fast;`;
+  if (!setting.kept && !tested) {
+    return js`for (from = p; b[from] === 32 && from < end; ) from++; if (from === end || !(${sound})) break fast;`;
+  }
   return js`if (!(${sound})) break fast;
     from = p; to = end;
     ${align === 'left' || trim ? js`while (to > from && b[to - 1] === 32) to--;` : nothing}
