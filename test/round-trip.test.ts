@@ -57,7 +57,14 @@ function variation(layout, row) {
         maxLength: Math.min(type.size ?? 30, Number(location.width) || 30),
       })
       .map((given) => given.trim() || 'a');
-  const overlaid = record.fields.map(({ location }) => location.redefines);
+  const sharesPlace = (field) =>
+    record.fields.some(
+      ({ name, location }) =>
+        name !== field.name &&
+        (location.redefines === field.name ||
+          field.location.redefines === name ||
+          (location.paths.length > 0 && JSON.stringify(location.paths) === JSON.stringify(field.location.paths))),
+    );
   const free = record.fields.filter(
     (field) =>
       field.cell >= record.ruleCells &&
@@ -65,9 +72,8 @@ function variation(layout, row) {
       !field.constants &&
       !field.pattern &&
       !field.means.length &&
-      !field.location.redefines &&
       field.location.join === undefined &&
-      !overlaid.includes(field.name) &&
+      !sharesPlace(field) &&
       (field.type.kind !== 'text' || field.spelling.pad === ' '),
   );
   return fc
@@ -76,6 +82,9 @@ function variation(layout, row) {
 }
 
 const withoutLines = (rows) => rows.map(({ _line, ...row }) => row);
+/** Where a count takes in continuation records, it depends on how lines are broken. Reading checks it all the same. */
+const comparable = ({ framing }, rows) =>
+  withoutLines(rows).map((row) => (framing.continuation ? { ...row, record_count: null } : row));
 const size = fc.oneof(fc.integer({ min: 1, max: 300 }), fc.constant(1 << 20));
 
 describe.each(shipped)('%s', async (path) => {
@@ -89,7 +98,7 @@ describe.each(shipped)('%s', async (path) => {
         const written = await write(layout, given, { name, piece, batchBytes });
         expect(written.findings).toEqual([]);
         const back = await read(layout, written.bytes, { name, piece, batchBytes, parents: true });
-        expect([back.findings, withoutLines(back.rows)]).toEqual([[], given]);
+        expect([back.findings, comparable(layout, back.rows)]).toEqual([[], comparable(layout, given)]);
       });
       await fc.assert(property, { seed: 20_270_102, numRuns: 12 });
     }

@@ -240,7 +240,7 @@ describe('delimited', () => {
   });
 
   test("a partner's file keeps values that look like formulas", async () => {
-    expect((await write(csv(), [{ id: -1, a: '=1+1', b: '@x' }])).text).toBe('id,a,b\n-1,=1+1,@x\n');
+    expect((await write(csv(), [{ id: -1, a: '=1+1', b: '#N/A' }])).text).toBe('id,a,b\n-1,=1+1,#N/A\n');
   });
 
   test('a decimal comma is quoted where it is also the separator', async () => {

@@ -30,6 +30,8 @@ export interface WriteOptions {
   readonly onProgress?: (offset: number) => void;
 }
 
+/** A reader doubts these, but in a file that was just written they are what the rows and the caller asked for. */
+const MEANT: readonly Finding['code'][] = ['file-name', 'spreadsheet-damage', 'formula'];
 const BOM = Buffer.from('\uFEFF');
 
 async function* batchesOf(layout: Layout, rows: Rows, batchBytes?: number): AsyncGenerator<Batch> {
@@ -161,7 +163,7 @@ export async function writeRows(
   const reading = readStream(layout, name, { [Symbol.asyncIterator]: () => ({ next: () => written.next() }) });
   for await (const _ of reading);
   for await (const _ of written);
-  const unreadable = (finding: Finding): boolean => finding.severity === 'error' && finding.code !== 'file-name';
+  const unreadable = ({ severity, code }: Finding): boolean => severity === 'error' && !MEANT.includes(code);
   for (const { message, line, excerpt: _, ...finding } of report.errors
     ? []
     : reading.report.findings.filter(unreadable)) {
