@@ -6,7 +6,7 @@ import type { Finding } from '../finding/finding.ts';
 import { findHeader } from './delimited/header.ts';
 import { byteOf, type Dialect } from './dialect.ts';
 import { isIdle } from './fixed/bytes.ts';
-import { uniformLength } from './fixed/decoder.ts';
+import { uniformLength } from './fixed/unbroken.ts';
 
 /** What the start of a file shows. An error among its findings means that the file cannot be read at all. */
 export interface Opening {
