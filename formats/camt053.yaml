@@ -136,6 +136,8 @@ records:
       - { name: proprietary_code, path: BkTxCd/Prtry/Cd, size: 35 }
       - { name: proprietary_issuer, path: BkTxCd/Prtry/Issr, size: 35 }
       - { record: entry_details }
+      # Counting them also holds a large entry whole, so that its last element is still read.
+      - { name: transaction_count, value: count(transaction) }
       - { name: information, path: AddtlNtryInf, size: 500 }
 
   entry_details:

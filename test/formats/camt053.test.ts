@@ -23,6 +23,15 @@ it('leaves a pending entry out of the balance', async () => {
   ).toEqual([]);
 });
 
+it('reads what follows the transactions of a very large entry', async () => {
+  const reading = await sample(
+    [/<TxDtls>.*<\/TxDtls>/s, '$&'.repeat(8000)],
+    ['</NtryDtls>', '$&<AddtlNtryInf>Collection</AddtlNtryInf>'],
+  );
+  expect(reading.findings).toEqual([]);
+  expect(ofType(reading, 'entry')[0]).toMatchObject({ transaction_count: '8000', information: 'Collection' });
+});
+
 it('cuts nanoseconds, and says so', async () => {
   const reading = await sample(['16:00:00Z', '16:00:00.123456789Z']);
   expect(ofType(reading, 'entry')[1].booking_time).toBe('2027-03-01T16:00:00.123456');
