@@ -20,7 +20,8 @@ const allowed = {
   load: ['finding', 'expression', 'contract', 'codec/batch.ts', 'store'],
   archive: ['finding', 'reading/source.ts'],
   engine: belowEngine,
-  operations: [...belowEngine, 'engine'],
+  authoring: ['finding', 'expression', 'contract'],
+  operations: ['authoring', ...belowEngine, 'engine'],
   cli: ['finding', 'operations', 'workspace/package.ts'],
 };
 
