@@ -1,6 +1,6 @@
 // One try at loading a file, in one transaction.
 import type { Step } from '../contract/interface/model.ts';
-import { directSteps } from '../load/direct.ts';
+import { directSteps, recordOf } from '../load/direct.ts';
 import type { Fault } from '../load/faults.ts';
 import { stoppingFaults } from '../load/findings.ts';
 import { applyFileRules, type Loaded, runSteps } from '../load/steps.ts';
@@ -161,7 +161,7 @@ export async function attempt(transaction: Transaction, trial: Trial, lessons: L
   if (!allFail) stop(whole);
 
   const taken = new Map(loaded.taken);
-  for (const step of direct) taken.set((step.source as { record: number }).record, [null]);
+  for (const step of direct) taken.set(recordOf(step), [null]);
   const ruling = await loadedRuling(examination, taken, failures, allFail);
   if (units) await saveOutcomes(work, units);
   await saveEffects(transaction, [...appended, ...written]);

@@ -2,17 +2,14 @@
 import type { Batch } from '../codec/batch.ts';
 import { countFact } from '../contract/interface/facts.ts';
 import type { Step } from '../contract/interface/model.ts';
-import { directTarget } from '../load/direct.ts';
+import { DirectAppends } from '../load/direct.ts';
 import { type Fault, layoutFault } from '../load/faults.ts';
 import { shifted } from '../load/stage.ts';
 import { blameUnits } from '../load/units.ts';
 import type { Work } from '../load/work.ts';
-import type { Bulk, BulkTarget } from '../store/store.ts';
+import type { Bulk } from '../store/store.ts';
 import { type Candidate, learn, learnEnd } from './candidate.ts';
 import type { Engine } from './engine.ts';
-
-/** A direct step needs a fact that comes after its first record, so its records must be staged after all. */
-export class FactTooLate extends Error {}
 
 export interface Intake {
   /** By step, the rows that went straight to its table. */
@@ -43,19 +40,14 @@ async function readOne(
   const staged = stage.targets(file.id);
   const reading = engine.read(kind.layout, file.source, staged.length > 0);
   const { report } = reading;
-  // With nothing staged there are no more rules to apply, and a file with an error is read on only for its findings.
-  const isLost = (): boolean => staged.length === 0 && report.errors > 0;
-  const open = (): Promise<Bulk> => {
-    const direct = plan.direct.map((step) => directTarget(step, work.tables.get(step.into)!, file.id, facts));
-    if (direct.includes(undefined)) throw new FactTooLate();
-    return transaction.bulk([...(direct as BulkTarget[]), ...staged]);
-  };
   const waiting: Fault[] = [];
+  const direct = new DirectAppends(work, plan.direct, file.id);
   let bulk: Bulk | undefined;
   let [first, blamed] = [true, 0];
   const take = async (batch: Batch): Promise<void> => {
-    if (isLost() || staged.length + plan.direct.length === 0) return;
-    bulk ??= await open();
+    if (report.errors === 0) await direct.append(batch);
+    if (staged.length === 0) return;
+    bulk ??= await transaction.bulk(staged);
     await bulk.append(shifted(batch, before));
     const ofRecords = batch.findings.filter(({ ordinal }) => ordinal !== undefined);
     blamed += ofRecords.filter(({ severity }) => severity === 'error').length;
@@ -71,7 +63,10 @@ async function readOne(
   await faults.add(waiting);
   learnEnd(kind, facts, report);
   candidate.report = report;
-  return { counts: (!isLost() && (await bulk?.finish())) || [], broken: report.broken || report.errors > blamed };
+  await bulk?.finish();
+  // A file with an error and no more rules to meet is rolled back, so what waits for its tables need not be sent.
+  const counts = report.errors > 0 && staged.length === 0 ? [] : await direct.finish();
+  return { counts, broken: report.broken || report.errors > blamed };
 }
 
 /** Undefined if the plan stopped it. */

@@ -2,7 +2,7 @@
 
 import { kindFor } from '../contract/interface/compile.ts';
 import { either } from '../finding/nearest.ts';
-import { directSteps } from '../load/direct.ts';
+import { directSteps, FactTooLate } from '../load/direct.ts';
 import { ConstraintFailure } from '../store/failures.ts';
 import { attempt, type Lessons, type Setback } from './attempt.ts';
 import { type Bound, lockInterface } from './bind.ts';
@@ -10,7 +10,6 @@ import { type Candidate, unread } from './candidate.ts';
 import { Abandoned, type Engine } from './engine.ts';
 import type { Case } from './examine.ts';
 import type { Incoming } from './incoming.ts';
-import { FactTooLate } from './intake.ts';
 import { type Docket, fileFinding, hasMoved, openAct, plainRuling, type Ruling, record } from './ruling.ts';
 import { refusalRuling } from './verdict.ts';
 

@@ -1,6 +1,6 @@
 // An append that went straight to its table noted nothing of its rows. The archived file can still say what they were.
 import { kindFor } from '../contract/interface/compile.ts';
-import { directTarget } from '../load/direct.ts';
+import { directTarget, recordOf } from '../load/direct.ts';
 import { fingerprint } from '../load/shadow.ts';
 import type { Facts } from '../load/work.ts';
 import type { Effect, Fingerprint } from '../store/ledger/effects.ts';
@@ -43,6 +43,7 @@ export async function recall(
     let bulk: Bulk | undefined;
     for await (const batch of reading) {
       learn(kind, facts, reading.report, batch);
+      if (batch.rows[recordOf(step)]!.count === 0) continue;
       bulk ??= await open(entry.id, facts);
       await bulk.append(batch);
     }

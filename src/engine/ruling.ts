@@ -5,6 +5,7 @@ import type { Finding } from '../finding/finding.ts';
 import type { FiledFinding } from '../load/findings.ts';
 import { audit } from '../store/ledger/acts.ts';
 import {
+  addFile,
   type FileEntry,
   type FileStatus,
   findFile,
@@ -135,7 +136,7 @@ export async function record(
     const findings = [...(await earlierFindings(transaction, file, ruling)), ...own].sort(
       (a, b) => (a.line ?? 0) - (b.line ?? 0),
     );
-    await saveFile(transaction, entry);
+    await (file.entry ? saveFile : addFile)(transaction, entry);
     if (file.entry || findings.length > 0) await saveFindings(transaction, file.id, findings);
     if (docket.engine.intent.kind !== 'load')
       await audit(transaction, docket.engine.intent, `file ${file.id}`, entry.status, act);

@@ -69,8 +69,13 @@ function columnProbes(run: Run, slot: Slot, from: string, among: string): Probe[
   );
   const matches = step.key.includes(name) || step.replace?.columns.includes(name);
   if (matches || (!nullable && isKnown(run, slot))) {
-    const field = slot.assignment?.value?.only;
-    const message = `${field?.of === 'field' ? field.field.name : name} is required, for ${place}`;
+    const source = slot.assignment?.value?.only;
+    const field = source?.of === 'field' ? source.field : undefined;
+    // The layout's own words for a missing value hold here too, where they are plain text.
+    const own = field?.messages.required ?? field?.messages.any;
+    const message = own?.every((part) => typeof part === 'string')
+      ? own.join('')
+      : `${field?.name ?? name} is required, for ${place}`;
     const broken = allOf(among, `s.${slot.next} is null`);
     probes.push(slotProbe(run, [slot], 'required', { from, broken, message: quoteText(message) }));
   }

@@ -1,5 +1,5 @@
 // An interface's expressions as SQL. The row in hand is always `s`.
-import { INVALID } from '../codec/batch.ts';
+import { EMPTY, INVALID } from '../codec/batch.ts';
 import type { Aggregate, Formula, Match, Name, Rule, Step } from '../contract/interface/model.ts';
 import { apply } from '../expression/compile.ts';
 import { postgresSql } from '../expression/operator.ts';
@@ -150,8 +150,9 @@ export function invalidSql(frame: Frame, formulas: readonly Formula[]): string {
   const fields = formulas
     .flatMap(({ reads }) => reads.flatMap(fed))
     .flatMap((name) => (name.of === 'field' ? name : []));
-  const states = new Set(fields.map(({ record, field }) => stateColumn(record, field)));
-  return anyOf(
-    ...(frame.work.faults.size === 0 ? [] : [...states].map((state) => `coalesce(s.${state}, 0) = ${INVALID}`)),
+  const refused = fields.map(
+    ({ record, field }) =>
+      `coalesce(s.${stateColumn(record, field)}, 0) >= ${field.required === true ? EMPTY : INVALID}`,
   );
+  return anyOf(...(frame.work.faults.size === 0 ? [] : new Set(refused)));
 }

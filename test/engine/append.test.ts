@@ -78,6 +78,21 @@ load: [{ from: line, into: line, set: { day: file.business_date, reference: orde
     expect((await w.run('files', { date: '2028-03-01' })).files.map((file) => file.id)).toEqual([2]);
   });
 
+  it("gives rows a trailer's value, and lists every reason where one step is staged and another is not", async () => {
+    const layout = `${orders.replace('line*)*', 'line*)* end')}  end: [{ is: E }, { name: sender }]`;
+    const contract = `
+load:
+  - { from: line, into: line, set: { sender: end.sender } }
+  - { from: order, into: head, key: [reference] }`;
+    const w = await workspaceWith(kind, feed(layout, contract));
+    const many = Array(200_000).fill('L,p,1').join('\n');
+    await w.loadOne('feed', '1', lines('H,2027-03-01,1', 'O,A,,', many, 'E,north'));
+    expect(await w.rows('select sender, count(*) from line group by 1')).toEqual([['north', 200_000]]);
+    w.write('interfaces/feed.yaml', `layout: feed${contract.replace('end.sender', 'file.name')}`);
+    const file = await w.loadOne('feed', '2', lines('H,2027-03-01,1', 'O,A,,', many, 'L,p,x', 'O,A,,', 'E,north'));
+    expect(marks(file)).toEqual(['200003 bad-number', '200004 repeated']);
+  });
+
   it('counts the records that `where` leaves out as ignored', async () => {
     const w = await workspaceWith(kind, feed(items, 'load: [{ from: item, where: qty > 1, into: item }]'));
     const file = await w.loadOne('feed', 'a.csv', lines('code,qty', 'a,1', 'b,2', 'c,'));

@@ -113,6 +113,29 @@ describe.each(stores)('a step with a key on %s', (kind) => {
     expect(await w.rows('select * from item')).toEqual([['a', name]]);
   });
 
+  it('reports a missing key once', async () => {
+    const w = await workspaceWith(kind, feed(items, keyed()));
+    expect(marks(await w.loadOne('feed', 'a.csv', lines('code,name', ',A')))).toEqual(['2 required']);
+  });
+
+  it('takes the fields of an enclosing record that only some records have', async () => {
+    const layout = `
+format: xml
+records:
+  site: { path: site, fields: [{ name: id }, { record: trip }, { record: job }] }
+  trip: [{ name: route }, { record: job }]
+  job: [{ name: code }, { record: box }]
+  box: [{ name: label }]`;
+    const contract = 'load: [{ from: box, into: box, key: [id, label], set: { code: job.code, route: trip.route } }]';
+    const job = (code) => `<job><code>${code}</code><box><label>${code}1</label></box></job>`;
+    const w = await workspaceWith(kind, feed(layout, contract));
+    await w.loadOne('feed', 'a.xml', `<site><id>S</id><trip><route>R</route>${job('a')}</trip>${job('b')}</site>`);
+    expect(await w.rows('select id, route, code, label from box order by label')).toEqual([
+      ['S', 'R', 'a', 'a1'],
+      ['S', null, 'b', 'b1'],
+    ]);
+  });
+
   it('refuses a key that matches two stored rows', async () => {
     const schema = `create table item (code text, name text); insert into item values ('a', '1'), ('a', '2')`;
     const w = await workspaceWith(kind, feed(items, keyed('fields: [name]'), schema));

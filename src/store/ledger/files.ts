@@ -74,14 +74,10 @@ export async function reserveFileIds(transaction: Transaction, count: number): P
   return row!.value - count + 1;
 }
 
-/** Writes a file's entry, new or not, and adds the step to its history. */
-export async function saveFile(transaction: Transaction, entry: FileEntry): Promise<void> {
-  const { size, tally, totals, ...columns } = entry;
-  const reason = entry.reason === null ? null : storable(entry.reason);
-  const row: Record<string, Plain> = {
+function rowOf({ size: _, tally, totals, reason, ...columns }: FileEntry): Record<string, Plain> {
+  return {
     ...columns,
-    reason,
-    direction: 'inbound',
+    reason: reason === null ? null : storable(reason),
     read: countOf(tally),
     loaded: countOf(tally, 'loaded'),
     rejected: countOf(tally, 'rejected'),
@@ -89,12 +85,25 @@ export async function saveFile(transaction: Transaction, entry: FileEntry): Prom
     tally: JSON.stringify(tally),
     totals: JSON.stringify(totals),
   };
-  const changes = Object.keys(row).flatMap((column) => (column === 'id' ? [] : `"${column}" = excluded."${column}"`));
-  await insertRows(transaction, 'content', [{ hash: entry.content, size }], 'on conflict do nothing');
-  await insertRows(transaction, 'file', [row], `on conflict (id) do update set ${changes.join(', ')}`);
-  await insertRows(transaction, 'transition', [
-    { file_id: entry.id, act_id: entry.act_id, status: entry.status, reason },
-  ]);
+}
+
+function addToHistory(transaction: Transaction, { id, act_id, status, reason }: Record<string, Plain>): Promise<void> {
+  return insertRows(transaction, 'transition', [{ file_id: id!, act_id: act_id!, status: status!, reason: reason! }]);
+}
+
+export async function addFile(transaction: Transaction, entry: FileEntry): Promise<void> {
+  const row = rowOf(entry);
+  await insertRows(transaction, 'content', [{ hash: entry.content, size: entry.size }], 'on conflict do nothing');
+  await insertRows(transaction, 'file', [{ ...row, direction: 'inbound' }]);
+  await addToHistory(transaction, row);
+}
+
+/** Changes an entry that the ledger has. */
+export async function saveFile(transaction: Transaction, entry: FileEntry): Promise<void> {
+  const { id, ...row } = rowOf(entry);
+  const changes = Object.keys(row).map((column, at) => `"${column}" = $${at + 2}`);
+  await transaction.run(`update waybill.file set ${changes.join(', ')} where id = $1`, [id!, ...Object.values(row)]);
+  await addToHistory(transaction, { ...row, id: id! });
 }
 
 type StoredFile = Omit<FileEntry, 'tally' | 'totals'> & { tally: string; totals: string };
