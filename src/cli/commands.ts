@@ -11,6 +11,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   load: async () => (await import('./commands/load.ts')).loadCommand,
   files: async () => (await import('./commands/files.ts')).filesCommand,
   show: async () => (await import('./commands/show.ts')).showCommand,
+  trace: async () => (await import('./commands/trace.ts')).traceCommand,
   replay: async () => (await import('./commands/repairs.ts')).replayCommand,
   backout: async () => (await import('./commands/repairs.ts')).backoutCommand,
   resolve: async () => (await import('./commands/repairs.ts')).resolveCommand,

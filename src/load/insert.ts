@@ -7,6 +7,7 @@ import { hasLineage, slotsNamed } from './columns.ts';
 import { allOf } from './conditions.ts';
 import { uniqueProbes } from './constraints.ts';
 import { project } from './merge.ts';
+import { noteOrigins } from './origins.ts';
 import { writeOrBlame } from './refusals.ts';
 import type { Done, Run } from './run.ts';
 import { claim, dropFailedSets, inSets, openSets, ownClaim, resumesSets } from './sets.ts';
@@ -51,7 +52,7 @@ export async function append(run: Run, watched: boolean): Promise<Done> {
     mode: 'append',
     merged,
     counts: { added: done.added, updated: 0, removed: 0 },
-    undo: done.undo,
+    undo: { ...done.undo, traced: await noteOrigins(run, rows) },
     changes: watched ? await unkeyedChanges(run, rows, `(select * from ${run.target} where false)`) : undefined,
   };
 }
@@ -81,7 +82,7 @@ export async function replace(run: Run, watched: boolean): Promise<Done> {
     mode: 'replace',
     merged,
     counts: { added, updated: 0, removed },
-    undo: await undoNote(run, shadow, columns, ['set']),
+    undo: { ...(await undoNote(run, shadow, columns, ['set'])), traced: await noteOrigins(run, rows) },
     changes: watched ? await unkeyedChanges(run, rows, shadowRows(shadow, run.effect, ['removed'])) : undefined,
     outdoneBy,
   };

@@ -12,8 +12,10 @@ import { countRows, fileRows, firstFile, materialise } from './work.ts';
 
 /** A set's name in the ledger, such as `company=A, date=2026-12-31`. The whole table's is empty. */
 function scopeOf(slots: readonly Slot[]): string {
-  const parts = slots.map(({ column, next }) => {
-    const text = textSql(`s.${next}`, column.type);
+  const parts = slots.map(({ column, next, assignment }) => {
+    const plain = textSql(`s.${next}`, column.type);
+    // Findings quote a set's name.
+    const text = assignment?.value?.sensitive ? `md5(${plain})` : plain;
     return `${quoteText(`${column.name}=`)} || replace(replace(${text}, '\\', '\\\\'), ',', '\\,')`;
   });
   return parts.join(` || ', ' || `) || `cast('' as text)`;

@@ -111,6 +111,7 @@ export async function undoEffects(undoing: Undoing, effects: readonly Effect[], 
   for (const effect of effects.toReversed()) {
     await undoOne(undoing, effect, effects);
     if (effect.undo.shadow) await transaction.run(`delete from ${effect.undo.shadow} where _effect = ${effect.id}`);
+    if (effect.undo.traced) await transaction.run(`delete from waybill.origin where effect_id = ${effect.id}`);
     await transaction.run(`update waybill.effect set undone_by = ${act} where id = ${effect.id}`);
     await transaction.run(`delete from waybill.claim where file_id = ${effect.file_id} and effect_id = ${effect.id}`);
     await transaction.run(`update waybill.claim set replaced_by = null where replaced_by = ${effect.id}`);

@@ -5,6 +5,7 @@ import { allOf, anyOf } from './conditions.ts';
 import { uniqueProbes } from './constraints.ts';
 import { type Keys, openKeys } from './keys.ts';
 import { fetchStored, mergeByKey } from './merge.ts';
+import { noteOrigins } from './origins.ts';
 import { writeOrBlame } from './refusals.ts';
 import type { Done, Run } from './run.ts';
 import { claim, dropFailedSets, inSets, openSets, resumesSets } from './sets.ts';
@@ -79,7 +80,9 @@ export async function upsert(run: Run, watched: boolean): Promise<Done> {
     mode: step.keep === 'all' ? 'create' : 'upsert',
     merged,
     counts: { added, updated, removed },
-    undo: touched ? await undoNote(run, shadow, step.key, UPSERT_ROLES) : { shadow, match: step.key, written: [] },
+    undo: touched
+      ? { ...(await undoNote(run, shadow, step.key, UPSERT_ROLES)), traced: await noteOrigins(run, only(`<> 'kept'`)) }
+      : { shadow, match: step.key, written: [] },
     changes: watched ? await keyedChanges(run, net, stored, gone) : undefined,
   };
 }

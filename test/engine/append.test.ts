@@ -20,6 +20,13 @@ describe.each(stores)('an append on %s', (kind) => {
     ]);
   });
 
+  it('has its rows traced by those columns', async () => {
+    const w = await workspaceWith(kind, plain);
+    await w.loadOne('feed', 'a.csv', two);
+    const { rows } = await w.run('trace', { table: 'item', where: ['qty=2'] });
+    expect(rows).toMatchObject([{ file: 1, name: 'a.csv', line: 3, row: { code: 'b' } }]);
+  });
+
   it('copies nothing for undo', async () => {
     const w = await workspaceWith(kind, plain);
     await w.loadOne('feed', 'a.csv', two);

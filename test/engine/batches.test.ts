@@ -54,6 +54,14 @@ describe.each(stores)('a batch on %s', (kind) => {
     expect(await w.rows(codes)).toEqual([['b'], ['c']]);
   });
 
+  it('names no sensitive value in a conflict', async () => {
+    const layout = items.replace('name: name,', 'name: name, sensitive: true,');
+    const w = await workspaceWith(kind, feed(layout, 'load: [{ from: item, into: item, replace: [name] }]'));
+    const result = await w.load('feed', { 1: stock('a,secret,1'), 2: stock('b,secret,1') });
+    expect(statuses(result)).toEqual(['held', 'held']);
+    expect(JSON.stringify(result)).not.toContain('secret');
+  });
+
   it('loads parts as one when the last arrives, and backs them out as one', async () => {
     const w = await workspaceWith(kind, kinds);
     const first = await w.load('feed', { ...makers, 'stock_part2of2.csv': stock('b,x,1') });

@@ -33,6 +33,24 @@ describe.each(stores)("another application's table on %s", (kind) => {
     expect(await w.rows('select "Code" from stock')).toEqual([['taken']]);
   });
 
+  it.each(['', 'key: [code]', 'replace: [maker]'])('has its rows traced to their file and line (%s)', async (keys) => {
+    const w = await workspaceWith(kind, feed(items, into(keys), schema));
+    const origins = async (...where) =>
+      (await w.run('trace', { table: 'stock', where })).rows
+        .map(({ name, line, row }) => [row.Code, name, line])
+        .sort();
+    await w.loadOne('feed', 'a.csv', lines('code,name,qty', 'a,x,2', 'b,x,1'));
+    expect(await origins('amount=1')).toEqual([
+      ['b', 'a.csv', 3],
+      ['taken', null, null],
+    ]);
+    if (keys === '') return;
+    await w.loadOne('feed', 'b.csv', lines('code,name,qty', 'b,x,5'));
+    expect(await origins('Code=b', 'maker=x')).toEqual([['b', 'b.csv', 2]]);
+    await w.run('backout', { id: 2 });
+    expect(await origins('Code=b')).toEqual([['b', 'a.csv', 3]]);
+  });
+
   it('has each kind of constraint reported on its line', async () => {
     const w = await workspaceWith(kind, feed(items, into(), schema));
     const faults = {

@@ -24,6 +24,8 @@ export interface UndoNote {
   /** The columns by which its rows are found again: a key, or those that make a set. */
   readonly match: readonly string[];
   readonly written: readonly string[];
+  /** The columns whose hash finds a row in `waybill.origin`. A table with `_file_id` needs none. */
+  readonly traced?: readonly string[];
   /** Its rows as it left them. An append straight from the file has none, since the file itself says what they were. */
   readonly fingerprint?: Fingerprint;
 }

@@ -93,6 +93,8 @@ create table waybill.claim (
   replaced_by bigint
 );
 
+create table waybill.origin (key_hash text not null, effect_id bigint not null, file_id bigint not null, line bigint);
+
 create table waybill.audit (
   id bigint primary key,
   made_at timestamp not null,
@@ -116,5 +118,7 @@ create unique index on waybill.effect (id);
 create index on waybill.effect (file_id);
 create index on waybill.effect (target, id);
 create index on waybill.claim (scope, target);
+create index on waybill.origin (key_hash);
+create index on waybill.origin (effect_id);
 create index on waybill.claim (file_id);
 create index on waybill.claim (replaced_by);`;
