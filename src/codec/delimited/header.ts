@@ -87,8 +87,8 @@ function columnFindings(
     }
   }
   if (unknown === 'ignore') return findings;
-  // A header that lacks a column may have run into the first row, whose cells then pass for names.
-  const wary = hasSecrets(layout) && fields.some((field) => !found.includes(field));
+  // A header may have run into the first row, whose cells then pass for names.
+  const wary = hasSecrets(layout);
   const named = (cell: string): string =>
     wary ? `Column ${header.cells.indexOf(cell) + 1}` : `The column ${quoted(cell)}`;
   const unread = [
