@@ -14,7 +14,7 @@ import { chooseIdentifiers } from './identifiers.ts';
 import { placeFields } from './locations.ts';
 import { compileNameTemplate } from './name-template.ts';
 import { draftRecords } from './records.ts';
-import { layoutSchema } from './schema.ts';
+import { layoutSchema, maxRecordBytes } from './schema.ts';
 import { compileStructure, typeNames } from './structure.ts';
 
 /** How a layout reaches the files that it names. `from` is the document that names one; undefined means not found. */
@@ -149,7 +149,7 @@ export function compileLayout(document: Document, name: string, files: LayoutFil
     dateOrder: source.date_order,
     decimalMark: source.decimal_mark,
     allowsEmpty: source.empty === 'allow' && structure!.mayBeEmpty,
-    maxRecordBytes: source.max_record_size ?? 2 ** 20,
+    maxRecordBytes: maxRecordBytes(source),
   };
   assignCells(records, layout);
   return deepFreeze(layout);

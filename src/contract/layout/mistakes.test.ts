@@ -31,6 +31,7 @@ test.each([
   ['a check that is no condition', row('name: a, picture: 9(3), check: ‸a + 1'), /condition|flag|true/],
   ['overlapping fields', row('name: a, width: 3', 'name: b, start: ‸3, width: 2'), /overlaps `a` \(columns 1-3\)/],
   ['a field with no width', row('name: a').replace('{', '‸{'), /needs a `width`/],
+  ['a width past any record', row('name: a, width: 99999999999').replace('{', '‸{'), /max_record_size/],
   ['a name that comes twice', row('name: a, width: 1', 'name: ‸a, width: 1'), /`a`/],
   ['a decimal with no scale', row('name: a, type: decimal, width: 5').replace('{', '‸{'), /`scale`/],
   ['a bad picture', row('name: a, picture: ‸9(3)Q'), /picture/],

@@ -121,3 +121,5 @@ export const layoutFileSchema = layoutSchema.extend({
 
 export type LayoutSource = z.output<typeof layoutSchema>;
 export type RecordSource = z.output<typeof record>;
+
+export const maxRecordBytes = (source: LayoutSource): number => source.max_record_size ?? 2 ** 20;
