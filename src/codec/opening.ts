@@ -101,7 +101,11 @@ function lineEnds(
     oneLine &&
     first(newline) - start > 1.5 * length &&
     !isIdle(sample, start + length, sample.length, byteOf(charset, ' '), newline);
-  return { newline, unbroken: dialect.unbroken || runsOn };
+  // Records that should run on may have been given line ends on their way, as a text transfer from a mainframe does.
+  const firstLine = Math.min(first(newline), first(13)) - start;
+  const broken =
+    !oneLine && layout.records.some((record) => record.repeatOf === undefined && record.length === firstLine);
+  return { newline, unbroken: (dialect.unbroken && !broken) || runsOn };
 }
 
 function withHeader(sample: Buffer, whole: boolean, opening: Opening, layout: Layout, settled: boolean): Opening {

@@ -288,6 +288,10 @@ export class Sink {
       const number = readRawNumber(bytes, 0, bytes.length, usage, sign !== 'none');
       value = number === undefined ? new Fault('bad-number') : fitted(number, field);
     }
+    const meant = field.means.find(
+      ([spelling]) => spelling === String(value) || spelling.toUpperCase() === `X'${hex}'`,
+    );
+    if (meant) value = meant[1];
     this.settleValue(id, row, value, start, start + bytes.length, `X'${hex}'`);
   }
 }

@@ -51,6 +51,12 @@ describe('harmless differences', () => {
     ]);
   });
 
+  test('records that should have no line ends may have them', async () => {
+    const layout = (encoding) => fixed('{ name: n, picture: 9(2) }', `line_end: none\nencoding: ${encoding}`);
+    expect(await values(layout('ascii'), '12\r\n34\r\n')).toEqual([['12'], ['34']]);
+    expect(await values(layout('cp037'), Buffer.from('f1f215f3f415', 'hex'))).toEqual([['12'], ['34']]);
+  });
+
   test('a short line is not given a type by the bytes of the next', async () => {
     const layout = `format: fixed
 records:
@@ -166,6 +172,12 @@ describe('numbers and dates', () => {
     const { rows, report } = await read(fixed(`{ name: n, ${keys} }`), `${text}\n`);
     expect([rows[0].n, report.errors]).toEqual([value, Number(value === 'INVALID')]);
   });
+});
+
+test('a packed number, or bytes that are none, can stand for no value', async () => {
+  const field = `{ name: n, picture: S9(3), usage: packed, optional: true, means: { '999': null, "X'FFFF'": null } }`;
+  const content = Buffer.from('999cffff123d', 'hex');
+  expect(await values(fixed(field, 'line_end: none'), content)).toEqual([[null], [null], ['-123']]);
 });
 
 describe('length prefixes', () => {

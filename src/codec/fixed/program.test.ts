@@ -10,7 +10,10 @@ const EBCDIC = ebcdicTable('cp037');
 
 function western(bytes) {
   const text = iconv.decode(bytes, 'windows-1252');
-  const reallyUtf8 = isUtf8(bytes) && /[ÂÃÄÅâ]/.test(text) && bytes.every((byte) => byte >= 32);
+  const reallyUtf8 =
+    isUtf8(bytes) &&
+    /[\xc2-\xc5\xe0-\xff]|[\x80-\xff]{4}/.test(bytes.toString('latin1')) &&
+    bytes.every((byte) => byte >= 32);
   return reallyUtf8 || text.includes('\uFFFD') ? undefined : text;
 }
 

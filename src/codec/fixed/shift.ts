@@ -27,6 +27,8 @@ const spanOf = ({ location }: Field, by = 0): Span => [
   location.start! + by + Number(location.width ?? 1e9),
 ];
 
+const labelOf = (field: Field): string => (field.name ? `\`${field.name}\`` : `column ${spanOf(field)[1]}`);
+
 function isSound(field: Field, bytes: Buffer, by: number, charset: Charset, dialect: Dialect): boolean {
   const [start, end] = spanOf(field, by);
   const text =
@@ -62,7 +64,7 @@ function wideShift(site: Site, fields: readonly Field[], charset: Charset, secre
   const culprit = characters.find((character) => sizeOf(character) > 1);
   if (!culprit) return undefined;
   const which = secret ? 'a character in it' : `\`${culprit}\``;
-  const cause = `every field after \`${field.name}\` is ${byteCount(by)} late: ${which} takes ${byteCount(sizeOf(culprit))}`;
+  const cause = `every field after ${labelOf(field)} is ${byteCount(by)} late: ${which} takes ${byteCount(sizeOf(culprit))}`;
   return { field, span: [spanOf(field)[0], spanOf(field, by)[1]], by, cause, wide: true };
 }
 
@@ -103,7 +105,7 @@ export function findShift(site: Site, faulty: readonly Field[], dialect: Dialect
     distances.find((distance) => many && fitsAfter(first + 1, distance));
   if (by === undefined) return undefined;
   const field = fields[first]!;
-  const where = `in or before ${field.name ? `\`${field.name}\`` : `column ${spanOf(field)[1]}`}`;
+  const where = `in or before ${labelOf(field)}`;
   const cause = `${byteCount(Math.abs(by))} ${Math.abs(by) === 1 ? 'is' : 'are'} ${by > 0 ? 'extra' : 'missing'} ${where}, so every later field is ${by > 0 ? 'late' : 'early'}`;
   return { field, span: spanOf(field), by, cause, wide: false };
 }

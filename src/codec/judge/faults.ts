@@ -112,10 +112,10 @@ export class Faults {
 
   private spoiled(batch: Batch, at: number, first: number, spoiler: number, shift: Shift | undefined): Finding {
     const site = this.sites.of(batch, at);
-    const { name = 'The', length } = site.record ?? {};
+    const { name = 'The', length, repeatOf } = site.record ?? {};
     const common = { severity: 'error', record: site.record?.name ?? null, ordinal: site.ordinal, count: 1 } as const;
     const lengths =
-      length === undefined || length === site.bytes.length
+      length === undefined || repeatOf !== undefined || length === site.bytes.length
         ? {}
         : { expected: byteCount(length), found: byteCount(site.bytes.length) };
     if (shift) {
@@ -139,8 +139,11 @@ export class Faults {
     const field = this.fields.entries[batch.faults[fault * FAULT + FAULT_FIELD]!]?.field;
     const span = this.spanOf(batch, fault, site);
     const cut = `The ${name} record is cut short, ${span[0] < span[1] ? 'inside' : 'before'} ${field?.name ?? 'its last constant'}`;
-    const message = field ? cut : this.textOf(batch, fault) || this.surplus(name, site.bytes.subarray(...span));
     const code = spoiler < 0 ? 'record-length' : faultCode(batch.faults[fault * FAULT + FAULT_KIND]!);
+    let message = field ? cut : this.textOf(batch, fault) || this.surplus(name, site.bytes.subarray(...span));
+    // The count's own wording quotes it, and it may be digits of a sensitive value.
+    if (code === 'repeat-count' && this.sites.conceals(site, [0, span[0]]))
+      message = `The ${name} record has a count or a width that is out of range`;
     return {
       ...common,
       code,

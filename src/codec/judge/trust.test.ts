@@ -75,23 +75,25 @@ function damaged(dice, text) {
   return text.slice(0, from) + put + text.slice(to);
 }
 
-/** Such a line is to all appearances a whole record, with a mistyped value where the secret's tail has landed. */
-const looksWhole = (line, whole, name) =>
-  !whole.includes(line) &&
-  LEAK.test(line) &&
-  name !== 'XML' &&
-  (name.startsWith('fixed') || name === 'Horizon'
-    ? [6, 51, 37, 41, 55, 130].includes(line.length) &&
-      !whole.some((other) => other.length === line.length && [...other].filter((c, i) => c !== line[i]).length === 1)
-    : false);
+/**
+ * Bytes can be lost so that what is left has exactly a record's length, with a secret's tail as its last value.
+ * No reader can tell that from a mistyped value, which it must show.
+ */
+function looksWhole(content, whole) {
+  const lengths = [OTX, ...whole.split('\n')].map((line) => line.length);
+  const isNew = (line) => !whole.includes(line) && LEAK.test(line);
+  return (
+    content.length < whole.length && content.split('\n').some((line) => isNew(line) && lengths.includes(line.length))
+  );
+}
 
-test.each(Object.keys(CASES))('no part of a sensitive value shows, however %s are damaged', (name) => {
+test.each(Object.keys(CASES))('no part of a sensitive value shows, whatever the damage: %s', (name) => {
   const [source, file] = CASES[name];
   const layout = typeof source === 'string' ? layoutOf(source) : source;
   return forSeeds(400, async (dice) => {
     const whole = file(() => dice.text(dice.oneIn(2) ? SECRET_LETTERS : '78', 16));
     const content = damaged(dice, whole);
-    if (content.split('\n').some((line) => looksWhole(line, whole.split('\n'), name))) return;
+    if (layout.framing.format === 'fixed' && looksWhole(content, whole)) return;
     const reading = readStream(layout, 'W_093095.TP', [Buffer.from(content)], { each: true });
     const shown = [];
     for await (const batch of reading) shown.push(...batch.findings);
