@@ -12,7 +12,7 @@ import { allOf, anyOf } from './conditions.ts';
 import { ancestorColumn, stateColumn, valueColumn } from './stage.ts';
 import type { Work } from './work.ts';
 
-export const MASK = '****';
+export const MASK = '***';
 
 /** What the names in an expression are, where it is used. */
 export interface Frame {

@@ -134,7 +134,7 @@ create trigger guard before insert or update on app.stock for each row execute f
     const layout = items.replace('{ name: code }', '{ name: code, sensitive: true }');
     const w = await workspaceWith('postgres', feed(layout, contract('file', ''), guarded));
     const file = await w.loadOne('feed', 'a.csv', lines('code,qty', 'xyz,13'));
-    expect([file.status, file.reason]).toEqual(['rejected', 'line 2: app.stock refused the row: unlucky ****']);
+    expect([file.status, file.reason]).toEqual(['rejected', 'line 2: app.stock refused the row: unlucky ***']);
   });
 
   it.each(['key: [code]', 'replace: all'])('is restored by back-outs in turn, numbers and all (%s)', async (keys) => {
