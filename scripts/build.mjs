@@ -11,6 +11,8 @@ await build({
   outdir: 'dist',
   bundle: true,
   splitting: true,
+  // A bundle's constants become variables, which V8 reads afresh at each use. This writes the numbers in place.
+  minifySyntax: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',

@@ -23,7 +23,8 @@ export class Windows {
   settle(id: number, row: number, start: number, end: number, last: number): void {
     const { sink } = this;
     const entry = sink.fields.entries[id]!;
-    const [from, to] = [Math.min(start, last), Math.min(end, last)];
+    const from = Math.min(start, last);
+    const to = Math.min(end, last);
     if (end <= last || this.lacksOnlyBlanks(entry.field, from, to)) {
       sink.settle(id, row, from, this.withoutAddedBlanks(entry.field, from, to));
       return;

@@ -1,4 +1,5 @@
-const [QUOTE, BACKSLASH] = [34, 92];
+const QUOTE = 34;
+const BACKSLASH = 92;
 
 /** What a value's bytes are. */
 export const NULL = 0;

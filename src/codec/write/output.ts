@@ -57,7 +57,8 @@ export class Output {
   /** Copies a text cell to `at` through `table`, and gives its length; or -1 if the table has a 0 for one of its bytes. */
   copyText(rows: Rows, cell: number, at: number, table: Uint8Array): number {
     const source = rows.states[cell] === VALUE ? this.batch.bytes : this.batch.heap;
-    const [from, to] = [rows.spans[2 * cell]!, rows.spans[2 * cell + 1]!];
+    const from = rows.spans[2 * cell]!;
+    const to = rows.spans[2 * cell + 1]!;
     const out = this.reserve(at + to - from);
     for (let i = from; i < to; i++) {
       const byte = table[source[i]!]!;

@@ -64,7 +64,9 @@ export class RowFields {
 
   private value({ id, field }: Slot, row: number, object: JsonObject, pair: number, view: DataView): boolean {
     const { sink } = this;
-    const [from, to, kind] = [object.valueFrom(pair), object.valueTo(pair), object.valueKind(pair)];
+    const from = object.valueFrom(pair);
+    const to = object.valueTo(pair);
+    const kind = object.valueKind(pair);
     if (from === to && field.type.kind === 'text' && (this.layout.framing as DelimitedFraming).quotedEmpty === 'text')
       sink.settleValue(id, row, '', from, to, '');
     else if (kind === NULL || from === to) return false;
@@ -83,10 +85,13 @@ export class RowFields {
   fill(type: number, row: number, start: number, view: DataView, object?: JsonObject): void {
     const { sink, given, valued } = this;
     const { bytes: b, rows: tables } = sink.batch;
-    const [rows, slots, serial] = [tables[type]!, this.slots[type]!, ++this.serial];
+    const rows = tables[type]!;
+    const slots = this.slots[type]!;
+    const serial = ++this.serial;
     let next = 0;
     for (let pair = 0; object && pair < object.count; pair++) {
-      const [from, to] = [object.keyFrom(pair), object.keyTo(pair)];
+      const from = object.keyFrom(pair);
+      const to = object.keyTo(pair);
       if (b[from] === 95) continue;
       if (next >= slots.length || !spells(b, from, to, slots[next]!.key))
         next = slots.findIndex(({ key }) => spells(b, from, to, key));

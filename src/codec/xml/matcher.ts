@@ -94,9 +94,11 @@ export class Matcher {
     }
   }
 
-  child(parent: Match, { id, local, namespace }: Term): Match {
-    const made = parent.children[id];
-    if (made) return made;
+  child(parent: Match, term: Term): Match {
+    return parent.children[term.id] ?? this.newChild(parent, term);
+  }
+
+  private newChild(parent: Match, { id, local, namespace }: Term): Match {
     const stepOf = (thread: Thread): string => thread.path.steps[thread.step]!;
     const named = parent.threads.filter((thread) => this.isNamed(stepOf(thread), local, namespace));
     const wild = parent.threads.filter(

@@ -90,7 +90,8 @@ export class Names {
 
   /** The name that starts at `from`, or undefined if the data ends inside it. */
   at(b: Buffer, view: DataView, from: number, end: number): Name | undefined {
-    let [to, hash] = [from, 0];
+    let to = from;
+    let hash = 0;
     for (; NAME_BYTES[b[to]!] === 1; to++) hash = (Math.imul(hash, 16_777_619) ^ b[to]!) & 0x3fffffff;
     if (to >= end) return undefined;
     const alike = this.byHash.get(hash) ?? [];

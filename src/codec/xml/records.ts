@@ -146,7 +146,8 @@ export class OpenRecords {
       return;
     }
     const trim = field.spelling.trim || field.type.kind !== 'text';
-    let [from, to] = [start, end];
+    let from = start;
+    let to = end;
     while (trim && from < to && isBlank(b[from]!)) from++;
     while (trim && to > from && isBlank(b[to - 1]!)) to--;
     const value = trim ? text?.replace(/^[ \t\n\r]+|(?<![ \t\n\r])[ \t\n\r]+$/g, '') : text;

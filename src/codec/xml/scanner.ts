@@ -27,7 +27,9 @@ export interface Attribute {
   readonly to: number;
 }
 
-const [LT, GT, SLASH] = [60, 62, 47];
+const LT = 60;
+const GT = 62;
+const SLASH = 47;
 /** 1 for printable ASCII that never ends a run of character data. */
 const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte >= 32 && byte < 128 && !'<&]"\'-?'.includes(String.fromCharCode(byte))),
