@@ -81,6 +81,9 @@ kinds:
     order: right(min(row.level), 1)
     rules:
       - *has_rows
+      # The layout sees one part at a time.
+      - check: min(row.level) = max(row.level)
+        message: 'One file has one level in all its parts, but this has {min(row.level)} and {max(row.level)}'
       - field: row.level
         when: level in ('F2', 'C2', 'B2', 'E2')
         in: fact_measure
