@@ -1,0 +1,118 @@
+// Writes a trading day's payments, and the branches that they need. The same options always give the same bytes.
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const usage = `Usage: node generate.mjs --out DIR [options]
+  --records N   payments in the day (default 128000; the most expected is 816000)
+  --date DAY    the trading date (default 2027-03-01)
+  --seed N      (default 1)
+It also writes branches.csv, to import first. It prints the numbers of payments and branches, and the exact total.`;
+
+/** A real network has about this many branches, so a bigger day has more items at each. */
+const BRANCHES = 16_000;
+const USUAL_ITEMS = 8;
+const LAST_BRANCH = 999_999;
+const DAY_MS = 86_400_000;
+
+/** A function that gives whole numbers from `low` to `high`, by xorshift. */
+function seeded(seed) {
+  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
+  return (low, high) => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return low + Math.floor(((state >>> 0) / 2 ** 32) * (high - low + 1));
+  };
+}
+
+const digits = (value, width) => String(value).padStart(width, '0');
+
+/** Writes a piece at a time, so that memory does not grow with the file. */
+function write(path, pieces) {
+  writeFileSync(path, '');
+  let text = '';
+  for (const piece of pieces) {
+    text += piece;
+    if (text.length < 1 << 20) continue;
+    appendFileSync(path, text);
+    text = '';
+  }
+  appendFileSync(path, text);
+}
+
+const pounds = (pence, width) => digits(pence, width).replace(/\d\d$/, '.$&');
+const compact = (time) => new Date(time).toJSON().slice(0, 10).replaceAll('-', '');
+
+/** In the order that a branch's records take: by line, then by item. */
+function paymentItems() {
+  const [, ...rows] = readFileSync(join(import.meta.dirname, 'reference', 'payment_item.csv'), 'utf8')
+    .trim()
+    .split('\n');
+  return rows.map((row) => row.split(',', 2)).sort((a, b) => a[1] - b[1] || a[0] - b[0]);
+}
+
+/** Exactly `wanted` of the items, in their order. */
+function* sample(items, wanted, random) {
+  for (let index = 0, left = wanted; left > 0; index++) {
+    if (random(1, items.length - index) > left) continue;
+    left--;
+    yield items[index];
+  }
+}
+
+export function generatePayments({ out, records = 128_000, date = '2027-03-01', seed = 1 }) {
+  const random = seeded(seed);
+  const items = paymentItems();
+  const branches = Math.max(Math.min(Math.ceil(records / USUAL_ITEMS), BRANCHES), Math.ceil(records / items.length));
+  if (branches > LAST_BRANCH) throw new Error(`A day cannot hold more than ${LAST_BRANCH * items.length} payments`);
+  const day = compact(date);
+  const file = `pf${day}001.pay`;
+  let sum = 0n;
+
+  function* payments() {
+    yield `PAYHRPOLFS${compact(Date.parse(date) + DAY_MS)}${file}\n`;
+    for (let index = 0; index < branches; index++) {
+      for (const [item, line] of sample(items, Math.floor((records + index) / branches), random)) {
+        const pence = random(100, 900_000);
+        sum += BigInt(pence);
+        yield `PAYCR${day}${digits(index + 1, 6)}${item.padEnd(4)}${line.padEnd(10)}${pounds(pence, 13)}\n`;
+      }
+    }
+    yield `PAYTR${digits(records + 2, 10)}\n`;
+  }
+
+  function* branchRows() {
+    yield 'fad\n';
+    for (let branch = 1; branch <= branches; branch++) yield `${digits(branch, 6)}\n`;
+  }
+
+  mkdirSync(out, { recursive: true });
+  write(join(out, file), payments());
+  write(join(out, 'branches.csv'), branchRows());
+  return { file, records, branches, value: pounds(sum, 3) };
+}
+
+function optionsFromArguments() {
+  const text = { type: 'string' };
+  const { values } = parseArgs({ options: { out: text, date: text, records: text, seed: text } });
+  if (values.out === undefined) throw new Error('--out is needed');
+  for (const name of ['records', 'seed'].filter((name) => name in values)) {
+    if (!/^\d+$/.test(values[name])) throw new Error(`--${name} is a whole number`);
+    values[name] = Number(values[name]);
+  }
+  const { date } = values;
+  if (date !== undefined && new Date(date).toJSON()?.slice(0, 10) !== date)
+    throw new Error(`--date: ${date} is not a real yyyy-MM-dd`);
+  return values;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  try {
+    console.log(JSON.stringify(generatePayments(optionsFromArguments())));
+  } catch (error) {
+    console.error(`${error.message}\n${usage}`);
+    process.exitCode = 2;
+  }
+}
