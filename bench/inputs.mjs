@@ -2,7 +2,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { generateMeasures } from '../examples/bankbi/generate.mjs';
 import { generateDay } from '../examples/horizon-mi/generate.mjs';
+import { generateOrders } from '../examples/purchase-orders/generate.mjs';
 import { writeOrders, writePostings } from './generators.mjs';
 import { cache, root } from './processes.mjs';
 
@@ -10,6 +12,8 @@ const PEAK_RECORDS = 15_000_000;
 const generatorParts = readdirSync(join(root, 'examples/horizon-mi/generator')).map((name) => `generator/${name}`);
 const code = [
   ...['generate.mjs', ...generatorParts].map((name) => `examples/horizon-mi/${name}`),
+  'examples/bankbi/generate.mjs',
+  'examples/purchase-orders/generate.mjs',
   'bench/generators.mjs',
 ];
 const version = createHash('sha256')
@@ -23,13 +27,25 @@ function horizon(files) {
   };
 }
 
+/** The count is of the rows that a load leaves in the table. */
+function mixedOrders(out, orders) {
+  return { count: generateOrders({ out, orders }).inserted, sent: orders };
+}
+
+const measures = (out, rows) => ({ count: generateMeasures({ out, rows }).rows });
+
 /** `size` is at scale 1, in the generator's own unit. */
 const inputs = {
   day: { size: PEAK_RECORDS, write: horizon('transactions') },
   single: { size: PEAK_RECORDS / 4, write: horizon('single') },
   'ten-lines': { size: 6, fixed: true, write: horizon('single') },
   postings: { size: 200e6, write: writePostings },
-  orders: { size: 200e6, write: writeOrders },
+  orders: { size: 175_000, write: writeOrders },
+  'mixed-orders': { size: 100_000, write: mixedOrders },
+  'many-orders': { size: 200_000, write: mixedOrders },
+  'few-orders': { size: 100, fixed: true, write: mixedOrders },
+  'many-measures': { size: 1_000_000, write: measures },
+  'few-measures': { size: 100, fixed: true, write: measures },
 };
 
 /** The folder, its files and their bytes, with the count and the sum that any right reading of them gives. */

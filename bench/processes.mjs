@@ -6,9 +6,9 @@ export const cache = join(root, '.cache', 'bench');
 export const node = process.execPath;
 export const main = join(root, 'dist', 'main.js');
 
-function finished([program, ...words], options) {
+function finished([program, ...words], { statuses = [0], ...options } = {}) {
   const result = spawnSync(program, words, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28, ...options });
-  if (result.status === 0) return result;
+  if (statuses.includes(result.status)) return result;
   const reason = result.error?.message ?? `${result.stderr ?? ''}${result.stdout?.slice(0, 2000) ?? ''}`;
   throw new Error(`${[program, ...words].slice(0, 8).join(' ')} failed\n${reason}`);
 }
@@ -16,8 +16,10 @@ function finished([program, ...words], options) {
 /** Runs a command to its end, and gives what it printed. */
 export const run = (command, options) => finished(command, options).stdout;
 
-export function measure(command) {
+/** `statuses` are the exit statuses that are not a failure of the run. */
+export function measure(command, statuses) {
   const { stdout, output } = finished(['python3', join(root, 'bench', 'measure.py'), ...command], {
+    statuses,
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
   return { stdout, ...JSON.parse(output[3]) };

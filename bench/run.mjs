@@ -16,9 +16,9 @@ ${cases.map(({ name }) => `  ${name}`).join('\n')}`;
 const megabytes = (bytes) => Math.round(bytes / 1e6);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function runOnce({ name = 'Waybill', before, command, totals }, expected) {
+function runOnce({ name = 'Waybill', before, command, statuses, totals, expected }) {
   before?.();
-  const measured = measure(command);
+  const measured = measure(command, statuses);
   const got = totals?.(measured.stdout) ?? expected;
   if (got.count !== expected.count || got.sum !== expected.sum) {
     throw new Error(`${name} got ${JSON.stringify(got)}, but the generator wrote ${JSON.stringify(expected)}`);
@@ -47,8 +47,10 @@ function runCase(chosen, scale, runs) {
   const scratch = join(cache, `scratch-${process.pid}`);
   mkdirSync(scratch, { recursive: true });
   try {
-    const { peer, waybill } = chosen.sides(files, scratch);
-    const pairs = Array.from({ length: runs }, () => [peer, waybill].map((side) => runOnce(side, files.expected)));
+    const { peer, waybill } = chosen.sides(files, scratch, scale);
+    const pairs = Array.from({ length: runs }, () =>
+      [peer, waybill].map((side) => runOnce({ expected: files.expected, ...side })),
+    );
     const [theirs, ours] = [0, 1].map((side) => summarise(pairs.map((pair) => pair[side])));
     const speed = `${(theirs.seconds / ours.seconds).toFixed(2)}x`;
     const size = `${megabytes(files.bytes)} MB`;

@@ -1,22 +1,18 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { startPostgres } from '../postgres.mjs';
-import { node, run, waybill } from '../processes.mjs';
+import { node, run } from '../processes.mjs';
 import { printedTotals } from '../totals.mjs';
+import { postgres, workspace } from '../workspaces.mjs';
 
 const totalsOf = (table) => `select sum(amount) as sum, count(*) as count from ${table}`;
 
 /** Each run starts from a new workspace, so it pays for making the ledger and the tables too. */
-function load(files, scratch, store = '') {
-  const workspace = join(scratch, 'workspace');
-  const command = (...words) => ['env', `WAYBILL_STORE=${store}`, ...waybill('-C', workspace, ...words)];
+function load(files, scratch, store) {
+  const space = workspace(store, scratch, 'bench', 'horizon-mi');
   return {
-    before() {
-      rmSync(workspace, { recursive: true, force: true });
-      run(waybill('init', workspace, '--example', 'horizon-mi'));
-    },
-    command: command('load', 'horizon-mi', ...files),
-    totals: () => JSON.parse(run(command('sql', '--json', totalsOf('mi_transaction'))))[0],
+    before: space.reset,
+    command: space.command('load', 'horizon-mi', ...files),
+    totals: () => space.row(totalsOf('mi_transaction')),
   };
 }
 
@@ -28,22 +24,15 @@ function onDuckdb({ folder, files }, scratch) {
     command: [node, 'bench/peers/duckdb-otx.mjs', folder, database],
     totals: printedTotals,
   };
-  return { peer, waybill: load(files, scratch) };
+  return { peer, waybill: load(files, scratch, 'duckdb') };
 }
 
-let server;
-
 function onPostgres({ files }, scratch) {
-  server ??= startPostgres();
-  const { psql, url } = server;
+  const { psql } = postgres();
   const csv = join(scratch, 'rows.csv');
-  const side = load(files, scratch, url('bench'));
-  const afresh = () => {
-    run(psql('postgres', 'drop database if exists bench', 'create database bench', 'checkpoint'));
-    side.before();
-  };
+  const side = load(files, scratch, 'postgres');
   // The peer copies the very rows that Waybill loads, into the same columns, with no index.
-  afresh();
+  side.before();
   run(side.command);
   run(psql('bench', `\\copy mi_transaction to '${csv}' csv`));
   const columns = run(
@@ -56,13 +45,13 @@ function onPostgres({ files }, scratch) {
   const peer = {
     name: 'psql \\copy',
     before() {
-      afresh();
+      side.before();
       run(psql('bench', `create table copied (${columns})`));
     },
     command: psql('bench', `\\copy copied from '${csv}' csv`),
     totals: () => printedTotals(run(psql('bench', totalsOf('copied')))),
   };
-  return { peer, waybill: { ...side, before: afresh } };
+  return { peer, waybill: side };
 }
 
 export default ['day', 'single'].flatMap((input) => [
