@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
 const usage = `Usage: node generate.mjs --out DIR [options]
-  --rows N     (default 10000; about 190000 fit in the contract's 20 MiB)
+  --rows N     (default 10000; about 200000 fit in the contract's 20 MiB)
   --date DAY   the balance date (default 2027-02-28)
   --seed N     (default 1)
 It prints the number of rows and the exact sum of BalanceLocal.`;

@@ -1,0 +1,2 @@
+# yaml-language-server: $schema=../../schemas/workspace.json
+time_zone: UTC
