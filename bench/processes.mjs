@@ -4,7 +4,7 @@ import { join } from 'node:path';
 export const root = join(import.meta.dirname, '..');
 export const cache = join(root, '.cache', 'bench');
 export const node = process.execPath;
-export const main = join(root, 'dist', 'main.js');
+export const main = join(root, 'dist', 'main.cjs');
 
 function finished([program, ...words], { statuses = [0], ...options } = {}) {
   const result = spawnSync(program, words, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28, ...options });

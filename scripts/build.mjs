@@ -1,24 +1,47 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 // Every command needs these three. Loaded file by file they take 150 ms; bundled, about a tenth of that.
 const bundled = ['commander', 'yaml', 'zod'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
+async function bundle(name, entry) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    write: false,
+    bundle: true,
+    // A bundle's constants become variables, which V8 reads afresh at each use. This writes the numbers in place.
+    minifySyntax: true,
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    external: Object.keys(dependencies).filter((dependency) => !bundled.includes(dependency)),
+    define: { 'import.meta.url': 'moduleUrl' },
+    logLevel: 'warning',
+  });
+  // A script has no `import()` of its own, so its launcher lends it one.
+  const body = outputFiles[0].text.replaceAll('await import("', 'await importModule("');
+  const ascii = body.replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const source = `(function (require, moduleUrl, importModule) {\n${ascii}\n})`;
+  writeFileSync(`dist/${name}.bundle.js`, source);
+  writeFileSync(`dist/${name}.cache`, new Script(source).createCachedData());
+  copyFileSync('scripts/launch.cjs', `dist/${name}.cjs`);
+  chmodSync(`dist/${name}.cjs`, 0o755);
+}
+
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { main: 'src/cli/main.ts', worker: 'src/reading/worker.ts' },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  // A bundle's constants become variables, which V8 reads afresh at each use. This writes the numbers in place.
-  minifySyntax: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  external: Object.keys(dependencies).filter((name) => !bundled.includes(name)),
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
-  logLevel: 'warning',
-});
+mkdirSync('dist');
+await bundle('main', 'src/cli/main.ts');
+await bundle('worker', 'src/reading/worker.ts');
+
+// V8 compiles a function when it is first called, so the cache is taken again after a real command.
+const main = JSON.stringify(resolve('dist/main.cjs'));
+const words = ['-C', 'template', 'check', 'payments', `template/samples/${readdirSync('template/samples')[0]}`];
+const warmUp = `const script = require(${main});
+  process.on('exit', () => require('node:fs').writeFileSync('dist/main.cache', script.createCachedData()));`;
+writeFileSync('dist/warm-up.cjs', warmUp);
+execFileSync(process.execPath, ['dist/warm-up.cjs', ...words]);
+rmSync('dist/warm-up.cjs');

@@ -4,7 +4,7 @@ source "$(dirname "$0")/install.sh"
 
 records=${1:-1000000}
 workspace=.cache/horizon-mi
-main=$PWD/dist/main.js
+main=$PWD/dist/main.cjs
 # The tour loads made-up rows, which must never reach a store that the user has set.
 unset WAYBILL_STORE
 

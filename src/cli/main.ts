@@ -1,7 +1,8 @@
-#!/usr/bin/env node
 import { runProgram } from './program.ts';
 
 // A failed write reaches whoever made it, through `send`. With no listener it would also end the process with a stack.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-process.exitCode = await runProgram(process.argv.slice(2));
+runProgram(process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+});

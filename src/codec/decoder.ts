@@ -37,12 +37,18 @@ export function cutsByType(layout: Layout): boolean[] {
   return [...types, !groups.some((group) => group.held)];
 }
 
+const lookingBack = new WeakMap<Layout['records'], boolean>();
+
 /** Whether reading a record depends on the records before it, or on the file's name. */
 export function looksBack({ records }: Layout): boolean {
   const top = (type: number): number => (records[type]!.repeatOf === undefined ? type : top(records[type]!.repeatOf));
-  return records.some((record) =>
-    targetsOf(steeringExpressions(record)).some(
-      (target) => target.of !== 'field' || top(target.record) !== top(record.index),
-    ),
-  );
+  const looks =
+    lookingBack.get(records) ??
+    records.some((record) =>
+      targetsOf(steeringExpressions(record)).some(
+        (target) => target.of !== 'field' || top(target.record) !== top(record.index),
+      ),
+    );
+  lookingBack.set(records, looks);
+  return looks;
 }

@@ -6,7 +6,7 @@ import { type Code, js, nothing, variable } from '../expression/code.ts';
 import { Emitter } from '../expression/javascript.ts';
 import type { Dialect } from './dialect.ts';
 import { needsPlace } from './fields.ts';
-import { cellCode, register } from './registers.ts';
+import { cellCode, register, rowCode } from './registers.ts';
 import type { Sink } from './sink.ts';
 import type { Setting } from './types/field-type.ts';
 
@@ -132,9 +132,8 @@ export class RecordCode {
 
   /** What the code for a field may use, given `row`. */
   prologue(record: RecordType): Code {
-    return js`const { batch } = ${this.sink}, rows = batch.rows[${record.index}], { states, numbers, spans } = rows;
-      const z = row * ${record.fields.length}, c = row * ${this.values ? record.fields.length : record.ruleCells};
-      let v = 0, q = 0, from = 0, to = 0, end = 0, state = 0;`;
+    return js`const { batch } = ${this.sink}; ${rowCode(record, this.values)} const { spans } = rows;
+      let v = 0, q = 0, from = 0, to = 0, end = 0;`;
   }
 
   /**

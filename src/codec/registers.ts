@@ -1,4 +1,4 @@
-import type { Field } from '../contract/model.ts';
+import type { Field, RecordType } from '../contract/model.ts';
 import { type Code, js, variable } from '../expression/code.ts';
 import { HEAP, INVALID, VALUE } from './batch.ts';
 import { textIn, wideIn } from './memory.ts';
@@ -6,13 +6,20 @@ import { textIn, wideIn } from './memory.ts';
 /** The variable that holds a field's latest value: null if it is empty or absent, and undefined if it is invalid. */
 export const register = (record: number, field: Field): Code => variable(js`field`, record, field.cell);
 
-/** Code for a cell's value in that form. It needs `batch`, `rows` and `row`, and a variable `state`. */
+/** Declares what `cellCode` needs besides `batch` and `row`: the row's first state is `z`, and its first cell `c`. */
+export function rowCode(record: RecordType, values: boolean): Code {
+  return js`const rows = batch.rows[${record.index}], { states, numbers } = rows;
+    const z = row * ${record.fields.length}, c = row * ${values ? record.fields.length : record.ruleCells};
+    let state = 0;`;
+}
+
+/** Code for a cell's value, in a register's form. */
 export function cellCode(field: Field): Code {
-  const at = js`row * rows.stride + ${field.cell}`;
-  const state = js`(state = rows.states[row * rows.width + ${field.cell}])`;
+  const at = js`c + ${field.cell}`;
+  const state = js`(state = states[z + ${field.cell}])`;
   const otherwise = js`state === ${INVALID} ? undefined : null`;
   if (field.type.kind === 'text')
     return js`(${state} <= ${HEAP} ? ${textIn}(batch, rows, ${at}, state) : ${otherwise})`;
-  if (field.type.kind === 'flag') return js`(${state} === ${VALUE} ? rows.numbers[${at}] === 1 : ${otherwise})`;
-  return js`(${state} === ${VALUE} ? rows.numbers[${at}] : state === ${HEAP} ? ${wideIn}(batch, rows, ${at}) : ${otherwise})`;
+  if (field.type.kind === 'flag') return js`(${state} === ${VALUE} ? numbers[${at}] === 1 : ${otherwise})`;
+  return js`(${state} === ${VALUE} ? numbers[${at}] : state === ${HEAP} ? ${wideIn}(batch, rows, ${at}) : ${otherwise})`;
 }

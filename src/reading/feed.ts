@@ -1,6 +1,6 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import type { Batch } from '../codec/batch.ts';
-import type { Stretch } from '../codec/decode.ts';
+import { type Stretch, splitStep } from '../codec/decode.ts';
 import { fill, type Input, inputOf, prefixed } from '../codec/input.ts';
 import { type OpenFile, openFile } from '../codec/open.ts';
 import { decodeHere, type Feed } from '../codec/read.ts';
@@ -65,7 +65,8 @@ export class SourceFeed implements Feed {
 
   batches(whole: Stretch, input: Input): AsyncIterable<Batch> {
     const workers = this.size === undefined ? undefined : this.workersFor(this.size);
-    return workers
+    // A file that cannot be split goes only to a worker with nothing else to do.
+    return workers && (workers.unfinished < workers.size || splitStep(this.layout, whole.dialect) > 0)
       ? decodeShared(this.layout, whole, this.file!.fd, this.size!, workers)
       : decodeHere(this.layout, whole, input);
   }

@@ -9,7 +9,7 @@ import { Workers } from './workers.ts';
 export type { Reading, ReadOptions };
 
 export interface ReaderSettings {
-  /** Worker threads; 0 reads everything on this one. */
+  /** Worker threads beside this one, which reads too. */
   readonly workers?: number;
   /** Workers start once this many bytes have been met, since starting one takes as long as reading that much. */
   readonly shareFrom?: number;
@@ -27,7 +27,10 @@ export class Reader {
   private expected = 0;
   private met = 0;
 
-  constructor({ workers = Math.min(availableParallelism(), MAX_WORKERS), shareFrom = 24 << 20 }: ReaderSettings = {}) {
+  constructor({
+    workers = Math.min(availableParallelism() - 1, MAX_WORKERS),
+    shareFrom = 24 << 20,
+  }: ReaderSettings = {}) {
     this.workers = new Workers(workers);
     this.shareFrom = shareFrom;
   }
@@ -75,7 +78,7 @@ export class Reader {
         reports[i] = reading.report;
       }
     };
-    const lanes = await Promise.allSettled(Array.from({ length: Math.max(this.workers.size, 1) }, lane));
+    const lanes = await Promise.allSettled(Array.from({ length: this.workers.size + 1 }, lane));
     for (const outcome of lanes) if (outcome.status === 'rejected') throw outcome.reason;
     return reports;
   }

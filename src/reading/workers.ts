@@ -27,6 +27,10 @@ export class Job {
     this.wake?.();
   }
 
+  get ready(): boolean {
+    return this.arrived.length > 0 || this.over;
+  }
+
   private async news(): Promise<void> {
     await new Promise<void>((wake) => Object.assign(this, { wake }));
   }
@@ -84,6 +88,10 @@ export class Workers {
     worker.on('error', fail).on('exit', () => fail(new Error('A worker thread stopped')));
     this.threads.push(thread);
     return thread;
+  }
+
+  get unfinished(): number {
+    return this.threads.reduce((count, { jobs }) => count + jobs.size, 0);
   }
 
   warm(): void {

@@ -1,4 +1,4 @@
-import { XmlDocument, XmlLibError, XsdValidator } from 'libxml2-wasm';
+import type { XmlDocument, XsdValidator } from 'libxml2-wasm';
 import { hasSecrets } from '../codec/fields.ts';
 import { withoutCtrlZ } from '../codec/fixed/bytes.ts';
 import { shortened } from '../codec/judge/wording.ts';
@@ -10,7 +10,11 @@ import { MAX_COPY_BYTES } from './document-copy.ts';
 
 const BIG_LINES = 1 << 22;
 
-function validatorOf({ name, text }: NonNullable<XmlFraming['xsd']>): { validator: XsdValidator; schema: XmlDocument } {
+async function validatorOf({
+  name,
+  text,
+}: NonNullable<XmlFraming['xsd']>): Promise<{ validator: XsdValidator; schema: XmlDocument }> {
+  const { XmlDocument, XsdValidator } = await import('libxml2-wasm');
   try {
     const schema = XmlDocument.fromString(text);
     return { validator: XsdValidator.fromDoc(schema), schema };
@@ -20,18 +24,19 @@ function validatorOf({ name, text }: NonNullable<XmlFraming['xsd']>): { validato
 }
 
 /** Holds a well-formed document, which has no DOCTYPE, to the layout's XSD. */
-export function schemaFindings(
+export async function schemaFindings(
   layout: Layout,
   xsd: NonNullable<XmlFraming['xsd']>,
   bytes: Buffer | undefined,
-): Finding[] {
+): Promise<Finding[]> {
   if (!bytes) {
     const message = `An XSD check takes documents of up to ${MAX_COPY_BYTES >> 20} MiB; remove \`xsd\` to read this one`;
     return [openingFault('too-long', message, null)];
   }
   // The reader passes over a final Ctrl-Z, and the validator would not.
   const content = bytes.subarray(0, withoutCtrlZ(bytes, 0, bytes.length));
-  const { validator, schema } = validatorOf(xsd);
+  const { validator, schema } = await validatorOf(xsd);
+  const { XmlDocument, XmlLibError } = await import('libxml2-wasm');
   let document: XmlDocument | undefined;
   try {
     document = XmlDocument.fromBuffer(content, { option: BIG_LINES });

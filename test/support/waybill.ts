@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { freshFolder } from './stores.ts';
 
 export const root = join(import.meta.dirname, '..', '..');
-export const main = join(root, 'dist', 'main.js');
+export const main = join(root, 'dist', 'main.cjs');
 
 /** The developer's own store must never be the one that a test writes to. */
 export const environment = (more = {}) => ({ ...process.env, WAYBILL_STORE: '', NO_COLOR: '', ...more });

@@ -5,7 +5,7 @@ import { type Code, join, js, nothing, variable } from '../../expression/code.ts
 import type { Value } from '../../expression/value.ts';
 import type { Automaton } from '../automaton.ts';
 import { type Batch, DETAIL, ENTRY, LINE, ROW, TYPE } from '../batch.ts';
-import { register } from '../registers.ts';
+import { register, rowCode } from '../registers.ts';
 import { type Mode, RuleCode } from './rule-code.ts';
 import { accumulator, initial, previous, rowNumber, State, waiting } from './state.ts';
 
@@ -65,7 +65,7 @@ class JudgeCode {
     const body = js`cursor = at;
       ${this.enter(position)}
       place = ${position};
-      line = batch.firstLine + batch.index[at * ${ENTRY} + ${LINE}];
+      ${this.state.readsLine ? js`line = batch.firstLine + batch.index[at * ${ENTRY} + ${LINE}];` : nothing}
       ${this.mode.values ? js`batch.parents[at] = heads[${depth}];` : nothing}
       ${head ? js`heads[${depth}] = batch.firstOrdinal + at;` : nothing}
       ${this.state.isNumbered(type) ? js`if (${rowNumber(type)} !== undefined) ${rowNumber(type)} += 1;` : nothing}
@@ -74,14 +74,14 @@ class JudgeCode {
       ${code.fill(false)} ${code.feeds('before')} ${code.rules(false)} ${code.required()} ${code.feeds('after')}
       ${this.lateness(position) ? js`${waiting(position)} = at;` : nothing}
       ${this.state.remembered(record).map((field) => js`${previous(type, field)} = ${register(type, field)};`)}`;
-    return js`function ${variable(js`visit`, position)}(at, row) { const rows = batch.rows[${type}]; let x, state; ${code.emitter.declarations()} ${body} }`;
+    return js`function ${variable(js`visit`, position)}(at, row) { ${rowCode(record, this.mode.values)} let x; ${code.emitter.declarations()} ${body} }`;
   }
 
   /** Visits each record of a type in the group that is closing, which its batch holds whole. */
   private eachOf(type: number, depth: number, name: Code, body: Code): Code {
     return js`for (let ${name} = Math.max(heads[${depth}] - batch.firstOrdinal, 0); ${name} < cursor; ${name}++) {
       if (batch.index[${name} * ${ENTRY} + ${TYPE}] !== ${type}) continue;
-      const rows = batch.rows[${type}], row = batch.index[${name} * ${ENTRY} + ${ROW}];
+      const row = batch.index[${name} * ${ENTRY} + ${ROW}]; ${rowCode(this.layout.records[type]!, this.mode.values)}
       ${body}
     }`;
   }
@@ -107,12 +107,12 @@ class JudgeCode {
         const feeds = own.flatMap(({ aggregate, total }) =>
           aggregate.feeds.filter((feed) => feed.record === type).map((feed) => code.feed(aggregate, total, feed)),
         );
-        return js`for (const row of ${variable(js`fed`, type)}) { const rows = batch.rows[${type}]; ${code.reload(records[type]!)} ${feeds} }`;
+        return js`for (const row of ${variable(js`fed`, type)}) { ${rowCode(records[type]!, this.mode.values)} ${code.reload(records[type]!)} ${feeds} }`;
       });
       const starts = own.map(({ aggregate, total }) => js`${total} = doubtful ? undefined : ${initial(aggregate)};`);
       work = js`const doubtful = ${own[0]!.total} === undefined; ${gather} ${this.eachOf(record.index, depth, js`at`, js`${code.reload(record)} ${starts} ${totals} ${work}`)}`;
     }
-    return js`if (${waiting(position)} !== null) { const at = ${waiting(position)}; let x, state; ${code.emitter.declarations()} place = ${position}; { ${work} } ${waiting(position)} = null; }`;
+    return js`if (${waiting(position)} !== null) { const at = ${waiting(position)}; let x; ${code.emitter.declarations()} place = ${position}; { ${work} } ${waiting(position)} = null; }`;
   }
 
   close(group: number): Code {

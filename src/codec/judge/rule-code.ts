@@ -114,7 +114,7 @@ export class RuleCode {
       const key = JSON.stringify(field.required, (_, value) => (typeof value === 'bigint' ? `${value}n` : value));
       byCondition.set(key, [...(byCondition.get(key) ?? []), field]);
     }
-    const stateOf = (field: Field): Code => js`rows.states[row * rows.width + ${field.cell}]`;
+    const stateOf = (field: Field): Code => js`states[z + ${field.cell}]`;
     const tests = [...byCondition.values()].map((fields) => {
       const located = locatedFields(fields).filter((field) => field.cell >= this.record.ruleCells);
       const lacks = (field: Field): Code =>

@@ -36,6 +36,10 @@ export class State {
     );
   }
 
+  get readsLine(): boolean {
+    return this.targets.some((target) => target.of === 'line_number');
+  }
+
   isNumbered(record: number): boolean {
     return this.targets.some((target) => target.of === 'row_number' && target.record === record);
   }

@@ -4,7 +4,7 @@ import { fieldNamed, steeringExpressions, targetsOf } from '../../contract/uses.
 import { type Code, js, nothing, variable } from '../../expression/code.ts';
 import { Emitter } from '../../expression/javascript.ts';
 import { type Batch, ENTRY, HEAP, ROW, TYPE, VALUE } from '../batch.ts';
-import { cellCode, register } from '../registers.ts';
+import { cellCode, register, rowCode } from '../registers.ts';
 import type { Report } from '../report.ts';
 import { codecs } from '../types/value.ts';
 import type { Output } from './output.ts';
@@ -30,7 +30,7 @@ export function putValue(output: Output, field: Field, width: number | undefined
 }
 
 export function cellsOf(output: Output, record: RecordType): Code {
-  return js`const { batch } = ${output}, rows = batch.rows[${record.index}], { states, numbers } = rows, c = row * ${record.fields.length};`;
+  return js`const { batch } = ${output}; ${rowCode(record, true)}`;
 }
 
 /** Compiles `write_TYPE(row, o)` for each type of a format in which repeats lie inside their record. */
@@ -100,7 +100,7 @@ export class LineCode {
       this.emitter = new Emitter((target) => this.variableFor(target));
       const code = body(record);
       return js`function ${variable(js`write`, record.index)}(row, o) {
-        ${cellsOf(output, record)} let out = ${output}.bytes, state, size; ${this.emitter.declarations()}
+        ${cellsOf(output, record)} let out = ${output}.bytes, size; ${this.emitter.declarations()}
         ${this.steering(record).map((field) => js`${register(record.index, field)} = ${cellCode(field)} ?? null;`)}
         ${code}
         return o;
