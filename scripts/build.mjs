@@ -35,7 +35,8 @@ async function bundle(name, entry) {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await bundle('main', 'src/cli/main.ts');
-await bundle('worker', 'src/reading/worker.ts');
+await bundle('decoder', 'src/reading/worker.ts');
+await bundle('packer', 'src/archive/worker.ts');
 
 // V8 compiles a function when it is first called, so the cache is taken again after a real command.
 const main = JSON.stringify(resolve('dist/main.cjs'));

@@ -3,7 +3,7 @@ import type { BigIntStats } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { Failure } from '../finding/failure.ts';
 import type { Source } from '../reading/source.ts';
-import type { Digest, DigestOptions } from './archive.ts';
+import type { Content, Digest, DigestOptions } from './archive.ts';
 import { fileFailure } from './file-failure.ts';
 import { BLOCK_BYTES } from './format.ts';
 
@@ -25,19 +25,22 @@ export async function digest(
     hash.update(block);
     size += block.length;
   }
-  const hex = hash.digest('hex');
+  return watched(source, before, { hash: hash.digest('hex'), size });
+}
 
+/** Gives content the test of whether its source still has it. `before` is a file's stamp from before it was read. */
+export async function watched(source: Source, before: string | null, content: Content): Promise<Digest> {
   const assertUnchanged = async (): Promise<void> => {
     // A stream has no times to compare, so it is read again.
     const same =
       'path' in source
         ? (await stampOf(source.path).catch(() => null)) === before
-        : (await digest(source)).hash === hex;
+        : (await digest(source)).hash === content.hash;
     if (!same)
       throw new Failure('outside', `${source.name} changed while it was being read. Try again once it is whole.`);
   };
   if ('path' in source) await assertUnchanged();
-  return { hash: hex, size, assertUnchanged };
+  return { ...content, assertUnchanged };
 }
 
 /** The time of the last change to the inode, unlike the modified time, cannot be set back by the writer. */

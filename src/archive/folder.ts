@@ -6,7 +6,7 @@ import { Failure } from '../finding/failure.ts';
 import type { Source } from '../reading/source.ts';
 import type { Archive, Digest, DigestOptions } from './archive.ts';
 import { fileFailure } from './file-failure.ts';
-import { pack } from './pack.ts';
+import { packAside } from './packers.ts';
 import { unpack } from './unpack.ts';
 
 /** Whether another machine's process is alive cannot be told, so its temporary file is kept until this old. */
@@ -32,7 +32,7 @@ class FolderArchive implements Archive {
     try {
       await makeFolder(this.incoming);
       await this.removeLeftovers();
-      const content = await writeSynced(temporary, (write) => pack(source, write, options));
+      const content = await packAside(source, temporary, options);
       const path = this.pathOf(content.hash);
       await makeFolder(dirname(path));
       // A file already there has the same bytes, unless it is damaged, and then this mends it.
@@ -96,21 +96,6 @@ function isRunning(pid: number): boolean {
     return process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== 'ESRCH';
-  }
-}
-
-async function writeSynced<T>(
-  path: string,
-  produce: (write: (bytes: Buffer) => Promise<void>) => Promise<T>,
-): Promise<T> {
-  const file = await open(path, 'wx', 0o640);
-  try {
-    // Unlike `write`, this goes on until every byte is written.
-    const result = await produce((bytes) => file.appendFile(bytes));
-    await file.sync();
-    return result;
-  } finally {
-    await file.close();
   }
 }
 

@@ -1,7 +1,8 @@
 // The stored form of one file, which docs/stores.md describes. Later versions must go on reading it.
 //   header | block… | index entry… | footer
 import { promisify } from 'node:util';
-import { brotliCompress, brotliDecompress, constants, crc32 } from 'node:zlib';
+import { isMainThread } from 'node:worker_threads';
+import { brotliCompress, brotliCompressSync, brotliDecompress, constants, crc32 } from 'node:zlib';
 import type { Content } from './archive.ts';
 
 export const VERSION = 1;
@@ -65,9 +66,11 @@ export function readIndex(tail: Buffer): Entry[] | null {
  * On transaction files, Brotli at quality 0 ran at 390 MB/s for a ratio of 4.4, and gzip's fastest at 180 for 4.7.
  * The large chunk lets most blocks finish in one trip to the thread pool.
  */
-export function compress(block: Buffer): Promise<Buffer> {
-  const chunkSize = Math.max(block.length >> 1, constants.Z_DEFAULT_CHUNK);
-  return promisify(brotliCompress)(block, { chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } });
+export async function compress(block: Buffer): Promise<Buffer> {
+  const chunkSize = Math.max(block.length >> 2, constants.Z_DEFAULT_CHUNK);
+  const options = { chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
+  // A worker does its own work, at its own priority.
+  return isMainThread ? promisify(brotliCompress)(block, options) : brotliCompressSync(block, options);
 }
 
 export function decompress(block: Buffer, length: number): Promise<Buffer> {

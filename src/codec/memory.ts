@@ -15,7 +15,7 @@ type ViewKind<T extends View> = { new (buffer: SharedArrayBuffer): T; BYTES_PER_
 function shared<T extends View>(kind: ViewKind<T>, length: number, old?: View): T {
   const view = new kind(new SharedArrayBuffer(length * kind.BYTES_PER_ELEMENT));
   // As bytes, since a span read as a float may be a NaN, whose bits a copy need not keep.
-  if (old) new Uint8Array(view.buffer).set(new Uint8Array(old.buffer));
+  if (old) Buffer.from(old.buffer).copy(Buffer.from(view.buffer));
   return view;
 }
 
@@ -35,11 +35,11 @@ function resize(rows: Rows, capacity: number, placed: boolean): Rows {
 }
 
 export function growRows(rows: Rows): void {
-  resize(rows, 2 * rows.records.length, rows.places.length > 0);
+  resize(rows, 4 * rows.records.length, rows.places.length > 0);
 }
 
 export function growIndex(batch: Batch): void {
-  batch.index = int32s(2 * batch.index.length, batch.index);
+  batch.index = int32s(4 * batch.index.length, batch.index);
 }
 
 export function growFaults(batch: Batch): void {
@@ -94,7 +94,8 @@ export function createBatch(layout: Layout, values: boolean): Batch {
 /** Empties a batch. Its states go back to `VALUE`, so that compiled code need store only the other ones. */
 export function resetBatch(batch: Batch): Batch {
   for (const rows of batch.rows) {
-    rows.states.fill(VALUE, 0, rows.count * rows.width);
+    // A typed array in shared memory is filled an element at a time, so take the widest.
+    if (rows.count) new Float64Array(rows.states.buffer).fill(VALUE, 0, Math.ceil((rows.count * rows.width) / 8));
     rows.count = 0;
   }
   return Object.assign(batch, {
@@ -147,7 +148,8 @@ export function textIn(batch: Batch, rows: Rows, at: number, state: number): str
   const known = recent[slot]!;
   let same = bits < 128 && known.length === length;
   for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === source[start + i];
-  if (!same) recent[slot] = source.toString('utf8', start, start + length);
+  // A key is interned, so a rule compares it with its own text by address.
+  if (!same) recent[slot] = Object.keys({ [source.toString('utf8', start, start + length)]: true })[0]!;
   return recent[slot]!;
 }
 

@@ -147,7 +147,9 @@ export class RecordCode {
         () => js`${steps.slice(part * ITEMS_IN_A_PART, (part + 1) * ITEMS_IN_A_PART).map((step) => step())}`,
       ),
     }));
-    return js`${parts.map(({ name, body }) => js`function ${name}(b, view, s, e, line, row, p) { ${this.prologue(record)} ${body} return p; }`)}
+    // One access ahead of every branch lets V8 check each array's kind and length once, and not once for each field.
+    const touch = js`q = b[0] + view.getUint8(0) ${record.fields.length ? js`+ states[z]` : nothing};`;
+    return js`${parts.map(({ name, body }) => js`function ${name}(b, view, s, e, line, row, p) { ${this.prologue(record)} ${touch} ${body} return p; }`)}
       function ${variable(js`read`, record.index, form)}(b, view, s, e, line) {
         const { batch } = ${this.sink}, own = batch.count;
         let p = s;

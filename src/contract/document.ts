@@ -1,4 +1,4 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Document as YamlDocument } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document as YamlDocument } from 'yaml';
 import type * as z from 'zod';
 import { ExpressionError } from '../expression/tree.ts';
 import { ContractFailure, type Problem } from '../finding/failure.ts';
@@ -37,19 +37,26 @@ const MAX_NODES = 1_000_000;
 
 function plainData(yaml: YamlDocument, top: Place, fail: (place: Place, message: string) => never): unknown {
   let nodes = 0;
+  // The library's own look-up walks the whole document for each alias.
+  const anchors = new Map<string, unknown>();
+  const anchored = new Set<unknown>();
   const startOf = (node: unknown, otherwise: number): number =>
     (node as { range?: number[] } | null)?.range?.[0] ?? otherwise;
 
   function plain(node: unknown, depth: number): unknown {
     if (++nodes > MAX_NODES || depth > 100) fail(top, 'the aliases in this file expand without end');
     if (isAlias(node)) {
-      const anchored =
-        node.resolve(yaml) ??
+      const target =
+        anchors.get(node.source) ??
         fail(
           { ...top, value: startOf(node, 0) },
           `no anchor is named \`${node.source}\`; quote text that starts with *`,
         );
-      return plain(anchored, depth + 1);
+      return plain(target, depth + 1);
+    }
+    if (isNode(node) && node.anchor && !anchored.has(node)) {
+      anchors.set(node.anchor, node);
+      anchored.add(node);
     }
     // YAML reads 007 as 7 and 1.10 as 1.1. A scalar that would not print as it was written stays text.
     if (isScalar(node))

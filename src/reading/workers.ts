@@ -73,7 +73,7 @@ export class Workers {
   }
 
   private spawn(): Thread {
-    const worker = new Worker(createRequire(import.meta.url).resolve('#worker'), { execArgv: [] });
+    const worker = new Worker(createRequire(import.meta.url).resolve('#decoder'), { execArgv: [] });
     const thread: Thread = { worker, layouts: new Set(), jobs: new Map() };
     worker.on('message', (reply: Reply) => {
       thread.jobs.get(reply.job)?.receive(reply);

@@ -182,7 +182,7 @@ export function judgeProgram(layout: Layout, automaton: Automaton, mode: Mode, h
       js`case ${position}: ${code.enter(position)} ${code.state.setRegisters(layout.records[record]!, undefined)} break;`,
   );
   return js`const host = ${host}, groups = new Int32Array(${groups.length}), heads = new Float64Array(${groups.length});
-    let batch, file, line = 0, cursor = 0, depth = 0, last = -1, place = -1, ${join(variables, js`, `)};
+    var batch, file, line = 0, cursor = 0, depth = 0, last = -1, place = -1, ${join(variables, js`, `)};
     function forget() { ${code.state.forget()} }
     function close(group) { switch (group) { ${groups.map((_, group) => code.close(group))} } }
     function closeTo(wanted) { for (; depth > wanted; depth--) close(groups[depth]); }

@@ -15,9 +15,11 @@ const NAME = 'waybill_feed';
  */
 export class Feeds {
   private readonly open = new Map<number, Feed>();
+  private readonly connection: DuckDBConnection;
   private opened = 0;
 
   constructor(connection: DuckDBConnection) {
+    this.connection = connection;
     const table = DuckDBTableFunction.create({
       name: NAME,
       parameterTypes: [INTEGER],
@@ -38,9 +40,13 @@ export class Feeds {
     const number = ++this.opened;
     this.open.set(number, feed);
     try {
+      // One thread reads a feed. If that is a background one, the caller's spins beside it and wastes a core.
+      await this.connection.run('set threads = 1');
       await use(`${NAME}(${number})`);
     } finally {
       this.open.delete(number);
+      // This fails only where the store has, which `use` reports.
+      if (this.open.size === 0) await this.connection.run('reset threads').catch(() => {});
     }
   }
 }

@@ -1,0 +1,17 @@
+import { constants, setPriority } from 'node:os';
+import { parentPort } from 'node:worker_threads';
+import { Failure } from '../finding/failure.ts';
+import { packToFile } from './pack.ts';
+import type { Packed, Parcel } from './packers.ts';
+
+// Loading is one chain of steps, and packing can use whatever time that leaves. Only Linux gives a thread its own priority.
+if (process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
+
+const reply = (packed: Packed): void => parentPort!.postMessage(packed);
+
+parentPort!.on('message', ({ source, path }: Parcel) => {
+  packToFile(source, path).then(
+    ({ hash, size }) => reply({ content: { hash, size } }),
+    (error) => reply({ error: { message: error.message, errno: error.errno, code: error.code, kind: error instanceof Failure ? error.kind : undefined } }),
+  );
+});
