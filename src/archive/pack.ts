@@ -6,11 +6,7 @@ import { BLOCKS_IN_HAND, digest } from './digest.ts';
 import { compress, type Entry, writeHeader, writeTail } from './format.ts';
 
 /** Hands `write` the stored form of a source, in order, so that it can go to a file or an upload. */
-async function pack(
-  source: Source,
-  write: (bytes: Buffer) => Promise<void>,
-  options?: DigestOptions,
-): Promise<Digest> {
+async function pack(source: Source, write: (bytes: Buffer) => Promise<void>, options?: DigestOptions): Promise<Digest> {
   const entries: Entry[] = [];
   const compressing: Promise<Buffer>[] = [];
   const writeOldest = async (): Promise<void> => {

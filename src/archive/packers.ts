@@ -16,7 +16,14 @@ export interface Parcel {
 
 export type Packed =
   | { readonly content: Content }
-  | { readonly error: { readonly message: string; readonly errno?: number; readonly code?: string; readonly kind?: FailureKind } };
+  | {
+      readonly error: {
+        readonly message: string;
+        readonly errno?: number;
+        readonly code?: string;
+        readonly kind?: FailureKind;
+      };
+    };
 
 /** A smaller file is packed in less time than a thread takes to start. */
 const LARGE_BYTES = 8 << 20;

@@ -12,6 +12,14 @@ const reply = (packed: Packed): void => parentPort!.postMessage(packed);
 parentPort!.on('message', ({ source, path }: Parcel) => {
   packToFile(source, path).then(
     ({ hash, size }) => reply({ content: { hash, size } }),
-    (error) => reply({ error: { message: error.message, errno: error.errno, code: error.code, kind: error instanceof Failure ? error.kind : undefined } }),
+    (error) =>
+      reply({
+        error: {
+          message: error.message,
+          errno: error.errno,
+          code: error.code,
+          kind: error instanceof Failure ? error.kind : undefined,
+        },
+      }),
   );
 });

@@ -70,7 +70,7 @@ export function directTarget(
   }
   columns.push({ name: '_file_id', source: { of: 'constant', type: { kind: 'integer', scale: 0 }, value: fileId } });
   if (table.columns.some(({ name }) => name === '_line')) columns.push({ name: '_line', source: { of: 'line' } });
-  return { table: table.table, record: recordOf(step), columns };
+  return { table: table.table, record: recordOf(step), columns, unordered: true };
 }
 
 /** A direct step needs a fact that comes after its first record, so its records must be staged after all. */

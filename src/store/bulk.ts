@@ -16,8 +16,8 @@ export interface Channel {
 
 /** A statement starts once this much is waiting for it, so that its own cost is spread over many rows. */
 const START_BYTES = 4 << 20;
-/** Room to go on encoding while DuckDB compresses a row group, which is 122,880 rows and some 25 MB. */
-const LIMIT_BYTES = 32 << 20;
+/** Room to go on encoding while DuckDB compresses its row groups. */
+const LIMIT_BYTES = 16 << 20;
 
 /**
  * Encodes on this thread while the store works on what came before. A connection runs one statement at a time, so

@@ -14,7 +14,6 @@ export interface DuckdbSettings {
   readonly path: string;
   /** DuckDB spills to disk past this. */
   readonly memoryMegabytes?: number;
-  readonly threads?: number;
   /** How long to wait for another process to let go of the file. By default, without end. */
   readonly waitSeconds?: number;
   /** Called once, if there is a wait. */
@@ -113,6 +112,8 @@ export interface ColumnDefinition {
  * a foreign key joins need a bulk append each.
  */
 export interface BulkTarget {
+  /** Whether many rows may be stored in any order, which lets several threads write them. */
+  readonly unordered?: boolean;
   readonly table: TableName;
   /** The record type's index. */
   readonly record: number;

@@ -10,6 +10,9 @@ import { formOf, VECTOR_ROWS, VectorBuffer, type VectorForm } from './vectors.ts
 
 /** A parcel of very long text is sent before it has all its rows. */
 const PARCEL_BYTES = 4 << 20;
+/** Cells lie row by row, so columns are copied a few rows at a time, while those rows are in the nearest cache. */
+const TILE_ROWS = 128;
+const LONG_BYTES = 2 << 20;
 
 interface Column {
   readonly destination: Destination;
@@ -24,6 +27,16 @@ interface Parcel {
 
 const sizeOf = (parcel: Parcel): number => parcel.vectors.reduce((bytes, vector) => bytes + vector.size, 0);
 
+const MAX_SHAPES = 8;
+const spares = new Map<string, Parcel[]>();
+
+/** Empty parcels pass from one file to the next. Making them afresh set off a full collection for each file. */
+function sparesFor(shape: string): Parcel[] {
+  if (!spares.has(shape) && spares.size === MAX_SHAPES) spares.clear();
+  if (!spares.has(shape)) spares.set(shape, []);
+  return spares.get(shape)!;
+}
+
 /** Carries rows into DuckDB as whole vectors. */
 export class VectorChannel implements Channel {
   waiting = 0;
@@ -34,7 +47,7 @@ export class VectorChannel implements Channel {
   private readonly execute: (sql: string) => Promise<unknown>;
   private filling: Parcel | null = null;
   private readonly ready: Parcel[] = [];
-  private readonly spare: Parcel[] = [];
+  private readonly spare: Parcel[];
 
   constructor(
     target: BulkTarget,
@@ -51,6 +64,7 @@ export class VectorChannel implements Channel {
     });
     // A feed needs a column, even where every value is a constant.
     if (this.columns.length === 0) this.addColumn('line', { of: 'line' });
+    this.spare = sparesFor(JSON.stringify(this.columns.map(({ destination }) => destination)));
     const names = target.columns.map(({ name }) => quoteName(name));
     this.insert = `insert into ${quoteTable(target.table)} (${names.join(', ')}) select ${values.join(', ')}`;
   }
@@ -62,9 +76,9 @@ export class VectorChannel implements Channel {
     for (let from = 0; from < rows.count; ) {
       const parcel = this.filling ?? this.spare.pop() ?? this.newParcel();
       this.filling = parcel;
-      const count = Math.min(rows.count - from, VECTOR_ROWS - parcel.count);
-      for (const [place, { cells }] of this.columns.entries())
-        parcel.vectors[place]!.fill(batch, cells, from, parcel.count, count);
+      const count = Math.min(rows.count - from, VECTOR_ROWS - parcel.count, TILE_ROWS);
+      for (let place = 0; place < this.columns.length; place++)
+        parcel.vectors[place]!.fill(batch, this.columns[place]!.cells, from, parcel.count, count);
       from += count;
       parcel.count += count;
       if (parcel.count === VECTOR_ROWS || sizeOf(parcel) > PARCEL_BYTES) this.seal();
@@ -90,7 +104,8 @@ export class VectorChannel implements Channel {
       this.handOver(chunk);
       onSent();
     };
-    return this.feeds.reading({ types, fill }, (from) => this.execute(`${this.insert} from ${from}`));
+    const long = this.waiting < LONG_BYTES ? undefined : this.target.unordered ? 'unordered' : 'ordered';
+    return this.feeds.reading({ types, fill, long }, (from) => this.execute(`${this.insert} from ${from}`));
   }
 
   private handOver(chunk: DataChunk): void {

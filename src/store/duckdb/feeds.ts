@@ -3,11 +3,21 @@ import type { DataChunk } from '@duckdb/node-bindings';
 
 export interface Feed {
   readonly types: readonly DuckDBType[];
+  /** A long feed is worth changing a setting for: `unordered` if several threads may read it at once. */
+  readonly long?: 'ordered' | 'unordered';
   /** Fills the chunk and sets its size. No rows end the statement. */
   fill(chunk: DataChunk): void;
 }
 
+/** More threads than this would only wait for the one that fills their chunks. */
+const MAX_READERS = 4;
 const NAME = 'waybill_feed';
+const SETTINGS = {
+  // One thread then reads the feed. If that is a background one, the caller's spins beside it and wastes a core.
+  ordered: ['threads', '1'],
+  // One thread compresses while another waits for its next chunk, which took a fifth off a large load.
+  unordered: ['preserve_insertion_order', 'false'],
+} as const;
 
 /**
  * A table function whose rows come from this thread. Under `insert … select`, DuckDB compresses and writes them on
@@ -29,7 +39,7 @@ export class Feeds {
         for (const [place, type] of feed.types.entries()) info.addResultColumn(`c${place}`, type);
         info.setBindData({ number: info.getParameter(0) });
       },
-      initFunction: () => {},
+      initFunction: (info) => info.setMaxThreads(MAX_READERS),
       mainFunction: (info, output) => this.open.get((info.bindData as { number: number }).number)!.fill(output.chunk),
     });
     connection.registerTableFunction(table);
@@ -39,14 +49,14 @@ export class Feeds {
   async reading(feed: Feed, use: (from: string) => Promise<unknown>): Promise<void> {
     const number = ++this.opened;
     this.open.set(number, feed);
+    const [setting, value] = feed.long ? SETTINGS[feed.long] : [];
     try {
-      // One thread reads a feed. If that is a background one, the caller's spins beside it and wastes a core.
-      await this.connection.run('set threads = 1');
+      if (setting) await this.connection.run(`set ${setting} = ${value}`);
       await use(`${NAME}(${number})`);
     } finally {
       this.open.delete(number);
       // This fails only where the store has, which `use` reports.
-      if (this.open.size === 0) await this.connection.run('reset threads').catch(() => {});
+      if (setting) await this.connection.run(`reset ${setting}`).catch(() => {});
     }
   }
 }

@@ -18,7 +18,6 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
   const path = resolve(settings.path);
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: `${settings.memoryMegabytes ?? DEFAULT_MEGABYTES}MiB`,
-    ...(settings.threads === undefined ? {} : { threads: String(settings.threads) }),
     temp_directory: `${path}.tmp`,
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
