@@ -1,4 +1,5 @@
 // Runs Waybill and a peer in turn on the same files, as whole processes, and prints a Markdown table of the medians.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
@@ -16,8 +17,10 @@ ${cases.map(({ name }) => `  ${name}`).join('\n')}`;
 const megabytes = (bytes) => Math.round(bytes / 1e6);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function runOnce({ name = 'Waybill', before, command, statuses, totals, expected }) {
+function runOnce({ name = 'Waybill', before, command, statuses, totals, expected, inputs }) {
   before?.();
+  // Both sides start with their files in memory, whatever the system has dropped since.
+  execFileSync('cat', inputs, { stdio: 'ignore' });
   const measured = measure(command, statuses);
   const got = totals?.(measured.stdout) ?? expected;
   if (got.count !== expected.count || got.sum !== expected.sum) {
@@ -49,7 +52,7 @@ function runCase(chosen, scale, runs) {
   try {
     const { peer, waybill } = chosen.sides(files, scratch, scale);
     const pairs = Array.from({ length: runs }, () =>
-      [peer, waybill].map((side) => runOnce({ expected: files.expected, ...side })),
+      [peer, waybill].map((side) => runOnce({ expected: files.expected, inputs: files.files, ...side })),
     );
     const [theirs, ours] = [0, 1].map((side) => summarise(pairs.map((pair) => pair[side])));
     const speed = `${(theirs.seconds / ours.seconds).toFixed(2)}x`;

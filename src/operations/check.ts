@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import type { Layout } from '../contract/model.ts';
-import { Reader } from '../reading/reader.ts';
 import type { Source } from '../reading/source.ts';
 import { checkedFile, contractArgument, unclaimedFile } from './checked-file.ts';
 import { outcomeOfFiles } from './file-result.ts';
 import { inputFile, sizeOf } from './input-file.ts';
 import { operation } from './operation.ts';
+import { openReader } from './reader.ts';
 
 export const check = operation({
   summary: 'Check files against a layout. It needs no database and changes nothing.',
@@ -17,8 +17,7 @@ export const check = operation({
 
   async run(input, context) {
     const files = input.files.map((path) => inputFile(path, context.workspace.directory));
-    const reader = new Reader().expect(sizeOf(files));
-    context.defer(() => reader.close());
+    const reader = openReader(context, files);
     const contract = context.workspace.contracts.resolve(input.contract);
     const layoutOf = ({ name }: Source): Layout | undefined => contract.layoutFor(name);
     const claimed = files.filter((file) => layoutOf(file.source));

@@ -3,13 +3,13 @@ import type { Layout, RecordType } from '../contract/model.ts';
 import { type FormatName, formats } from '../convert/formats.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
-import { Reader } from '../reading/reader.ts';
 import { type CheckedFile, checkedFile, contractArgument, unclaimedFile } from './checked-file.ts';
 import { Conversion, type Written } from './conversion.ts';
 import { outcomeOfFiles } from './file-result.ts';
 import { inputFile } from './input-file.ts';
 import { operation } from './operation.ts';
 import { isFolder } from './output-file.ts';
+import { openReader } from './reader.ts';
 
 function recordNamed(name: string, layout: Layout): RecordType {
   const type = layout.records.find((each) => each.name === name);
@@ -50,8 +50,7 @@ export const convert = operation({
     const record = input.record === undefined ? undefined : recordNamed(input.record, layout);
     const request = { layout, fileName, to, record, out, intoFolder: out !== undefined && isFolder(out, file) };
 
-    const reader = new Reader();
-    context.defer(() => reader.close());
+    const reader = openReader(context, [file]);
     // Printed rows cannot be taken back, so they go on to the end. Any other output is given up at the first error.
     const printing = out === undefined && format.text;
     return format.within(

@@ -6,11 +6,12 @@ import { type Bound, bind } from '../engine/bind.ts';
 import type { Engine, Transact } from '../engine/engine.ts';
 import { rehearse } from '../engine/rehearsal.ts';
 import { ensureTarget, targetsOf } from '../engine/targets.ts';
-import { Reader } from '../reading/reader.ts';
+import type { Reader } from '../reading/reader.ts';
 import type { TableDescription } from '../store/description.ts';
 import type { Intent } from '../store/ledger/acts.ts';
 import type { Store } from '../store/store.ts';
 import type { Context } from './context.ts';
+import { openReader } from './reader.ts';
 
 export const dryRun = z.boolean().default(false).describe('show what would change, and change nothing');
 export const reason = z
@@ -29,6 +30,8 @@ export interface Errand {
   readonly kind: Intent['kind'];
   readonly reason?: string;
   readonly dryRun: boolean;
+  /** One whose workers have been starting while the store opened. */
+  readonly reader?: Reader;
   /** Told of each further stretch of a file that has been read. */
   readonly onProgress?: (bytes: number) => void;
 }
@@ -40,8 +43,7 @@ export function withEngine<T>(
   errand: Errand,
   job: (engine: Engine) => Promise<T>,
 ): Promise<T> {
-  const reader = new Reader();
-  context.defer(() => reader.close());
+  const reader = errand.reader ?? openReader(context);
   const read: Engine['read'] = (layout, source, each) => {
     let reached = 0;
     const onProgress = (offset: number): void => {

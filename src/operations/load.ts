@@ -6,6 +6,7 @@ import { outcomeOfFiles } from './file-result.ts';
 import { inputFile } from './input-file.ts';
 import { type Acted, actedOn } from './ledger-result.ts';
 import { operation } from './operation.ts';
+import { openReader } from './reader.ts';
 import { openSchema } from './store.ts';
 
 export const load = operation({
@@ -22,6 +23,7 @@ export const load = operation({
     workspace.require();
     const contract = workspace.contracts.interface(input.interface);
     const inputs = input.files.map((path) => inputFile(path, workspace.directory));
+    const reader = openReader(context, inputs);
     const files = await arrivingFiles(context, inputs, !input.dryRun);
     // The first file is archived while the store opens. A failure is met when it is awaited.
     files[0]!.content().catch(() => {});
@@ -33,7 +35,7 @@ export const load = operation({
     const acted = await withEngine(
       context,
       store,
-      { kind: 'load', dryRun: input.dryRun, onProgress },
+      { kind: 'load', dryRun: input.dryRun, onProgress, reader },
       async (engine) => {
         const ids = await receive(engine, await readyInterface(engine, contract), files);
         return actedOn(engine, ids, input.dryRun);

@@ -1,6 +1,14 @@
+import { typeOf } from '../../expression/value.ts';
 import type { Finding } from '../../finding/finding.ts';
 import type { Transaction } from '../store.ts';
-import { insertRows, storable } from './rows.ts';
+import { storable } from './rows.ts';
+
+const COLUMNS = ['file_id', 'position', 'severity', 'code', 'line', 'record', 'field', 'message', 'detail'].map(
+  (name) => ({
+    name,
+    type: typeOf(['file_id', 'position', 'line'].includes(name) ? 'integer' : 'text'),
+  }),
+);
 
 /** Puts these in the place of a file's earlier findings. */
 export async function saveFindings(
@@ -9,21 +17,18 @@ export async function saveFindings(
   findings: readonly Finding[],
 ): Promise<void> {
   await transaction.run('delete from waybill.finding where file_id = $1', [fileId]);
-  await insertRows(
-    transaction,
-    'finding',
-    findings.map(({ severity, code, line, record, field, message, ...detail }, position) => ({
-      file_id: fileId,
-      position,
-      severity,
-      code,
-      line,
-      record,
-      field,
-      message: storable(message),
-      detail: JSON.stringify(detail),
-    })),
-  );
+  const rows = findings.map(({ severity, code, line, record, field, message, ...detail }, position) => [
+    fileId,
+    position,
+    severity,
+    code,
+    line,
+    record,
+    field,
+    storable(message).toWellFormed(),
+    JSON.stringify(detail),
+  ]);
+  await transaction.appendRows({ schema: 'waybill', name: 'finding' }, COLUMNS, rows);
 }
 
 type StoredFinding = Pick<Finding, 'severity' | 'code' | 'line' | 'record' | 'field' | 'message'> & {
