@@ -40,7 +40,14 @@ await bundle('packer', 'src/archive/worker.ts');
 
 // V8 compiles a function when it is first called, so the cache is taken again after a real command.
 const main = JSON.stringify(resolve('dist/main.cjs'));
-const words = ['-C', 'template', 'check', 'payments', `template/samples/${readdirSync('template/samples')[0]}`];
+const example = 'examples/horizon-mi';
+const words = [
+  '-C',
+  example,
+  'check',
+  'horizon-mi',
+  ...readdirSync(`${example}/samples`).map((name) => `samples/${name}`),
+];
 const warmUp = `const script = require(${main});
   process.on('exit', () => require('node:fs').writeFileSync('dist/main.cache', script.createCachedData()));`;
 writeFileSync('dist/warm-up.cjs', warmUp);
