@@ -34,7 +34,7 @@ export const backoutCommand = command({
   positional: ['id'],
   examples: ["waybill backout 12 --reason 'sent in error' --dry-run"],
   draw: (result, screen) => [
-    ...result.undone.map((change) => `${change.table} is as it was before the file's ${changeText(change)}`),
+    ...result.undone.map((change) => `Undone in ${change.table}: ${changeText(change)}`),
     ...draw({ ...result, files: result.files.map((file) => ({ ...file, findings: [] })) }, screen),
   ],
 });
