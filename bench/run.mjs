@@ -11,7 +11,7 @@ const families = readdirSync(join(import.meta.dirname, 'cases')).map((file) => i
 const cases = (await Promise.all(families)).flatMap((family) => family.default);
 
 const usage = `Usage: npm run bench -- [NAME...] [--scale 1] [--runs 3]
-A name chooses every case that contains it:
+A name chooses its case, and a part of one every case that contains it:
 ${cases.map(({ name }) => `  ${name}`).join('\n')}`;
 
 const megabytes = (bytes) => Math.round(bytes / 1e6);
@@ -66,7 +66,8 @@ function runCase(chosen, scale, runs) {
 const options = { scale: { type: 'string', default: '1' }, runs: { type: 'string', default: '3' } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true, strict: false });
 const [scale, runs] = [Number(values.scale), Number(values.runs)];
-const matches = (word) => cases.filter(({ name }) => name.includes(word));
+const isName = (word) => cases.some(({ name }) => name === word);
+const matches = (word) => cases.filter(({ name }) => (isName(word) ? name === word : name.includes(word)));
 const understood =
   Object.keys(values).every((key) => key in options) && positionals.every((word) => matches(word).length > 0);
 if (!understood || !(scale > 0) || !(runs >= 1)) {

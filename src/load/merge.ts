@@ -10,7 +10,7 @@ import type { Keys } from './keys.ts';
 import { applyRules } from './rules.ts';
 import type { Run } from './run.ts';
 import { stateColumn, valueColumn } from './stage.ts';
-import { materialise } from './work.ts';
+import { analyse, materialise } from './work.ts';
 
 /** What the merged row keeps of the incoming one: its place, what rules read, and which fields were invalid. */
 function carried(run: Run): string[] {
@@ -139,6 +139,11 @@ export async function mergeByKey(run: Run, keys: Keys, stored: string): Promise<
     const query = `select ${columns.join(', ')} from ${keys.round(number)} s left join (${before}) o on ${on}`;
     if (number === 1) merged = await materialise(work.transaction, 'merged', query);
     else await work.transaction.run(`insert into ${merged} ${query}`);
+    // Later rounds are small, and without these each of their rules would read every row of the first.
+    if (number === 2 && work.transaction.dialect.needsIndexes) {
+      await work.transaction.script(`create index on ${merged} (_round); create index on ${merged} (_row)`);
+      await analyse(work.transaction, merged);
+    }
     const round = `s._round = ${number}`;
     const judged = allOf(
       round,
