@@ -15,7 +15,9 @@ export async function requireFile(transaction: Transaction, id: number): Promise
 export function lookUp(engine: Engine, id: number): Promise<[FileEntry, FileEntry[]]> {
   return engine.transact(async (transaction) => {
     const entry = await requireFile(transaction, id);
-    return [entry, await groupOf(transaction, entry)];
+    const group = await groupOf(transaction, entry);
+    // Another act may commit between the two statements, and the file's status must be the one that its group has.
+    return [group.find((file) => file.id === id) ?? entry, group];
   });
 }
 
