@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 const source = join(import.meta.dirname, '..', 'src');
 
 const pure = ['finding', 'expression', 'contract', 'codec'];
-const belowEngine = [...pure, 'workspace', 'reading', 'convert', 'store', 'load', 'archive'];
+const belowEngine = [...pure, 'workspace', 'reading', 'convert', 'store', 'load', 'archive', 'transport', 'notify'];
 
 /** What each folder of src/ may import: whole folders, or single files. */
 const allowed = {
@@ -18,7 +18,8 @@ const allowed = {
   store: ['finding', 'expression', 'contract/model.ts', 'codec/batch.ts'],
   convert: [...pure, 'store'],
   load: ['finding', 'expression', 'contract', 'codec/batch.ts', 'store'],
-  archive: ['finding', 'reading/source.ts'],
+  transport: ['finding', 'contract'],
+  archive: ['finding', 'reading/source.ts', 'transport'],
   engine: belowEngine,
   authoring: ['finding', 'expression', 'contract'],
   operations: ['authoring', ...belowEngine, 'engine'],

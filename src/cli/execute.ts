@@ -13,6 +13,7 @@ export interface GlobalOptions {
   readonly workspace?: string;
   readonly json?: boolean;
   readonly now?: string;
+  readonly env?: string;
 }
 
 function userName(): string {
@@ -37,8 +38,10 @@ export async function execute(command: Command, input: object, options: GlobalOp
   const caller: Caller = {
     directory: options.workspace,
     now: options.now,
+    env: options.env,
     environment: process.env,
     actor: userName(),
+    role: 'admin',
     // A bar would be torn by rows that scroll past on the same terminal.
     progress: (progress) => (streamed && stdout.isTTY ? undefined : bar.show(progress)),
     notice: (message) => {

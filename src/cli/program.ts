@@ -21,6 +21,7 @@ function topParser(): Parser {
   return new Parser('waybill')
     .description('Checks, loads and writes the files that systems exchange, from one contract for each interface.')
     .option('-C, --workspace <dir>', 'the workspace (default: the nearest folder above that holds waybill.yaml)')
+    .option('--env <name>', "use the store, endpoints and channels of one of waybill.yaml's environments")
     .option('--json', 'print the result as JSON')
     .option('--now <time>', 'set the clock to this ISO time; the effects are real')
     .configureHelp({ showGlobalOptions: true })

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { endpointSchema } from './endpoint.ts';
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -8,25 +9,37 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
-export const DEFAULT_STORE = '.waybill/store.duckdb';
+/** Whatever reaches outside the workspace. An environment has all of these of its own. */
+const places = {
+  store: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'Where rows and the ledger go: the path of a DuckDB file, by default .waybill/store.duckdb, or a postgres:// URL. ' +
+        'It may hold ${NAME}, ${NAME:-default} and ${file:PATH}. WAYBILL_STORE overrides it, except under --env.',
+    ),
+  endpoints: z.record(z.string(), endpointSchema).default({}).describe('Where files are collected and delivered.'),
+};
+
+export const placeKeys = Object.keys(places);
 
 /** The keys of waybill.yaml. */
 export const workspaceSchema = z
   .strictObject({
-    store: z
-      .string()
-      .min(1)
-      .default(DEFAULT_STORE)
-      .describe(
-        'Where rows and the ledger go: the path of a DuckDB file, or a postgres:// URL. ' +
-          'It may hold ${NAME}, ${NAME:-default} and ${file:PATH}. WAYBILL_STORE overrides it.',
-      ),
+    ...places,
     time_zone: z
       .string()
       .refine(isTimeZone, { error: ({ input }) => `\`${input}\` is not a time zone; write one such as Europe/London` })
       .default('UTC')
       .describe('The IANA time zone of local times, such as Europe/London.'),
+    environments: z
+      .record(z.string().regex(/^\w[\w-]*$/, 'expected letters, digits, - and _'), z.strictObject(places))
+      .default({})
+      .describe('Other stores, endpoints and channels, which --env NAME chooses together. Nothing is inherited.'),
   })
   .meta({ title: 'Waybill workspace' });
 
-export type WorkspaceSettings = z.output<typeof workspaceSchema>;
+export type WorkspaceSource = z.output<typeof workspaceSchema>;
+/** Those of one environment. */
+export type WorkspaceSettings = Omit<WorkspaceSource, 'environments'>;

@@ -3,10 +3,11 @@ import type { Layout } from '../contract/model.ts';
 import type { Reading } from '../reading/reader.ts';
 import type { Source } from '../reading/source.ts';
 import { type Intent, recordAct } from '../store/ledger/acts.ts';
-import type { Transaction } from '../store/store.ts';
+import type { Transaction, TransactionOptions } from '../store/store.ts';
+import type { Endpoint } from '../transport/transport.ts';
 
 /** Runs one transaction's worth of work. It is undone if `work` throws. */
-export type Transact = <T>(work: (transaction: Transaction) => Promise<T>) => Promise<T>;
+export type Transact = <T>(work: (transaction: Transaction) => Promise<T>, options?: TransactionOptions) => Promise<T>;
 
 /** What the engine is handed, for one command. */
 export interface Engine {
@@ -15,6 +16,18 @@ export interface Engine {
   /** With `each`, the batches have every finding and keep their failed records. */
   read(layout: Layout, source: Source, each: boolean): Reading;
   now(): Date;
+  readonly timeZone: string;
+  /** Its transactions are all rolled back in the end, and nothing outside the store may be changed. */
+  readonly dryRun: boolean;
+  endpoint(name: string): Promise<Endpoint>;
+  /** A new folder, which is removed when the command ends. */
+  scratch(): string;
+  /** Asks for work to stop at its next safe point. */
+  readonly signal: AbortSignal;
+  /** Runs `work`, which may take many transactions, while no other process or job runs any under this name. */
+  exclusive<T>(name: string, work: () => Promise<T>): Promise<T>;
+  /** Says something that is no part of the result. */
+  notice(message: string): void;
   readonly intent: Intent;
   /** The ids of the acts that it has begun, by which the command finds every file that it changed. */
   readonly acts: number[];

@@ -1,6 +1,8 @@
 import type { Environment } from '../workspace/secrets.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { clockAt } from './clock.ts';
+import type { Role } from './operation.ts';
+import { Premises } from './premises.ts';
 import { Scratch } from './scratch.ts';
 
 /** In bytes. `total` is 0 where it is not known. */
@@ -16,9 +18,14 @@ export interface Caller {
   readonly directory?: string;
   /** An ISO time at which the clock stands. */
   readonly now?: string;
+  /** One of waybill.yaml's `environments`. */
+  readonly env?: string;
   readonly environment: Environment;
   /** Who is asking, for the audit trail. */
   readonly actor: string;
+  readonly role: Role;
+  /** Asks for the work to stop at its next safe point. */
+  readonly signal?: AbortSignal;
   progress(progress: Progress): void;
   /** Says something that is no part of the result, such as why there is a wait. */
   notice(message: string): void;
@@ -28,17 +35,29 @@ export interface Caller {
   readonly outputIsShown: boolean;
 }
 
+/** What a service keeps from one operation to the next. */
+export interface Lent {
+  readonly premises: Premises;
+  /** By default it is read afresh. */
+  readonly workspace?: Workspace;
+}
+
 /** One operation's surroundings. Whoever makes it closes it. */
 export class Context {
   readonly caller: Caller;
   readonly workspace: Workspace;
+  readonly premises: Premises;
+  readonly signal: AbortSignal;
   readonly now: () => Date;
   readonly scratch = new Scratch();
   readonly #deferred: (() => unknown)[] = [];
 
-  constructor(caller: Caller) {
+  constructor(caller: Caller, lent?: Lent) {
     this.caller = caller;
-    this.workspace = new Workspace(caller.directory, caller.environment);
+    this.workspace = lent?.workspace ?? new Workspace(caller.directory, caller.environment, caller.env);
+    this.premises = lent?.premises ?? new Premises();
+    if (!lent) this.defer(() => this.premises.close());
+    this.signal = caller.signal ?? new AbortController().signal;
     this.now = clockAt(caller.now, () => this.workspace.timeZone());
   }
 

@@ -6,11 +6,12 @@ import { type Bound, bind } from '../engine/bind.ts';
 import type { Engine, Transact } from '../engine/engine.ts';
 import { rehearse } from '../engine/rehearsal.ts';
 import { ensureTarget, targetsOf } from '../engine/targets.ts';
-import type { Reader } from '../reading/reader.ts';
 import type { TableDescription } from '../store/description.ts';
 import type { Intent } from '../store/ledger/acts.ts';
 import type { Store } from '../store/store.ts';
+import type { Endpoint } from '../transport/transport.ts';
 import type { Context } from './context.ts';
+import { openEndpoint } from './endpoints.ts';
 import { openReader } from './reader.ts';
 
 export const dryRun = z.boolean().default(false).describe('show what would change, and change nothing');
@@ -30,11 +31,21 @@ export interface Errand {
   readonly kind: Intent['kind'];
   readonly reason?: string;
   readonly dryRun: boolean;
-  /** One whose workers have been starting while the store opened. */
-  readonly reader?: Reader;
   /** Told of each further stretch of a file that has been read. */
   readonly onProgress?: (bytes: number) => void;
 }
+
+function endpointOf({ workspace, premises }: Context, name: string): Promise<Endpoint> {
+  const key = JSON.stringify([name, workspace.settings().endpoints[name]]);
+  return premises.endpoint(key, () => openEndpoint(workspace, name));
+}
+
+/** The transaction does nothing but hold the lock, so a process that dies lets go of it. */
+const exclusively = <T>(store: Store, name: string, work: () => Promise<T>): Promise<T> =>
+  store.transaction(async (transaction) => {
+    await transaction.lock(name);
+    return work();
+  });
 
 /** In a dry run `job` may be started more than once, so it must keep nothing from one start to the next. */
 export function withEngine<T>(
@@ -43,7 +54,7 @@ export function withEngine<T>(
   errand: Errand,
   job: (engine: Engine) => Promise<T>,
 ): Promise<T> {
-  const reader = errand.reader ?? openReader(context);
+  const reader = openReader(context);
   const read: Engine['read'] = (layout, source, each) => {
     let reached = 0;
     const onProgress = (offset: number): void => {
@@ -58,10 +69,17 @@ export function withEngine<T>(
       archive: openArchive(context.workspace.archivePath()),
       read,
       now: context.now,
+      timeZone: context.workspace.timeZone(),
+      dryRun: errand.dryRun,
+      endpoint: (name) => endpointOf(context, name),
+      scratch: () => context.scratch.folder(),
+      signal: context.signal,
+      exclusive: (name, work) => (errand.dryRun ? work() : exclusively(store, name, work)),
+      notice: (message) => context.caller.notice(message),
       intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
       acts: [],
     });
-  return errand.dryRun ? rehearse(store, run) : run((work) => store.transaction(work));
+  return errand.dryRun ? rehearse(store, run) : run((work, options) => store.transaction(work, options));
 }
 
 /** Makes or widens the interface's tables, and checks its contract against them. */

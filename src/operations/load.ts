@@ -23,7 +23,7 @@ export const load = operation({
     workspace.require();
     const contract = workspace.contracts.interface(input.interface);
     const inputs = input.files.map((path) => inputFile(path, workspace.directory));
-    const reader = openReader(context, inputs);
+    openReader(context, inputs);
     const files = await arrivingFiles(context, inputs, !input.dryRun);
     // The first file is archived while the store opens. A failure is met when it is awaited.
     files[0]!.content().catch(() => {});
@@ -35,7 +35,7 @@ export const load = operation({
     const acted = await withEngine(
       context,
       store,
-      { kind: 'load', dryRun: input.dryRun, onProgress, reader },
+      { kind: 'load', dryRun: input.dryRun, onProgress },
       async (engine) => {
         const ids = await receive(engine, await readyInterface(engine, contract), files);
         return actedOn(engine, ids, input.dryRun);

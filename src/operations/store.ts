@@ -12,16 +12,16 @@ import type { Store } from '../store/store.ts';
 import type { Context } from './context.ts';
 import { csvRows } from './csv-rows.ts';
 
-/** For a command that needs none of the user's tables. The store closes with the context. */
+/** For a command that needs none of the user's tables. */
 export async function openLedger(context: Context): Promise<Store> {
   const address = context.workspace.storeAddress();
   const onWait = ({ pid }: { readonly pid: number | null }): void =>
     context.caller.notice(
       `Waiting for ${pid === null ? 'another process' : `process ${pid}`} to finish with the store`,
     );
-  const store = await openStore(address.kind === 'duckdb' ? { ...address, onWait } : address);
-  context.defer(() => store.close());
-  await migrateLedger(store, ledgerVersions);
+  const { premises } = context;
+  const store = await premises.store(() => openStore(address.kind === 'duckdb' ? { ...address, onWait } : address));
+  await premises.prepare('ledger', '', () => migrateLedger(store, ledgerVersions));
   return store;
 }
 
@@ -69,8 +69,11 @@ export async function openSchema(context: Context): Promise<Store> {
       ).length > 0
     );
   };
-  await applyMigrations(store, context.workspace.migrations(), { supply });
-  await seedReference(store, references, csvRows);
+  const migrations = context.workspace.migrations();
+  await context.premises.prepare('schema', JSON.stringify([migrations, references]), async () => {
+    await applyMigrations(store, migrations, { supply });
+    await seedReference(store, references, csvRows);
+  });
   return store;
 }
 

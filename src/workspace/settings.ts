@@ -1,5 +1,5 @@
-import { type WorkspaceSettings, workspaceSchema } from '../contract/workspace.ts';
-import { ContractFailure } from '../finding/failure.ts';
+import { placeKeys, type WorkspaceSettings, type WorkspaceSource, workspaceSchema } from '../contract/workspace.ts';
+import { ContractFailure, Failure } from '../finding/failure.ts';
 import { readDocument } from './documents.ts';
 
 const password = /(?<=:\/\/[^:/\s]*:)(?!\$\{).*(?=@)|(?<=password=)(?!\$\{)[^&\s]+/gi;
@@ -8,7 +8,7 @@ const password = /(?<=:\/\/[^:/\s]*:)(?!\$\{).*(?=@)|(?<=password=)(?!\$\{)[^&\s
 const masked = (text: string): string => text.replace(password, (secret) => '*'.repeat(secret.length));
 
 /** Reads waybill.yaml. A problem quotes its line, where someone may have written a password out. */
-export function readSettings(path: string): WorkspaceSettings {
+export function readSettings(path: string): WorkspaceSource {
   try {
     return readDocument(path).parse(workspaceSchema);
   } catch (error) {
@@ -21,4 +21,15 @@ export function readSettings(path: string): WorkspaceSettings {
       })),
     );
   }
+}
+
+/** An environment inherits no place from the top of the file, so that a test cannot touch production by omission. */
+export function inEnvironment({ environments, ...settings }: WorkspaceSource, name?: string): WorkspaceSettings {
+  if (name === undefined) return settings;
+  if (!Object.hasOwn(environments, name)) {
+    const known = Object.keys(environments).join(', ') || 'none';
+    throw new Failure('usage', `waybill.yaml has no environment named \`${name}\`; it has ${known}`);
+  }
+  const shared = Object.entries(settings).filter(([key]) => !placeKeys.includes(key));
+  return { ...Object.fromEntries(shared), ...environments[name] } as WorkspaceSettings;
 }

@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { DEFAULT_STORE, type WorkspaceSettings } from '../contract/workspace.ts';
+import type { WorkspaceSettings } from '../contract/workspace.ts';
 import { Failure } from '../finding/failure.ts';
 import { Contracts } from './contracts.ts';
 import { enclosingWorkspace, filesIn, isFile, SETTINGS_FILE, shownPath, stemOf } from './folders.ts';
 import { type Environment, withSecrets } from './secrets.ts';
-import { readSettings } from './settings.ts';
+import { inEnvironment, readSettings } from './settings.ts';
 import { type StoreAddress, storeAddress } from './store-address.ts';
 
 export interface Migration {
@@ -20,17 +20,20 @@ export class Workspace {
   /** Absolute. */
   readonly directory: string;
   readonly contracts: Contracts;
+  /** The one of waybill.yaml's `environments` that is in use, if any. */
+  readonly env?: string;
   readonly #environment: Environment;
   #settings?: WorkspaceSettings;
 
   /** With no directory, it is the nearest folder above the current one that holds waybill.yaml. */
-  constructor(directory: string | undefined, environment: Environment) {
+  constructor(directory: string | undefined, environment: Environment, env?: string) {
     if (directory !== undefined && !statSync(directory).isDirectory()) {
       throw new Failure('usage', `${directory} is a file, and a workspace is a folder`);
     }
     this.directory = resolve(directory ?? enclosingWorkspace('.') ?? '.');
     this.contracts = new Contracts(this.directory);
     this.#environment = environment;
+    this.env = env;
   }
 
   path(...parts: string[]): string {
@@ -49,7 +52,7 @@ export class Workspace {
 
   settings(): WorkspaceSettings {
     this.require();
-    this.#settings ??= readSettings(this.path(SETTINGS_FILE));
+    this.#settings ??= inEnvironment(readSettings(this.path(SETTINGS_FILE)), this.env);
     return this.#settings;
   }
 
@@ -57,15 +60,18 @@ export class Workspace {
     return this.exists() ? this.settings().time_zone : 'UTC';
   }
 
+  /** Fills in a setting's `${…}`. The result may hold a secret: never show or keep it. */
+  secret(text: string): string {
+    return withSecrets(text, this.#environment, this.directory);
+  }
+
   /** It may hold a password: never show or keep it. */
   storeAddress(): StoreAddress {
-    const { store } = this.settings();
-    const override = this.#environment.WAYBILL_STORE;
+    const { store = '' } = this.settings();
+    // A variable that was exported for production must not take a test there.
+    const override = this.env === undefined ? this.#environment.WAYBILL_STORE : undefined;
     try {
-      return storeAddress(
-        override || withSecrets(store, this.#environment, this.directory) || DEFAULT_STORE,
-        this.directory,
-      );
+      return storeAddress(override || this.secret(store) || this.statePath('store.duckdb'), this.directory);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       const place = override ? 'WAYBILL_STORE' : `${shownPath(this.path(SETTINGS_FILE))}: store`;
@@ -73,8 +79,13 @@ export class Workspace {
     }
   }
 
+  /** Inside the folder that git ignores. Each environment has its own. */
+  statePath(...parts: string[]): string {
+    return this.path('.waybill', ...(this.env === undefined ? [] : ['environments', this.env]), ...parts);
+  }
+
   archivePath(): string {
-    return this.path('.waybill', 'archive');
+    return this.statePath('archive');
   }
 
   /** The files of schema/, in the order of their numbers. */

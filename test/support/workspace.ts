@@ -1,9 +1,11 @@
 // A workspace on either store, whose commands run in this process.
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import { commands } from '../../src/cli/commands.ts';
 import { Context } from '../../src/operations/context.ts';
 import { perform } from '../../src/operations/operation.ts';
+import { Premises } from '../../src/operations/premises.ts';
 import { openReadyStore } from '../../src/operations/store.ts';
 import { freshDatabase, freshFolder, type StoreKind } from './stores.ts';
 import { root } from './waybill.ts';
@@ -13,6 +15,8 @@ export async function workspaceWith(kind: StoreKind, files: Record<string, strin
   const directory = freshFolder();
   const environment = kind === 'postgres' ? { WAYBILL_STORE: await freshDatabase() } : {};
   const output: Buffer[] = [];
+  const premises = new Premises();
+  onTestFinished(() => premises.close());
 
   function write(path, contents) {
     mkdirSync(dirname(join(directory, path)), { recursive: true });
@@ -20,24 +24,27 @@ export async function workspaceWith(kind: StoreKind, files: Record<string, strin
     return join(directory, path);
   }
 
-  async function inContext({ now, onProgress }, use) {
-    const context = new Context({
+  async function inContext({ now, onProgress, role = 'admin', env }, use) {
+    const caller = {
       directory,
       environment,
       now,
       actor: 'tester',
+      role,
+      env,
       progress: () => onProgress?.(),
       notice() {},
       output: async (bytes) => void output.push(Buffer.from(bytes)),
       outputIsShown: false,
-    });
+    };
+    const context = new Context(caller, env ? undefined : { premises });
     return use(context).finally(() => context.close());
   }
 
   /** The command's result as `--json` prints it, with its `outcome`. `now` and `onProgress` are the caller's. */
-  async function run(name, { now, onProgress, ...input } = {}) {
+  async function run(name, { now, onProgress, role, env, ...input } = {}) {
     const { operation } = await commands[name]();
-    const result = await inContext({ now, onProgress }, (context) => perform(operation, input, context));
+    const result = await inContext({ now, onProgress, role, env }, (context) => perform(operation, input, context));
     return { ...JSON.parse(JSON.stringify(result)), outcome: operation.outcome?.(result) ?? 'well' };
   }
 
@@ -64,6 +71,9 @@ export async function workspaceWith(kind: StoreKind, files: Record<string, strin
     environment,
     write,
     run,
+    inContext,
+    /** Lets go of the store and the endpoints, which stay open between commands. Call it before spawning the CLI. */
+    release: () => premises.close(),
     load,
     query,
     /** The result of loading one file. */

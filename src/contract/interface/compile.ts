@@ -1,6 +1,7 @@
 import { compileExpression } from '../../expression/compile.ts';
 import { type Expression, ExpressionError } from '../../expression/tree.ts';
 import type { Document } from '../document.ts';
+import { millisecondsOf } from '../duration.ts';
 import type { Layout } from '../model.ts';
 import { compileKind, inherited, type Levels } from './kind.ts';
 import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
@@ -9,8 +10,6 @@ import { tablesRead } from './walk.ts';
 
 /** Undefined if the workspace has no layout of this name. */
 export type FindLayout = (name: string) => Layout | undefined;
-
-const MILLISECONDS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
@@ -25,8 +24,7 @@ function partsOf(document: Document, { mark, wait }: NonNullable<InterfaceSource
   const pattern = pieces
     .map((piece, at) => (at % 2 === 0 ? literally(piece) : `(?<${piece}>\\d{1,6})(?!\\d)`))
     .join('');
-  const [count, unit] = wait.split(' ') as [string, string];
-  return { mark: new RegExp(pattern, 'i'), wait, waitMilliseconds: Number(count) * MILLISECONDS[unit[0]!]! };
+  return { mark: new RegExp(pattern, 'i'), wait, waitMilliseconds: millisecondsOf(wait) };
 }
 
 function constantsOf(document: Document, settings: Readonly<Record<string, string>>): Map<string, Expression<never>> {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
 
 const name = z.string().min(1);
@@ -104,10 +105,7 @@ export const interfaceSchema = z.strictObject({
       mark: z
         .string()
         .describe("The piece of a part's name that holds {part} and {parts}, such as `_part{part}of{parts}`."),
-      wait: z
-        .string()
-        .regex(/^[1-9]\d* (minute|hour|day)s?$/, 'expected a time such as 6 hours')
-        .describe('How long a part waits for the others before it is held.'),
+      wait: duration.describe('How long a part waits for the others before it is held.'),
     })
     .optional()
     .describe('Lets a file come in parts, which load as one.'),

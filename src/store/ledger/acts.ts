@@ -4,7 +4,8 @@ import { insertRows, nextSerial, storedTime } from './rows.ts';
 
 /** Who is doing what, and why. */
 export interface Intent {
-  readonly kind: 'load' | 'replay' | 'backout' | 'resolve' | 'import' | 'export' | 'sql';
+  /** The command, such as `load` or `replay`. */
+  readonly kind: string;
   readonly actor: string;
   readonly reason: string | null;
 }

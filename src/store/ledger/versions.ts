@@ -1,7 +1,15 @@
 import type { LedgerMigration } from '../schema/ledger-version.ts';
+import { alertTables } from './alerts.ts';
+import type { LedgerPart } from './part.ts';
 import { ledgerIndexes, ledgerTables } from './tables.ts';
+
+const version =
+  (...parts: readonly LedgerPart[]): LedgerMigration =>
+  ({ needsIndexes }) =>
+    parts.map(({ tables, indexes = '' }) => tables + (needsIndexes ? indexes : '')).join('\n');
 
 /** A store's version is how many of these it has had. Add to the end, and change none that has been released. */
 export const ledgerVersions: readonly LedgerMigration[] = [
-  (dialect) => ledgerTables + (dialect.needsIndexes ? ledgerIndexes : ''),
+  version({ tables: ledgerTables, indexes: ledgerIndexes }),
+  version(alertTables),
 ];

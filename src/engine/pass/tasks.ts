@@ -1,0 +1,18 @@
+// What a pass can do for an interface.
+import type { Interface } from '../../contract/interface/model.ts';
+import type { Engine } from '../engine.ts';
+
+export interface Task {
+  /** Whether the interface has any such work. */
+  concerns(contract: Interface): boolean;
+  /** Whether it goes on while the interface is paused. */
+  readonly whilePaused?: boolean;
+  /** Compares what should have happened by now with the ledger, and does the difference. */
+  run(engine: Engine, contract: Interface): Promise<void>;
+}
+
+/** In the order of a pass, so that one pass can send a file, load it, answer it and read the answer. */
+export const taskNames = ['send', 'deliver', 'collect', 'answer', 'hear', 'watch', 'follow'] as const;
+export type TaskName = (typeof taskNames)[number];
+
+export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {};
