@@ -26,6 +26,7 @@ With \`--json\`, each finding has these keys:
 | \`message\` | What is wrong |
 | \`expected\`, \`found\`, \`cause\` | Present where they can be told |
 | \`excerpt\` | The record's \`text\`, with the stretch at fault as \`from\` (counted from 0) and \`width\` |
+| \`lookup\` | For an \`in\` rule, the \`table\` that lacks the row, and the \`column\` that should hold \`found\` |
 | \`count\`, \`lastLine\` | How many faults the finding stands for and, if several, the line of the last |
 
 ## Codes

@@ -24,6 +24,8 @@ export interface Finding {
   readonly found?: string;
   readonly cause?: string;
   readonly excerpt?: Excerpt;
+  /** The table that lacks a row and, where one column should hold `found`, that column. */
+  readonly lookup?: { readonly table: string; readonly column?: string };
   /** The ordinal of the record at fault. Absent where no one record can be blamed, so the whole file fails. */
   readonly ordinal?: number;
   /** How many faults of this kind the entry stands for, itself included. */

@@ -35,6 +35,7 @@ export interface Probe {
   readonly record?: string;
   readonly field?: string;
   readonly column?: number;
+  readonly lookup?: Finding['lookup'];
   /** SQL. */
   readonly message: string;
   readonly found?: string;
@@ -140,7 +141,7 @@ export class Faults {
       ...[probe.verdict, probe.code, probe.record, probe.field].map(text),
       probe.message,
       probe.found ?? text(undefined),
-      text(JSON.stringify({ column: probe.column ?? null })),
+      text(JSON.stringify({ column: probe.column ?? null, lookup: probe.lookup })),
     ];
     return `select ${values.join(', ')} from ${probe.from} s where ${probe.broken}`;
   }

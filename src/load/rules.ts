@@ -51,7 +51,9 @@ export function ruleProbe(frame: Frame, rule: Rule, from: string, among: string)
   if (test.of === 'check') return { ...probe, broken: allOf(applies, `not (${formulaSql(frame, test.formula)})`) };
   if (test.of === 'in') {
     const given = test.match.map(({ value }) => `${formulaSql(frame, value)} is not null`);
-    return { ...probe, broken: allOf(applies, ...given, `not ${foundSql(frame, test.table, test.match)}`) };
+    const column = test.match.find(({ value }) => value.text === subject?.value.text)?.column;
+    const lookup = { table: test.table, column };
+    return { ...probe, lookup, broken: allOf(applies, ...given, `not ${foundSql(frame, test.table, test.match)}`) };
   }
   const values = test.values.map((value) => formulaSql(frame, value));
   const repeated = `select ${values.map((value, at) => `${value} as u${at}`).join(', ')},
