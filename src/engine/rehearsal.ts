@@ -1,4 +1,4 @@
-import type { Store } from '../store/store.ts';
+import type { Store, Transaction } from '../store/store.ts';
 import type { Transact } from './engine.ts';
 
 class StartAgain extends Error {}
@@ -11,22 +11,26 @@ export async function rehearse<T>(store: Store, job: (transact: Transact) => Pro
   const thrown = new Map<number, unknown>();
   for (;;) {
     let calls = 0;
+    let spoilt = false;
+    const transactIn =
+      (transaction: Transaction): Transact =>
+      async (work) => {
+        if (store.dialect.savepoints) return transaction.savepoint(() => work(transaction));
+        if (spoilt) throw new StartAgain();
+        const call = calls++;
+        if (thrown.has(call)) throw thrown.get(call);
+        return work(transaction).catch((error: unknown) => {
+          thrown.set(call, error);
+          spoilt = true;
+          throw new StartAgain();
+        });
+      };
     try {
-      return await store.transaction(
-        (transaction) =>
-          job(async (work) => {
-            if (store.dialect.savepoints) return transaction.savepoint(() => work(transaction));
-            const call = calls++;
-            if (thrown.has(call)) throw thrown.get(call);
-            return work(transaction).catch((error: unknown) => {
-              thrown.set(call, error);
-              throw new StartAgain();
-            });
-          }),
-        { mode: 'roll-back' },
-      );
+      const result = await store.transaction((transaction) => job(transactIn(transaction)), { mode: 'roll-back' });
+      // A job that goes on past an error may have swallowed the request to start again.
+      if (!spoilt) return result;
     } catch (error) {
-      if (!(error instanceof StartAgain)) throw error;
+      if (!spoilt) throw error;
     }
   }
 }

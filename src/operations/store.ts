@@ -27,9 +27,9 @@ export async function openLedger(context: Context): Promise<Store> {
 
 /** A mistake in one contract must not stop work on the others. It is reported when that one is used. */
 function soundInterfaces({ workspace }: Context): Interface[] {
-  return workspace.contracts.paths('interfaces').flatMap((path) => {
+  return workspace.contracts.interfaceNames().flatMap((name) => {
     try {
-      return workspace.contracts.interface(path);
+      return workspace.contracts.interface(name);
     } catch (error) {
       if (error instanceof ContractFailure) return [];
       throw error;

@@ -43,6 +43,7 @@ function isInterface({ file, data }: Document): boolean {
 export class Contracts {
   readonly #directory: string;
   readonly #layouts = new Map<string, Layout>();
+  readonly #interfaces = new Map<string, Interface>();
 
   constructor(directory: string) {
     this.#directory = directory;
@@ -52,15 +53,30 @@ export class Contracts {
     return contractsIn(join(this.#directory, folder));
   }
 
-  interface(name: string): Interface {
-    const path = this.paths('interfaces').find((each) => stemOf(each) === name || resolve(each) === resolve(name));
-    if (path !== undefined) return this.#interfaceOf(readDocument(path));
-    const names = this.paths('interfaces').map(stemOf);
-    throw new Failure('usage', `the workspace has no interface named \`${name}\`${suggestion(name, names)}`);
+  interfaceNames(): string[] {
+    return this.paths('interfaces').map(stemOf);
+  }
+
+  /** The name of the interface that a name or a path stands for. */
+  interfaceName(reference: string): string {
+    return stemOf(this.#interfacePath(reference));
+  }
+
+  interface(reference: string): Interface {
+    const known = this.#interfaces.get(reference);
+    if (known) return known;
+    const contract = this.#interfaceOf(readDocument(this.#interfacePath(reference)));
+    this.#interfaces.set(contract.name, contract);
+    return contract;
   }
 
   interfaces(): Interface[] {
-    return this.paths('interfaces').map((path) => this.#interfaceOf(readDocument(path)));
+    return this.interfaceNames().map((name) => this.interface(name));
+  }
+
+  /** Uses an earlier version of an interface in place of its file. */
+  keep(contract: Interface): void {
+    this.#interfaces.set(contract.name, contract);
   }
 
   /** The file that a path or a name stands for. An interface comes before a layout, and both before a built-in format. */
@@ -100,6 +116,15 @@ export class Contracts {
     const whole = this.#interfaceOf(document);
     const matches = whole.kinds.flatMap((kind) => kind.match ?? []);
     return { interface: whole.name, matches, layoutFor: (fileName) => kindFor(whole, fileName)?.layout };
+  }
+
+  #interfacePath(reference: string): string {
+    const path = this.paths('interfaces').find(
+      (each) => stemOf(each) === reference || resolve(each) === resolve(reference),
+    );
+    if (path !== undefined) return path;
+    const advice = suggestion(reference, this.interfaceNames());
+    throw new Failure('usage', `the workspace has no interface named \`${reference}\`${advice}`);
   }
 
   #interfaceOf(document: Document): Interface {

@@ -14,6 +14,8 @@ export async function openPostgres({ url }: PostgresSettings): Promise<Store> {
   const place = placeOf(url);
   const pool = new pg.Pool({
     connectionString: url,
+    // Each running job holds one connection for its lock, and works on another.
+    max: 50,
     fallback_application_name: 'waybill',
     connectionTimeoutMillis: CONNECT_MILLISECONDS,
     keepAlive: true,

@@ -1,0 +1,27 @@
+import type { Fault } from '../../operations/pass.ts';
+import { run } from '../../operations/run.ts';
+import { command } from '../command.ts';
+import { DRY_RUN, drawActed } from '../terminal/ledger.ts';
+import { type Line, styled } from '../terminal/line.ts';
+
+function drawFault({ task, interface: name, message }: Fault): Line[] {
+  const [first, ...rest] = message.split('\n');
+  const heading: Line = [
+    styled('error', 'red', 'bold'),
+    `: ${name === null ? '' : `${name}: `}cannot ${task}: ${first}`,
+  ];
+  return [heading, ...rest.map((line) => `       ${line}`)];
+}
+
+export const runCommand = command({
+  operation: run,
+  positional: ['interface'],
+  examples: ['waybill run', 'waybill run payments --dry-run'],
+  draw: ({ files, faults, paused, dry_run }, screen) => [
+    ...(files.length > 0 ? drawActed({ files, affected: [], dry_run: false }, screen) : []),
+    ...(files.length + faults.length === 0 ? ['No file was due.'] : []),
+    ...paused.map((name) => `${name} is paused.`),
+    ...faults.flatMap(drawFault),
+    ...(dry_run ? [DRY_RUN] : []),
+  ],
+});

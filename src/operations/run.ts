@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import type { Interface } from '../contract/interface/model.ts';
+import { plan } from '../engine/pass/plan.ts';
+import { pausesOf } from '../store/ledger/pauses.ts';
+import { dryRun, withEngine } from './engine.ts';
+import { outcomeOfFiles } from './file-result.ts';
+import type { LedgerFile } from './ledger-result.ts';
+import { operation } from './operation.ts';
+import { changedFiles, doJob, type Fault, faultOf, reportContracts } from './pass.ts';
+import { openSchema } from './store.ts';
+
+export interface Pass {
+  readonly dry_run: boolean;
+  /** Those whose status it changed. */
+  readonly files: readonly LedgerFile[];
+  readonly faults: readonly Fault[];
+  /** The interfaces that it passed over. */
+  readonly paused: readonly string[];
+}
+
+export const run = operation({
+  summary: 'Do all that is due: send, collect, acknowledge, and watch the deadlines. Then exit.',
+  role: 'operator',
+  input: z.strictObject({ interface: z.string().min(1).optional().describe('only this interface'), dryRun }),
+
+  async run(input, context): Promise<Pass> {
+    const { contracts } = context.workspace;
+    context.workspace.settings();
+    const names =
+      input.interface === undefined ? contracts.interfaceNames() : [contracts.interfaceName(input.interface)];
+    const sound = new Map<string, Interface>();
+    const mistakes: Fault[] = [];
+    for (const name of names) {
+      try {
+        sound.set(name, contracts.interface(name));
+      } catch (error) {
+        mistakes.push(faultOf({ task: 'read', interface: name }, error));
+      }
+    }
+    const errand = { kind: 'run', dryRun: input.dryRun, onProgress: context.meter('Loading', 0) };
+    return withEngine(context, await openSchema(context), errand, async (engine) => {
+      await reportContracts(engine, names, mistakes);
+      const paused = await engine.transact(pausesOf);
+      const faults = [...mistakes];
+      for (const job of plan([...sound.values()], paused)) {
+        if (engine.signal.aborted) break;
+        const fault = await doJob(engine, sound.get(job.interface)!, job);
+        if (fault) faults.push(fault);
+      }
+      const files = await changedFiles(engine);
+      return { dry_run: input.dryRun, files, faults, paused: names.filter((name) => paused.has(name)) };
+    });
+  },
+
+  outcome: (pass) =>
+    (['outside', 'usage', 'refused'] as const).find((kind) => pass.faults.some((fault) => fault.kind === kind)) ??
+    outcomeOfFiles(pass),
+});
