@@ -1,13 +1,6 @@
 import * as z from 'zod';
+import { holidayCalendars, timeZone } from './calendar.ts';
 import { endpointSchema } from './endpoint.ts';
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 /** Whatever reaches outside the workspace. An environment has all of these of its own. */
 const places = {
@@ -28,11 +21,8 @@ export const placeKeys = Object.keys(places);
 export const workspaceSchema = z
   .strictObject({
     ...places,
-    time_zone: z
-      .string()
-      .refine(isTimeZone, { error: ({ input }) => `\`${input}\` is not a time zone; write one such as Europe/London` })
-      .default('UTC')
-      .describe('The IANA time zone of local times, such as Europe/London.'),
+    time_zone: timeZone.default('UTC').describe('The IANA time zone of local times, such as Europe/London.'),
+    holidays: holidayCalendars,
     environments: z
       .record(z.string().regex(/^\w[\w-]*$/, 'expected letters, digits, - and _'), z.strictObject(places))
       .default({})

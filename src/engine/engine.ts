@@ -1,4 +1,5 @@
 import type { Archive } from '../archive/archive.ts';
+import type { HolidayCalendars } from '../contract/calendar.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Reading } from '../reading/reader.ts';
 import type { Source } from '../reading/source.ts';
@@ -17,6 +18,7 @@ export interface Engine {
   read(layout: Layout, source: Source, each: boolean): Reading;
   now(): Date;
   readonly timeZone: string;
+  readonly holidays: HolidayCalendars;
   /** Its transactions are all rolled back in the end, and nothing outside the store may be changed. */
   readonly dryRun: boolean;
   endpoint(name: string): Promise<Endpoint>;

@@ -70,6 +70,7 @@ export function withEngine<T>(
       read,
       now: context.now,
       timeZone: context.workspace.timeZone(),
+      holidays: context.workspace.settings().holidays,
       dryRun: errand.dryRun,
       endpoint: (name) => endpointOf(context, name),
       scratch: () => context.scratch.folder(),

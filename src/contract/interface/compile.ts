@@ -83,7 +83,16 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
     const parts = source.parts && partsOf(document, source.parts);
     document.finish();
     const tables = new Set(kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]));
-    return { name, description: source.description, kinds, parts, tables: [...tables], bind: build };
+    return {
+      name,
+      description: source.description,
+      timeZone: source.time_zone,
+      first: source.first,
+      kinds,
+      parts,
+      tables: [...tables],
+      bind: build,
+    };
   };
   return build();
 }

@@ -1,9 +1,11 @@
 // A checked interface: which files it takes, how they are known, the rules that need tables, and the steps that load them.
+
 import type { Expression } from '../../expression/tree.ts';
 import type { ValueType } from '../../expression/value.ts';
+import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
 
-export interface Interface {
+export interface Interface extends OwnCalendar {
   readonly name: string;
   readonly description?: string;
   /** In the order that a batch loads them. */

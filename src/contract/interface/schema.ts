@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { calendarKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
 
@@ -100,6 +101,7 @@ export const interfaceSchema = z.strictObject({
   description: z.string().optional().describe('What the interface is for.'),
   settings: values.optional().describe('Named constants, such as limits, which expressions read as settings.NAME.'),
   ...handling,
+  ...calendarKeys,
   parts: z
     .strictObject({
       mark: z

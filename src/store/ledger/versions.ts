@@ -2,6 +2,7 @@ import type { LedgerMigration } from '../schema/ledger-version.ts';
 import { alertTables } from './alerts.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
+import { startTables } from './starts.ts';
 import { ledgerIndexes, ledgerTables } from './tables.ts';
 
 const version =
@@ -12,5 +13,5 @@ const version =
 /** A store's version is how many of these it has had. Add to the end, and change none that has been released. */
 export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
-  version(pauseTables, alertTables),
+  version(pauseTables, alertTables, startTables),
 ];
