@@ -9,6 +9,7 @@ import { migrateLedger } from '../store/schema/ledger-version.ts';
 import { applyMigrations } from '../store/schema/migrations.ts';
 import { seedReference } from '../store/schema/reference.ts';
 import type { Store } from '../store/store.ts';
+import { packageVersion } from '../workspace/package.ts';
 import type { Context } from './context.ts';
 import { csvRows } from './csv-rows.ts';
 
@@ -20,7 +21,9 @@ export async function openLedger(context: Context): Promise<Store> {
       `Waiting for ${pid === null ? 'another process' : `process ${pid}`} to finish with the store`,
     );
   const { premises } = context;
-  const store = await premises.store(() => openStore(address.kind === 'duckdb' ? { ...address, onWait } : address));
+  const store = await premises.store(() =>
+    openStore(address.kind === 'duckdb' ? { ...address, onWait, version: packageVersion() } : address),
+  );
   await premises.prepare('ledger', '', () => migrateLedger(store, ledgerVersions));
   return store;
 }

@@ -31,6 +31,13 @@ export class ConflictFailure extends Failure {
   }
 }
 
+/** Another process holds a store that admits only one. */
+export class InUseFailure extends Failure {
+  constructor(message: string) {
+    super('outside', message);
+  }
+}
+
 /** The store could not make sense of a statement, or did not allow it. */
 export class SqlFailure extends Failure {
   /** The table or view that it named, where the trouble is that there is none. */

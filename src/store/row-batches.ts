@@ -1,6 +1,7 @@
 import { type Batch, EMPTY, ENTRY, HEAP, type Rows, VALUE } from '../codec/batch.ts';
 import type { Value } from '../expression/value.ts';
-import type { ColumnDefinition } from './store.ts';
+import type { TableName } from './names.ts';
+import type { Bulk, ColumnDefinition, Transaction } from './store.ts';
 
 const BATCH_ROWS = 2048;
 
@@ -22,6 +23,24 @@ export async function* batchesOf(
     batch.heapLength = 0;
   }
   if (batch.count > 0) yield batch;
+}
+
+export async function appendAsBatches(
+  transaction: Transaction,
+  table: TableName,
+  columns: readonly ColumnDefinition[],
+  rows: Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>,
+): Promise<number> {
+  const sources = columns.map(({ name, type }, cell) => ({
+    name,
+    source: { of: 'value' as const, field: { cell, type } },
+  }));
+  let bulk: Bulk | undefined;
+  for await (const batch of batchesOf(columns, rows)) {
+    bulk ??= await transaction.bulk([{ table, record: 0, columns: sources }]);
+    await bulk.append(batch);
+  }
+  return bulk ? (await bulk.finish())[0]! : 0;
 }
 
 function emptyBatch(stride: number): Batch {

@@ -16,6 +16,8 @@ export interface DuckdbSettings {
   readonly memoryMegabytes?: number;
   /** How long to wait for another process to let go of the file. By default, without end. */
   readonly waitSeconds?: number;
+  /** Waybill's own. A service that holds the file lends it only to commands of the same version. */
+  readonly version?: string;
   /** Called once, if there is a wait. */
   readonly onWait?: (holder: { readonly pid: number | null }) => void;
 }
@@ -39,6 +41,8 @@ export interface Store {
   readonly dialect: Dialect;
   /** Where the store is, fit to be shown: it holds no password. */
   readonly place: string;
+  /** Whether it is reached through a service that holds it. */
+  readonly borrowed?: boolean;
   /** Runs `work` on a connection of its own. It commits if `work` resolves, and rolls back if it throws. */
   transaction<T>(work: (transaction: Transaction) => Promise<T>, options?: TransactionOptions): Promise<T>;
   /** A user's own query: one statement, which can change nothing and write no file. */

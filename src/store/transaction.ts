@@ -5,7 +5,7 @@ import type { TableDescription } from './description.ts';
 import { columnsSql } from './dialect.ts';
 import { ConflictFailure } from './failures.ts';
 import { quoteName, type TableName } from './names.ts';
-import { batchesOf } from './row-batches.ts';
+import { appendAsBatches } from './row-batches.ts';
 import type {
   Bulk,
   BulkTarget,
@@ -109,21 +109,12 @@ export abstract class SerialTransaction implements Transaction {
     return bulk;
   }
 
-  async appendRows(
+  appendRows(
     table: TableName,
     columns: readonly ColumnDefinition[],
     rows: Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>,
   ): Promise<number> {
-    const sources = columns.map(({ name, type }, cell) => ({
-      name,
-      source: { of: 'value' as const, field: { cell, type } },
-    }));
-    let bulk: Bulk | undefined;
-    for await (const batch of batchesOf(columns, rows)) {
-      bulk ??= await this.bulk([{ table, record: 0, columns: sources }]);
-      await bulk.append(batch);
-    }
-    return bulk ? (await bulk.finish())[0]! : 0;
+    return appendAsBatches(this, table, columns, rows);
   }
 
   /** The transaction's whole life. */
@@ -166,14 +157,18 @@ export function rowsOf(page: Page): Row[] {
   return page.rows.map((row) => Object.fromEntries(page.columns.map((name, place) => [name, row[place] ?? null])));
 }
 
-export async function transact<T>(
+export function transact<T>(
   begin: () => Promise<SerialTransaction>,
   work: (transaction: Transaction) => Promise<T>,
   options: TransactionOptions,
 ): Promise<T> {
+  return retrying(async () => (await begin()).perform(work, options), options);
+}
+
+export async function retrying<T>(perform: () => Promise<T>, options: TransactionOptions): Promise<T> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return await (await begin()).perform(work, options);
+      return await perform();
     } catch (error) {
       if (!(error instanceof ConflictFailure) || attempt >= (options.retries ?? 0)) throw error;
       // At random, so that two transactions that met do not meet again.

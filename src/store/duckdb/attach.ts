@@ -4,7 +4,7 @@ import { link, mkdir, realpath, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { Failure } from '../../finding/failure.ts';
+import { InUseFailure } from '../failures.ts';
 import { quoteText } from '../names.ts';
 import type { DuckdbSettings } from '../store.ts';
 import { reasonOf } from './errors.ts';
@@ -37,7 +37,7 @@ export async function attachInTurn(
     if (holder === null) break;
     if (performance.now() >= deadline) {
       const who = holder.pid === null ? 'another process' : `process ${holder.pid}`;
-      throw new Failure('outside', `The store ${path} is in use by ${who}, and admits one at a time`);
+      throw new InUseFailure(`The store ${path} is in use by ${who}, and admits one at a time`);
     }
     if (attempt === 0) settings.onWait?.(holder);
     await sleep(POLL_MILLISECONDS);
