@@ -2,16 +2,16 @@ import { compileExpression } from '../../expression/compile.ts';
 import { type Expression, ExpressionError } from '../../expression/tree.ts';
 import type { Document } from '../document.ts';
 import { millisecondsOf } from '../duration.ts';
+import { globs, literally } from '../glob.ts';
 import type { Layout } from '../model.ts';
 import { compileKind, inherited, type Levels } from './kind.ts';
 import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
+import { compileReceive } from './receive.ts';
 import { type InterfaceSource, interfaceSchema } from './schema.ts';
 import { tablesRead } from './walk.ts';
 
 /** Undefined if the workspace has no layout of this name. */
 export type FindLayout = (name: string) => Layout | undefined;
-
-const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 function partsOf(document: Document, { mark, wait }: NonNullable<InterfaceSource['parts']>): Parts | undefined {
   const pieces = mark.split(/\{(parts?)\}/);
@@ -81,6 +81,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
   const build = (catalogue?: Catalogue): Interface => {
     const kinds = kindsOf(document, name, source, findLayout, catalogue);
     const parts = source.parts && partsOf(document, source.parts);
+    const receive = source.receive && compileReceive(document, source.receive);
     document.finish();
     const tables = new Set(kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]));
     return {
@@ -90,6 +91,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       first: source.first,
       kinds,
       parts,
+      receive,
       tables: [...tables],
       bind: build,
     };
@@ -99,8 +101,5 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
 
 /** The first kind that takes a file of this name. */
 export function kindFor(contract: Interface, fileName: string): FileKind | undefined {
-  const pattern = (match: string): string => literally(match).replaceAll('\\*', '.*').replaceAll('\\?', '.');
-  return contract.kinds.find(
-    ({ match }) => match === undefined || new RegExp(`^${pattern(match)}$`, 'is').test(fileName),
-  );
+  return contract.kinds.find(({ match }) => match === undefined || globs([match]).test(fileName));
 }

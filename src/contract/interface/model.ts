@@ -4,6 +4,7 @@ import type { Expression } from '../../expression/tree.ts';
 import type { ValueType } from '../../expression/value.ts';
 import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
+import type { Receive } from './receive.ts';
 
 export interface Interface extends OwnCalendar {
   readonly name: string;
@@ -11,6 +12,7 @@ export interface Interface extends OwnCalendar {
   /** In the order that a batch loads them. */
   readonly kinds: readonly FileKind[];
   readonly parts?: Parts;
+  readonly receive?: Receive;
   /** Every table that it reads or writes, as the contract names it. */
   readonly tables: readonly string[];
   /**
