@@ -23,6 +23,7 @@ const allowed = {
   engine: belowEngine,
   authoring: ['finding', 'expression', 'contract'],
   operations: ['authoring', ...belowEngine, 'engine'],
+  server: ['finding', 'operations', 'contract/server.ts', 'workspace/package.ts'],
   cli: ['finding', 'operations', 'workspace/package.ts'],
 };
 
