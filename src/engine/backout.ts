@@ -8,7 +8,7 @@ import type { Transaction } from '../store/store.ts';
 import { type Bound, lockAll } from './bind.ts';
 import { beginAct, type Engine } from './engine.ts';
 import { recall } from './recall.ts';
-import { audited, lookUp, requireFile } from './repair.ts';
+import { audited, lookUp, requireFile, requireInbound } from './repair.ts';
 
 function withdrawn(tally: readonly TallyLine[]): TallyLine[] {
   return tally.map((line) =>
@@ -53,6 +53,7 @@ function requireLoaded({ status, superseded_by }: FileEntry): void {
 export function backOut(engine: Engine, bound: Bound | undefined, id: number): Promise<boolean> {
   return audited(engine, id, async () => {
     const [seen] = await lookUp(engine, id);
+    requireInbound(seen);
     const targets = (await engine.transact((transaction) => effectsOf(transaction, seen.group_id))).map(
       ({ target }) => target,
     );

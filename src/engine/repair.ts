@@ -21,6 +21,17 @@ export function lookUp(engine: Engine, id: number): Promise<[FileEntry, FileEntr
   });
 }
 
+/** Refuses an act that only makes sense for a file that came in. */
+export function requireInbound({ direction, status }: FileEntry): void {
+  if (direction === 'inbound') return;
+  const instead: Partial<Record<FileEntry['status'], string>> = {
+    pending: '`resolve --as ignored` cancels it before it goes',
+    unknown: '`resolve --as delivered` or `--as pending` settles it',
+  };
+  const advice = instead[status] ?? '`redeliver` sends the same bytes again, and `send` makes a new file';
+  throw new Failure('refused', `it is an outbound file, and deliveries are never undone; ${advice}`);
+}
+
 /** Runs an act, which says whether it did anything. One that did nothing, or was refused, is audited all the same. */
 export async function audited(engine: Engine, id: number, act: () => Promise<boolean>): Promise<boolean> {
   const note = (result: string): Promise<void> =>

@@ -6,7 +6,7 @@ import type { Engine } from './engine.ts';
 import { fromLedger } from './incoming.ts';
 import { judge } from './judge.ts';
 import { admitPart, holdOverdueParts, wholeGroups } from './parts.ts';
-import { audited, lookUp } from './repair.ts';
+import { audited, lookUp, requireInbound } from './repair.ts';
 
 const REPLAYABLE: readonly FileStatus[] = ['rejected', 'partial', 'held', 'backed-out'];
 
@@ -37,6 +37,7 @@ export async function judgeAgain(
 export function replay(engine: Engine, bound: Bound, id: number): Promise<boolean> {
   return audited(engine, id, async () => {
     const [entry, group] = await lookUp(engine, id);
+    requireInbound(entry);
     return REPLAYABLE.includes(entry.status) && judgeAgain(engine, bound, group, false);
   });
 }

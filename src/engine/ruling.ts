@@ -6,10 +6,10 @@ import type { FiledFinding } from '../load/findings.ts';
 import { audit } from '../store/ledger/acts.ts';
 import {
   addFile,
-  type FileEntry,
   type FileStatus,
   findFile,
   type HeldFor,
+  type Judged,
   saveFile,
   type TallyLine,
 } from '../store/ledger/files.ts';
@@ -79,7 +79,7 @@ function sharedFate({ report }: Candidate, { status }: Ruling): TallyLine[] {
   }));
 }
 
-async function entryFor(docket: Docket, candidate: Candidate, ruling: Ruling, act: number): Promise<FileEntry> {
+async function entryFor(docket: Docket, candidate: Candidate, ruling: Ruling, act: number): Promise<Judged> {
   const { engine, kind, files } = docket;
   const { file, facts, report } = candidate;
   const { hash, size } = await file.content();

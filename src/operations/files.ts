@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseValue, typeOf } from '../expression/value.ts';
-import { inboundStatuses, selectFiles } from '../store/ledger/files.ts';
+import { fileStatuses, selectFiles } from '../store/ledger/files.ts';
 import { ledgerFiles } from './ledger-result.ts';
 import { operation } from './operation.ts';
 import { openLedger } from './store.ts';
@@ -12,7 +12,7 @@ export const files = operation({
   role: 'viewer',
   input: z.strictObject({
     interface: z.string().optional().describe("only this interface's files"),
-    status: z.enum(inboundStatuses).optional().describe('only files with this status'),
+    status: z.enum(fileStatuses).optional().describe('only files with this status'),
     date: z
       .string()
       .refine(isDate, 'expected a real date, such as 2027-03-01')

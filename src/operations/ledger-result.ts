@@ -1,7 +1,7 @@
 // A file's entry in the ledger, as commands give it.
 import type { Engine } from '../engine/engine.ts';
 import { type Effect, standingEffects } from '../store/ledger/effects.ts';
-import { countOf, type FileEntry, selectFiles, type TallyLine } from '../store/ledger/files.ts';
+import { countOf, type FileEntry, selectFiles } from '../store/ledger/files.ts';
 import { findingsOf } from '../store/ledger/findings.ts';
 import { parseTableName, tableText } from '../store/names.ts';
 import type { Transaction } from '../store/store.ts';
@@ -13,7 +13,7 @@ export interface TableChange extends Pick<Effect, 'added' | 'updated' | 'removed
 
 export interface LedgerFile
   extends FileResult,
-    Pick<FileEntry, 'reason' | 'kind' | 'business_date' | 'sequence' | 'size' | 'superseded_by'> {
+    Pick<FileEntry, 'direction' | 'reason' | 'kind' | 'business_date' | 'sequence' | 'size' | 'superseded_by'> {
   readonly id: number;
   readonly status: FileEntry['status'];
   readonly sha256: string;
@@ -45,7 +45,9 @@ export function changesOf(effects: readonly Pick<Effect, 'target' | 'added' | 'u
   return [...changes.values()];
 }
 
-function recordsOf(tally: readonly TallyLine[]): Record<string, number> {
+/** The records that it holds, and so none that were left out of an outbound file. */
+function recordsOf({ direction, tally: all }: FileEntry): Record<string, number> {
+  const tally = all.filter(({ outcome }) => direction === 'inbound' || outcome === 'loaded');
   const names = new Set(tally.map(({ record }) => record));
   return Object.fromEntries([...names].map((name) => [name, countOf(tally.filter(({ record }) => record === name))]));
 }
@@ -60,6 +62,7 @@ export async function ledgerFiles(transaction: Transaction, entries: readonly Fi
   return entries.map((entry) => ({
     id: entry.id,
     interface: entry.interface,
+    direction: entry.direction,
     name: entry.name,
     status: entry.status,
     reason: entry.reason,
@@ -71,7 +74,7 @@ export async function ledgerFiles(transaction: Transaction, entries: readonly Fi
     received_at: `${entry.received_at}Z`,
     size: entry.size,
     sha256: entry.content,
-    records: recordsOf(entry.tally),
+    records: recordsOf(entry),
     read: countOf(entry.tally),
     loaded: countOf(entry.tally, 'loaded'),
     rejected: countOf(entry.tally, 'rejected'),

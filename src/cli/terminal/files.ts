@@ -11,6 +11,12 @@ const statusColours: Readonly<Record<string, Style>> = {
   partial: 'yellow',
   held: 'yellow',
   unknown: 'yellow',
+  pending: 'yellow',
+  delivered: 'green',
+  acknowledged: 'green',
+  refused: 'red',
+  failed: 'red',
+  blocked: 'red',
 };
 
 export const drawStatus = (status: string): Span => styled(status, statusColours[status] ?? 'dim');

@@ -17,17 +17,27 @@ export async function saveFindings(
   findings: readonly Finding[],
 ): Promise<void> {
   await transaction.run('delete from waybill.finding where file_id = $1', [fileId]);
-  const rows = findings.map(({ severity, code, line, record, field, message, ...detail }, position) => [
-    fileId,
-    position,
-    severity,
-    code,
-    line,
-    record,
-    field,
-    storable(message).toWellFormed(),
-    JSON.stringify(detail),
-  ]);
+  await addFindings(transaction, new Map([[fileId, findings]]));
+}
+
+/** Stores the findings of files that have none yet, by the file's id. */
+export async function addFindings(
+  transaction: Transaction,
+  found: ReadonlyMap<number, readonly Finding[]>,
+): Promise<void> {
+  const rows = [...found].flatMap(([fileId, findings]) =>
+    findings.map(({ severity, code, line, record, field, message, ...detail }, position) => [
+      fileId,
+      position,
+      severity,
+      code,
+      line,
+      record,
+      field,
+      storable(message).toWellFormed(),
+      JSON.stringify(detail),
+    ]),
+  );
   await transaction.appendRows({ schema: 'waybill', name: 'finding' }, COLUMNS, rows);
 }
 

@@ -1,5 +1,6 @@
-import { quoteName } from '../names.ts';
-import type { Plain, Transaction } from '../store.ts';
+import { typeOf } from '../../expression/value.ts';
+import { quoteName, quoteTable } from '../names.ts';
+import type { ColumnDefinition, Plain, Transaction } from '../store.ts';
 
 /** Both stores take some 65,000 parameters in a statement, and DuckDB binds long lists slowly. */
 const ROWS_AT_ONCE = 200;
@@ -20,6 +21,36 @@ export async function insertRows(
       some.flatMap((row) => columns.map((column) => row[column] ?? null)),
     );
   }
+}
+
+type Fields = Readonly<Record<string, string | number | null>>;
+
+/** Fewer rows than this are quicker as parameters than by the bulk path. */
+const FEW_ROWS = 20;
+
+function columnsOf(rows: readonly Fields[]): ColumnDefinition[] {
+  return Object.keys(rows[0]!).map((name) => ({
+    name,
+    type: typeOf(rows.some((row) => typeof row[name] === 'number') ? 'integer' : 'text'),
+  }));
+}
+
+const valuesOf = (rows: readonly Fields[], columns: readonly ColumnDefinition[]) =>
+  rows.map((row) => columns.map(({ name }) => row[name] ?? null));
+
+/** As `insertRows`, for any number of rows of text and whole numbers. */
+export async function appendRecords(transaction: Transaction, table: string, rows: readonly Fields[]): Promise<void> {
+  if (rows.length < FEW_ROWS) return insertRows(transaction, table, rows);
+  const columns = columnsOf(rows);
+  await transaction.appendRows({ schema: 'waybill', name: table }, columns, valuesOf(rows, columns));
+}
+
+/** Puts some rows, at least one, in a temporary table, and gives its name as SQL. */
+export async function tableOf(transaction: Transaction, rows: readonly Fields[]): Promise<string> {
+  const columns = columnsOf(rows);
+  const table = await transaction.temporary('rows', columns);
+  await transaction.appendRows(table, columns, valuesOf(rows, columns));
+  return quoteTable(table);
 }
 
 /** A number higher than any before it. One that is drawn under a table's lock orders the writes to that table. */

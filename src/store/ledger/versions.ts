@@ -1,5 +1,6 @@
 import type { LedgerMigration } from '../schema/ledger-version.ts';
 import { alertTables } from './alerts.ts';
+import { deliveryTables } from './deliveries.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
 import { startTables } from './starts.ts';
@@ -13,5 +14,5 @@ const version =
 /** A store's version is how many of these it has had. Add to the end, and change none that has been released. */
 export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
-  version(pauseTables, alertTables, startTables),
+  version(deliveryTables, pauseTables, alertTables, deliveryTables, startTables),
 ];

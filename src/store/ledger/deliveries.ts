@@ -1,0 +1,147 @@
+// The queue of everything that Waybill puts on an endpoint, and the record of each attempt.
+import type { Plain, Transaction } from '../store.ts';
+import type { LedgerPart } from './part.ts';
+
+export const deliveryTables: LedgerPart = {
+  tables: `
+alter table waybill.file add column balances text;
+insert into waybill.counter values ('delivery', 0);
+
+create table waybill.delivery (
+  id bigint not null,
+  interface text not null,
+  purpose text not null,
+  file_id bigint not null,
+  name text not null,
+  content text not null,
+  size bigint not null,
+  act_id bigint not null,
+  state text not null,
+  attempt integer not null,
+  endpoint text,
+  temporary_name text,
+  plain_name text,
+  handle text,
+  failures integer not null default 0,
+  fault text,
+  error text,
+  retry_at timestamp
+);
+
+create table waybill.attempt (
+  id bigint not null default nextval('waybill.serial'),
+  delivery_id bigint not null,
+  interface text not null,
+  purpose text not null,
+  file_id bigint not null,
+  name text not null,
+  endpoint text not null,
+  made_at timestamp not null,
+  result text not null,
+  error text
+);
+
+create table waybill.answered (file_id bigint not null, interface text not null, act_id bigint not null);
+
+create table waybill.answer (
+  file_id bigint not null,
+  act_id bigint not null,
+  name text not null,
+  content text not null,
+  status text not null,
+  reasons text not null,
+  heard_at timestamp not null
+);
+
+create table waybill.heard (
+  interface text not null,
+  name text not null,
+  stamp text not null,
+  awaited bigint not null,
+  problem text,
+  file_id bigint
+);`,
+  indexes: `
+create unique index on waybill.delivery (id);
+create index on waybill.delivery (interface, purpose, state, id);
+create index on waybill.delivery (file_id);
+create index on waybill.delivery (name);
+create index on waybill.delivery (plain_name);
+create index on waybill.attempt (file_id);
+create unique index on waybill.answered (file_id);
+create index on waybill.answered (interface, act_id);
+create index on waybill.answer (file_id);
+create index on waybill.heard (interface);`,
+};
+
+/** An outbound `file`, or the `answer` to an inbound one. Each has its own queue in each interface. */
+export type Purpose = 'file' | 'answer';
+
+/**
+ * `queued`, `uploading` and `publishing` come in turn, and only in the last can the receiver have seen anything.
+ * One that is `cancelling` still has a temporary file to be cleared.
+ */
+export type DeliveryState =
+  'queued' | 'uploading' | 'publishing' | 'delivered' | 'unknown' | 'cancelling' | 'cancelled';
+
+/** One sending of some bytes. To send them again is another delivery. */
+export interface Delivery {
+  readonly id: number;
+  readonly interface: string;
+  readonly purpose: Purpose;
+  /** The file that is sent, or that is answered. */
+  readonly file_id: number;
+  readonly name: string;
+  readonly content: string;
+  readonly size: number;
+  readonly state: DeliveryState;
+  /** Raised by whoever takes it up, which shuts out whoever had it before. */
+  readonly attempt: number;
+  readonly endpoint: string | null;
+  /** What its latest attempt wrote to, and may have left behind. */
+  readonly temporary_name: string | null;
+  /** The draft that is being published. */
+  readonly handle: string | null;
+  /** How many attempts in a row have failed; then how the last did, and when a service tries next. */
+  readonly failures: number;
+  readonly fault: 'failed' | 'blocked' | null;
+  readonly error: string | null;
+  readonly retry_at: string | null;
+}
+
+/** The deliveries that meet an SQL condition on `d`, in the order made unless `tail` orders them. */
+export function selectDeliveries(
+  transaction: Transaction,
+  condition: string,
+  parameters: readonly Plain[],
+  tail = 'order by d.id',
+): Promise<Delivery[]> {
+  return transaction.query<Delivery>(
+    `select d.id, d.interface, d.purpose, d.file_id, d.name, d.content, d.size, d.state, d.attempt, d.endpoint,
+       d.temporary_name, d.handle, d.failures, d.fault, d.error, d.retry_at
+     from waybill.delivery d where ${condition} ${tail}`,
+    parameters,
+  );
+}
+
+export async function latestDelivery(transaction: Transaction, fileId: number): Promise<Delivery | undefined> {
+  return (await selectDeliveries(transaction, 'd.file_id = $1', [fileId], 'order by d.id desc limit 1'))[0];
+}
+
+export interface Attempt {
+  readonly at: string;
+  readonly name: string;
+  readonly endpoint: string;
+  readonly result: 'delivered' | 'failed' | 'blocked' | 'unknown';
+  readonly error: string | null;
+}
+
+/** The newest so many, oldest first. */
+export async function attemptsOf(transaction: Transaction, fileId: number, limit: number): Promise<Attempt[]> {
+  const attempts = await transaction.query<Attempt>(
+    `select made_at as "at", name, endpoint, result, error from waybill.attempt where file_id = $1
+     order by id desc limit ${limit}`,
+    [fileId],
+  );
+  return attempts.reverse();
+}
