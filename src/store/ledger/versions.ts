@@ -14,5 +14,5 @@ const version =
 /** A store's version is how many of these it has had. Add to the end, and change none that has been released. */
 export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
-  version(deliveryTables, pauseTables, alertTables, deliveryTables, startTables),
+  version(pauseTables, alertTables, deliveryTables, startTables),
 ];
