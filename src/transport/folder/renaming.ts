@@ -1,0 +1,92 @@
+// Renames that never overwrite. Node has no such call, so each takes two steps, and a crash may fall between them.
+import { createHash } from 'node:crypto';
+import type { BigIntStats } from 'node:fs';
+import { link, lstat, readFile, rename, unlink, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../fault.ts';
+
+/** The file system has no links, or Linux forbids linking to another user's file. */
+const NO_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK'];
+
+export function unlessMissing(error: unknown): null {
+  if (codeOf(error) === 'ENOENT') return null;
+  throw error;
+}
+
+export const erase = (path: string): Promise<unknown> => unlink(path).catch(unlessMissing);
+const look = (path: string): Promise<BigIntStats | null> => lstat(path, { bigint: true }).catch(unlessMissing);
+const isSameFile = (a: BigIntStats | null, b: BigIntStats | null): boolean =>
+  a !== null && b !== null && a.nlink > 1 && a.ino === b.ino && a.dev === b.dev;
+
+/** Takes the name with an empty file, which only one claimant can make, and renames over that. */
+async function renameOverClaim(from: string, to: string): Promise<boolean> {
+  try {
+    await writeFile(to, '', { flag: 'wx', mode: 0 });
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+  try {
+    await rename(from, to);
+    return true;
+  } catch (error) {
+    await erase(to);
+    throw error;
+  }
+}
+
+/** False if the name is taken. After a crash both names may hold the file, and calling this again finishes the work. */
+export async function renameUnlessTaken(from: string, to: string): Promise<boolean> {
+  if (from === to) return false;
+  const source = await lstat(from, { bigint: true });
+  try {
+    await link(from, to);
+  } catch (error) {
+    if (NO_LINKS.includes(codeOf(error)!)) return renameOverClaim(from, to);
+    if (codeOf(error) !== 'EEXIST') throw error;
+    if (!isSameFile(source, await look(to))) return false;
+  }
+  // Another file may have been put under the old name meanwhile.
+  if ((await look(from))?.ino === source.ino) await erase(from);
+  return true;
+}
+
+export const isNote = (name: string): boolean => /^\.waybill-[0-9a-f]{16}\.tmp$/.test(name);
+
+function noteOf(draft: string): string {
+  const id = createHash('sha256').update(basename(draft)).digest('hex').slice(0, 16);
+  return join(dirname(draft), `.waybill-${id}.tmp`);
+}
+
+/**
+ * If a crash falls between link and unlink, and the partner then takes the file, the draft looks unpublished and
+ * would go twice. But linking moves a file's change time, so a note of that time, kept for just this moment, tells.
+ */
+export async function publishUnlessTaken(draft: string, final: string): Promise<boolean> {
+  await settle(draft, final);
+  const note = noteOf(draft);
+  const { ctimeNs } = await lstat(draft, { bigint: true });
+  await writeFile(note, `${ctimeNs}\n`, { flag: 'wx' });
+  // The file system's clock is coarse, and must tick before the link.
+  while ((await look(note))?.ctimeNs === ctimeNs) {
+    await sleep(1);
+    await writeFile(note, `${ctimeNs}\n`, { flag: 'r+' });
+  }
+  const published = await renameUnlessTaken(draft, final);
+  await erase(note);
+  return published;
+}
+
+/** Leaves an interrupted publication as one atomic rename would have: done, or not begun. */
+export async function settle(draft: string, final: string): Promise<void> {
+  const note = noteOf(draft);
+  const noted = await readFile(note, 'latin1').catch(unlessMissing);
+  if (noted === null) return;
+  const [stats, claim] = await Promise.all([look(draft), look(final)]);
+  if (stats && noted.endsWith('\n')) {
+    if (noted !== `${stats.ctimeNs}\n` || isSameFile(stats, claim)) await erase(draft);
+    else if (claim?.size === 0n && (claim.mode & 0o222n) === 0n) await erase(final);
+  }
+  await erase(note);
+}

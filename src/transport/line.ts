@@ -1,0 +1,141 @@
+// Keeps a connection to a place: made at the first call, made again when lost, and dropped when idle.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '../finding/failure.ts';
+import { faultOf } from './fault.ts';
+import type { Backend, Session } from './session.ts';
+
+export interface Patience {
+  readonly retries: number;
+  /** In milliseconds. */
+  readonly backoff: number;
+}
+
+type Connection = Pick<Session, 'closed' | 'ping' | 'hold' | 'close'>;
+
+/** Firewalls forget a quiet connection without a word, and finding that out would cost a whole time-out. */
+const IDLE_MILLISECONDS = 20_000;
+const LONGEST_BACKOFF = 60_000;
+
+export class Line<S extends Connection> {
+  readonly #backend: Backend<S>;
+  readonly #patience: Patience;
+  #session?: S;
+  #connecting?: Promise<S>;
+  #turn: Promise<void> = Promise.resolve();
+  #calls = 0;
+  #idle?: NodeJS.Timeout;
+
+  constructor(backend: Backend<S>, patience: Patience) {
+    this.#backend = backend;
+    this.#patience = patience;
+  }
+
+  /** For a call that is safe to repeat. `attempt` is what follows "Cannot" if it fails. */
+  retried<T>(attempt: string, call: (session: S) => Promise<T>): Promise<T> {
+    return this.#inTurn(attempt, () => this.#persist(call));
+  }
+
+  /** For a call that is not. The connection is proved first, so that a stale one does not leave the outcome in doubt. */
+  once<T>(attempt: string, call: (session: S) => Promise<T>): Promise<T> {
+    return this.#inTurn(attempt, async () =>
+      call(await this.#persist((session) => session.ping().then(() => session))),
+    );
+  }
+
+  /** It is tried again only until its first item has been handed on. */
+  async *stream<T>(attempt: string, open: (session: S) => AsyncIterable<T>): AsyncGenerator<T> {
+    const leave = await this.#enter();
+    let items: AsyncIterator<T> | undefined;
+    try {
+      let next = await this.#persist((session) => {
+        items = open(session)[Symbol.asyncIterator]();
+        return items.next();
+      });
+      for (; !next.done; next = await items!.next()) yield next.value;
+    } catch (error) {
+      throw this.#failure(attempt, error);
+    } finally {
+      await Promise.resolve(items?.return?.()).finally(leave);
+    }
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#idle);
+    await this.#connecting?.catch(() => {});
+    const session = this.#session;
+    this.#session = undefined;
+    await session?.close();
+  }
+
+  async #inTurn<T>(attempt: string, work: () => Promise<T>): Promise<T> {
+    const leave = await this.#enter();
+    try {
+      return await work();
+    } catch (error) {
+      throw this.#failure(attempt, error);
+    } finally {
+      leave();
+    }
+  }
+
+  async #enter(): Promise<() => void> {
+    clearTimeout(this.#idle);
+    if (this.#calls++ === 0) this.#session?.hold(true);
+    let pass = (): void => {};
+    if (this.#backend.serial) {
+      const before = this.#turn;
+      this.#turn = new Promise((resolve) => {
+        pass = resolve;
+      });
+      await before;
+    }
+    return () => {
+      pass();
+      if (--this.#calls > 0) return;
+      this.#session?.hold(false);
+      this.#idle = setTimeout(() => this.close(), IDLE_MILLISECONDS).unref();
+    };
+  }
+
+  async #persist<T>(call: (session: S) => Promise<T>): Promise<T> {
+    const { retries, backoff } = this.#patience;
+    const old = this.#session?.closed === false ? this.#session : undefined;
+    for (let failures = 0, isFirst = true; ; isFirst = false) {
+      try {
+        return await call(await this.#connected());
+      } catch (error) {
+        if (error instanceof Failure || !faultOf(error).passing) throw error;
+        // A connection that went stale says nothing about the server, so it uses up no retry.
+        if (isFirst && old?.closed) continue;
+        if (failures === retries) throw error;
+        await sleep(Math.min(backoff * 2 ** failures++, LONGEST_BACKOFF));
+      }
+    }
+  }
+
+  async #connected(): Promise<S> {
+    if (this.#session?.closed === false) return this.#session;
+    this.#connecting ??= this.#backend
+      .connect()
+      .then((session) => {
+        this.#session = session;
+        return session;
+      })
+      .finally(() => {
+        this.#connecting = undefined;
+      });
+    return this.#connecting;
+  }
+
+  /** It keeps no cause, since a library's error may hold the command that it sent. */
+  #failure(attempt: string, error: unknown): Failure {
+    if (error instanceof Failure) return error;
+    const { message, advice } = faultOf(error);
+    const reason = this.#backend.secrets.reduce((text, secret) => text.replaceAll(secret, '***'), message);
+    const said = `Cannot ${attempt} ${this.#backend.place}: ${reason
+      .replace(/\p{Cc}+/gu, ' ')
+      .trim()
+      .slice(0, 500)}`;
+    return new Failure('outside', advice ? `${said}\n${advice}` : said);
+  }
+}
