@@ -20,13 +20,35 @@ export interface DigestOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface Archive {
+/** From `start` up to but not including `end`. */
+export interface Range {
+  readonly start: number;
+  readonly end?: number;
+}
+
+/** Small records that the archive keeps by name. A name is a path with `/` in it, and is written once. */
+export interface Notes {
+  /** It is whole and durable when this resolves. */
+  write(name: string, bytes: Uint8Array): Promise<void>;
+  read(name: string): Promise<Buffer>;
+  /** The full names of all that are under a folder, at any depth, sorted. */
+  list(folder: string): Promise<string[]>;
+}
+
+export interface Archive extends Shelf {
+  /** Stores many small contents at about the cost of one. `contentOf` in bundles.ts serves for dry runs. */
+  putMany(contents: readonly Uint8Array[]): Promise<Content[]>;
+}
+
+/** What a place must do to hold an archive. `withBundles` in bundles.ts adds the rest. */
+export interface Shelf {
+  readonly notes: Notes;
   /**
    * Hashes and stores a source in one pass, compressing off the main thread. The bytes are on disk when this resolves.
    * `digest` in digest.ts gives the same result and stores nothing, for dry runs.
    */
   put(source: Source, options?: DigestOptions): Promise<Digest>;
   has(hash: string): Promise<boolean>;
-  /** The bytes from `start` up to but not including `end`, or all of them. Damage is a `Failure('outside')`. */
-  read(hash: string, range?: { readonly start: number; readonly end?: number }): AsyncIterable<Uint8Array>;
+  /** Some of the bytes, or all of them. Damage is a `Failure('outside')`. */
+  read(hash: string, range?: Range): AsyncIterable<Uint8Array>;
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { access, mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { access, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { Failure } from '../finding/failure.ts';
 import type { Source } from '../reading/source.ts';
-import type { Archive, Digest, DigestOptions } from './archive.ts';
+import type { Archive, Digest, DigestOptions, Notes, Shelf } from './archive.ts';
+import { withBundles } from './bundles.ts';
 import { fileFailure } from './file-failure.ts';
 import { packAside } from './packers.ts';
 import { unpack } from './unpack.ts';
@@ -14,10 +15,10 @@ const ABANDONED_MILLISECONDS = 24 * 3600 * 1000;
 
 /** Touches nothing until it is used. */
 export function openArchive(folder: string): Archive {
-  return new FolderArchive(resolve(folder));
+  return withBundles(new FolderShelf(resolve(folder)));
 }
 
-class FolderArchive implements Archive {
+class FolderShelf implements Shelf {
   private readonly folder: string;
   private readonly incoming: string;
   private readonly host = encodeURIComponent(hostname());
@@ -27,13 +28,50 @@ class FolderArchive implements Archive {
     this.incoming = join(folder, 'incoming');
   }
 
-  async put(source: Source, options?: DigestOptions): Promise<Digest> {
+  readonly notes: Notes = {
+    write: async (name, bytes) => {
+      const write = async (temporary: string): Promise<void> => {
+        const file = await open(temporary, 'wx', 0o640);
+        await file
+          .writeFile(bytes)
+          .then(() => file.sync())
+          .finally(() => file.close());
+      };
+      await this.store(name, write, () => join(this.folder, name));
+    },
+    read: (name) => readFile(join(this.folder, name)).catch((error: unknown) => this.cannotRead(error)),
+    list: async (folder) => {
+      const names = await readdir(join(this.folder, folder), { recursive: true }).catch((error) =>
+        error.code === 'ENOENT' ? [] : this.cannotRead(error),
+      );
+      // Only a note has a dot in its name, and no folder of them does.
+      return names
+        .filter((name) => name.includes('.'))
+        .map((name) => `${folder}/${name.replaceAll(sep, '/')}`)
+        .sort();
+    },
+  };
+
+  put(source: Source, options?: DigestOptions): Promise<Digest> {
+    return this.store(
+      source.name,
+      (temporary) => packAside(source, temporary, options),
+      ({ hash }) => this.pathOf(hash),
+    );
+  }
+
+  /** `write` must sync what it writes. */
+  private async store<T>(
+    name: string,
+    write: (temporary: string) => Promise<T>,
+    pathOf: (written: T) => string,
+  ): Promise<T> {
     const temporary = join(this.incoming, `${this.host}@${process.pid}@${randomUUID()}`);
     try {
       await makeFolder(this.incoming);
       await this.removeLeftovers();
-      const content = await packAside(source, temporary, options);
-      const path = this.pathOf(content.hash);
+      const content = await write(temporary);
+      const path = pathOf(content);
       await makeFolder(dirname(path));
       // A file already there has the same bytes, unless it is damaged, and then this mends it.
       await rename(temporary, path);
@@ -41,7 +79,7 @@ class FolderArchive implements Archive {
       return content;
     } catch (error) {
       await rm(temporary, { force: true }).catch(() => {});
-      throw fileFailure(`Cannot archive ${source.name} in ${this.folder}`, error);
+      throw fileFailure(`Cannot archive ${name} in ${this.folder}`, error);
     }
   }
 
@@ -51,7 +89,7 @@ class FolderArchive implements Archive {
       return true;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return false;
-      throw fileFailure(`Cannot read the archive ${this.folder}`, error);
+      return this.cannotRead(error);
     }
   }
 
@@ -72,6 +110,10 @@ class FolderArchive implements Archive {
     } finally {
       await file.close();
     }
+  }
+
+  private cannotRead(error: unknown): never {
+    throw fileFailure(`Cannot read the archive ${this.folder}`, error);
   }
 
   private pathOf(hash: string): string {
