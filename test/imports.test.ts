@@ -24,7 +24,8 @@ const allowed = {
   authoring: ['finding', 'expression', 'contract'],
   operations: ['authoring', ...belowEngine, 'engine'],
   server: ['finding', 'operations', 'contract/server.ts', 'workspace/package.ts'],
-  cli: ['finding', 'operations', 'workspace/package.ts'],
+  service: [...belowEngine, 'engine', 'operations', 'server'],
+  cli: ['finding', 'service', 'operations', 'workspace/package.ts'],
 };
 
 const files = readdirSync(source, { recursive: true })

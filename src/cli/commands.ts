@@ -10,6 +10,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   write: async () => (await import('./commands/write.ts')).writeCommand,
   load: async () => (await import('./commands/load.ts')).loadCommand,
   run: async () => (await import('./commands/run.ts')).runCommand,
+  serve: async () => (await import('./commands/serve.ts')).serveCommand,
   files: async () => (await import('./commands/files.ts')).filesCommand,
   show: async () => (await import('./commands/show.ts')).showCommand,
   trace: async () => (await import('./commands/trace.ts')).traceCommand,

@@ -49,7 +49,7 @@ export class Context {
   readonly premises: Premises;
   readonly signal: AbortSignal;
   readonly now: () => Date;
-  readonly scratch = new Scratch();
+  readonly scratch: Scratch;
   readonly #deferred: (() => unknown)[] = [];
 
   constructor(caller: Caller, lent?: Lent) {
@@ -57,6 +57,7 @@ export class Context {
     this.workspace = lent?.workspace ?? new Workspace(caller.directory, caller.environment, caller.env);
     this.premises = lent?.premises ?? new Premises();
     if (!lent) this.defer(() => this.premises.close());
+    this.scratch = new Scratch(!lent);
     this.signal = caller.signal ?? new AbortController().signal;
     this.now = clockAt(caller.now, () => this.workspace.timeZone());
   }

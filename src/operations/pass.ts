@@ -23,14 +23,14 @@ export function faultOf(job: Pick<Fault, 'task' | 'interface'>, error: unknown):
   return { ...job, kind: failure?.kind ?? 'outside', message };
 }
 
-export async function doJob(engine: Engine, contract: Interface, job: Job): Promise<Fault | undefined> {
+export async function doJob(engine: Engine, contract: Interface, job: Job): Promise<Fault[]> {
   const work = (): Promise<void> =>
     tasks[job.task]!.run(engine, contract).catch((error: unknown) => {
       throw asFailure(error) ?? error;
     });
   return runTask(engine, contract, job.task, work).then(
-    () => undefined,
-    (error: unknown) => faultOf(job, error),
+    () => [],
+    (error: unknown) => [faultOf(job, error)],
   );
 }
 

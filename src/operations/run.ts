@@ -44,8 +44,7 @@ export const run = operation({
       const faults = [...mistakes];
       for (const job of plan([...sound.values()], paused)) {
         if (engine.signal.aborted) break;
-        const fault = await doJob(engine, sound.get(job.interface)!, job);
-        if (fault) faults.push(fault);
+        faults.push(...(await doJob(engine, sound.get(job.interface)!, job)));
       }
       const files = await changedFiles(engine);
       return { dry_run: input.dryRun, files, faults, paused: names.filter((name) => paused.has(name)) };

@@ -2,11 +2,15 @@ import { mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
 /** Files and folders that must not outlive an operation, even one that Ctrl-C ends. */
 export class Scratch {
   readonly #removals: (() => void)[] = [];
+  readonly #signals: readonly NodeJS.Signals[];
+
+  /** A service finishes its work after a signal, so what that work uses must stay until then. */
+  constructor(untilSignal = true) {
+    this.#signals = untilSignal ? ['SIGINT', 'SIGTERM', 'SIGHUP'] : [];
+  }
 
   readonly #onSignal = (signal: NodeJS.Signals): void => {
     this.remove();
@@ -32,12 +36,12 @@ export class Scratch {
   }
 
   remove(): void {
-    for (const signal of signals) process.off(signal, this.#onSignal);
+    for (const signal of this.#signals) process.off(signal, this.#onSignal);
     for (const removal of this.#removals.splice(0).reverse()) removal();
   }
 
   #later(removal: () => void): void {
-    if (this.#removals.length === 0) for (const signal of signals) process.on(signal, this.#onSignal);
+    if (this.#removals.length === 0) for (const signal of this.#signals) process.on(signal, this.#onSignal);
     this.#removals.push(removal);
   }
 }

@@ -7,7 +7,7 @@ export type Log = Pick<Logger, 'info' | 'warn' | 'error' | 'child'>;
 /** One JSON object on each line of stderr. */
 export async function openLog(): Promise<Log> {
   const { pino, destination, stdTimeFunctions } = (await import('pino')).default;
-  return pino(
+  return pino<never>(
     { base: { pid: process.pid }, timestamp: stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     destination({ fd: 2, sync: true }),
   );

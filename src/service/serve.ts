@@ -14,7 +14,13 @@ export interface Serving {
 }
 
 export const listenKeys = {
-  port: z.int().min(0).max(65_535).optional().describe('the port to listen on; 0 takes any that is free').meta({ placeholder: 'number' }),
+  port: z
+    .int()
+    .min(0)
+    .max(65_535)
+    .optional()
+    .describe('the port to listen on; 0 takes any that is free')
+    .meta({ placeholder: 'number' }),
   address: z.string().min(1).optional().describe('the address to listen on (default: 127.0.0.1)'),
 };
 

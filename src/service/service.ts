@@ -1,11 +1,12 @@
 // A workspace that is kept open: its store, its connections and its last good contracts.
+
+import { Failure } from '../finding/failure.ts';
 import { type Caller, Context } from '../operations/context.ts';
 import { withEngine } from '../operations/engine.ts';
 import { type Fault, faultOf, reportContracts } from '../operations/pass.ts';
 import { Premises } from '../operations/premises.ts';
 import { openLedger } from '../operations/store.ts';
 import type { Visitor } from '../server/host.ts';
-import { Failure } from '../finding/failure.ts';
 import { type Host, hostStore } from '../store/remote/host.ts';
 import type { Store } from '../store/store.ts';
 import { packageVersion } from '../workspace/package.ts';

@@ -45,7 +45,9 @@ export async function exert(
   const faults = await service
     .within(
       async (context) =>
-        withEngine(context, await service.store(), { kind: 'serve', dryRun: false }, (engine) => observed(engine, context)),
+        withEngine(context, await service.store(), { kind: 'serve', dryRun: false }, (engine) =>
+          observed(engine, context),
+        ),
       signal,
     )
     .catch((error: unknown) => [faultOf(job, error)]);

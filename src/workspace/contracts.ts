@@ -75,8 +75,9 @@ export class Contracts {
   }
 
   /** Uses an earlier version of an interface in place of its file. */
-  keep(contract: Interface): void {
+  keep(contract: Interface): Interface {
     this.#interfaces.set(contract.name, contract);
+    return contract;
   }
 
   /** The file that a path or a name stands for. An interface comes before a layout, and both before a built-in format. */

@@ -24,6 +24,7 @@ export class Workspace {
   readonly env?: string;
   readonly #environment: Environment;
   #settings?: WorkspaceSettings;
+  #migrations?: Migration[];
 
   /** With no directory, it is the nearest folder above the current one that holds waybill.yaml. */
   constructor(directory: string | undefined, environment: Environment, env?: string) {
@@ -90,11 +91,12 @@ export class Workspace {
 
   /** The files of schema/, in the order of their numbers. */
   migrations(): Migration[] {
-    return filesIn(this.path('schema'), ['.sql']).map((path) => ({
+    this.#migrations ??= filesIn(this.path('schema'), ['.sql']).map((path) => ({
       name: basename(path),
       path: shownPath(path),
       text: readFileSync(path, 'utf8').replace(/^\ufeff/, ''),
     }));
+    return this.#migrations;
   }
 
   /** The files of reference/, each of which seeds the table of its name. */

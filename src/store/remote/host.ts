@@ -9,8 +9,8 @@ import { type Call, onMessage, post, ROOT, thrownOf } from './wire.ts';
 type Target = Record<string, (...parameters: unknown[]) => unknown>;
 
 export interface Host {
-  /** Takes no more commands, and resolves when those that it has are done. */
-  close(): Promise<void>;
+  /** Takes no more commands, and gives those that it has `grace` milliseconds to finish. */
+  close(grace: number): Promise<void>;
 }
 
 /** A transaction that stays open until `finish`. Unless that says to keep its work, it rolls back. */
@@ -65,11 +65,17 @@ function attend(socket: Socket, store: () => Promise<Store>, version: string): v
 export async function hostStore(path: string, store: () => Promise<Store>, version: string): Promise<Host> {
   await rm(serviceFolder(path), { recursive: true, force: true });
   await mkdir(serviceFolder(path), { mode: 0o700 });
-  const server = createServer((socket) => attend(socket, store, version));
+  const guests = new Set<Socket>();
+  const server = createServer((socket) => {
+    guests.add(socket.on('close', () => guests.delete(socket)));
+    attend(socket, store, version);
+  });
   await withAddress(path, (address) => once(server.listen(address), 'listening'));
   return {
-    async close() {
-      await once(server.close(), 'close');
+    async close(grace) {
+      const timer = setTimeout(() => [...guests].map((guest) => guest.destroy()), grace);
+      await new Promise((closed) => server.close(closed));
+      clearTimeout(timer);
       await rm(serviceFolder(path), { recursive: true, force: true });
     },
   };
