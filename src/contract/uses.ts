@@ -45,3 +45,12 @@ export function judgingExpressions({
 export function fieldNamed(record: RecordType, name: string): Field {
   return record.fields.find((field) => field.name === name)!;
 }
+
+/** Whether the layout works out the field's value when it is written. */
+export const isComputed = (record: RecordType, field: Field): boolean =>
+  Boolean(field.constants || field.value) ||
+  record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name);
+
+/** Whether a row that is to be written must give the field a value. */
+export const isNeeded = (record: RecordType, field: Field): boolean =>
+  field.required === true && !isComputed(record, field) && !field.when && !field.location.redefines;

@@ -1,4 +1,5 @@
-import type { DelimitedFraming, Field, Layout, RecordType } from '../../contract/model.ts';
+import type { DelimitedFraming, Field, Layout } from '../../contract/model.ts';
+import { isNeeded } from '../../contract/uses.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { ABSENT, EMPTY } from '../batch.ts';
 import type { Dialect } from '../dialect.ts';
@@ -25,10 +26,6 @@ export function spells(b: Buffer, from: number, to: number, word: Buffer): boole
   return true;
 }
 
-const isComputed = (record: RecordType, field: Field): boolean =>
-  Boolean(field.constants || field.value) ||
-  record.rules.some((rule) => rule.kind === 'equals' && rule.field === field.name);
-
 /** Fills a record's cells from a JSON object. */
 export class RowFields {
   private readonly layout: Layout;
@@ -49,7 +46,7 @@ export class RowFields {
         id: sink.fields.idOf(field),
         field,
         key: Buffer.from(field.name!),
-        needed: field.required === true && !isComputed(record, field) && !field.when && !field.location.redefines,
+        needed: isNeeded(record, field),
         placed: needsPlace(layout, record, field),
       })),
     );

@@ -4,6 +4,7 @@ import type { Document } from '../document.ts';
 import { millisecondsOf } from '../duration.ts';
 import { globs, literally } from '../glob.ts';
 import type { Layout } from '../model.ts';
+import { compileSend } from '../send/compile.ts';
 import { compileKind, inherited, type Levels } from './kind.ts';
 import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
 import { compileReceive } from './receive.ts';
@@ -79,7 +80,10 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
   const source = document.parse(interfaceSchema);
   const name = document.file.replace(/^.*[\\/]|\.ya?ml$/g, '');
   const build = (catalogue?: Catalogue): Interface => {
-    const kinds = kindsOf(document, name, source, findLayout, catalogue);
+    const receives = !source.send || (source.layout ?? source.kinds ?? source.load ?? source.receive) !== undefined;
+    const kinds = receives ? kindsOf(document, name, source, findLayout, catalogue) : [];
+    const base = { document, catalogue, constants: constantsOf(document, source.settings ?? {}) };
+    const send = source.send && compileSend(base, name, source.send, findLayout);
     const parts = source.parts && partsOf(document, source.parts);
     const receive = source.receive && compileReceive(document, source.receive);
     document.finish();
@@ -92,7 +96,8 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       kinds,
       parts,
       receive,
-      tables: [...tables],
+      send,
+      tables: [...new Set([...tables, ...(send?.tables ?? [])])],
       bind: build,
     };
   };

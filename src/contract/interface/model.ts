@@ -4,15 +4,17 @@ import type { Expression } from '../../expression/tree.ts';
 import type { ValueType } from '../../expression/value.ts';
 import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
+import type { Send } from '../send/model.ts';
 import type { Receive } from './receive.ts';
 
 export interface Interface extends OwnCalendar {
   readonly name: string;
   readonly description?: string;
-  /** In the order that a batch loads them. */
+  /** In the order that a batch loads them. An interface that only sends has none. */
   readonly kinds: readonly FileKind[];
   readonly parts?: Parts;
   readonly receive?: Receive;
+  readonly send?: Send;
   /** Every table that it reads or writes, as the contract names it. */
   readonly tables: readonly string[];
   /**

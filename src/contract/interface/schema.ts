@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { calendarKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
+import { sendSchema } from '../send/schema.ts';
 import { receiveSchema } from './receive.ts';
 
 const name = z.string().min(1);
@@ -102,6 +103,7 @@ export const interfaceSchema = z.strictObject({
   description: z.string().optional().describe('What the interface is for.'),
   settings: values.optional().describe('Named constants, such as limits, which expressions read as settings.NAME.'),
   receive: receiveSchema.optional(),
+  send: sendSchema.optional(),
   ...handling,
   ...calendarKeys,
   parts: z

@@ -31,8 +31,10 @@ function dailyOf(scope: Scope, source: NonNullable<SendSource['daily']>): Daily 
 function layoutOf(document: Document, levels: Levels<MessageSource>, findLayout: FindLayout): Layout | undefined {
   const [path, name] = keysOf(levels)('layout');
   const layout = name === undefined ? undefined : findLayout(name);
-  if (!layout) document.report(path, name === undefined ? '`layout` is missing' : `there is no layout named \`${name}\``);
-  else if (!layout.fileName) document.report(path, `the layout \`${name}\` needs a \`name\`, by which to name its files`);
+  if (!layout)
+    document.report(path, name === undefined ? '`layout` is missing' : `there is no layout named \`${name}\``);
+  else if (!layout.fileName)
+    document.report(path, `the layout \`${name}\` needs a \`name\`, by which to name its files`);
   return layout;
 }
 
@@ -55,7 +57,8 @@ function messagesOf(base: Base, name: string, source: SendSource, findLayout: Fi
   const subjects = entries.flatMap(([, levels]) => Object.keys(keysOf(levels)('about')[1] ?? {}));
   return entries.flatMap(([own, levels], at) => {
     const keys = keysOf(levels);
-    if (entries.findIndex(([other]) => other === own) < at) document.report(levels.at(-1)!.path, `another message is named \`${own}\``);
+    if (entries.findIndex(([other]) => other === own) < at)
+      document.report(levels.at(-1)!.path, `another message is named \`${own}\``);
     if (keys('from')[1] === undefined) document.report(keys('from')[0], '`from` is missing');
     const layout = layoutOf(document, levels, findLayout);
     if (!layout || keys('from')[1] === undefined) return [];
@@ -65,7 +68,11 @@ function messagesOf(base: Base, name: string, source: SendSource, findLayout: Fi
     if (message.group.length > 0 && message.marks.some((mark) => mark.source === message.due))
       document.report(keys('then')[0], 'rows that are grouped cannot be marked');
     for (const { name } of message.after.filter((subject) => !subjects.includes(subject.name)))
-      document.report([...keys('after')[0], name], `no message is \`about\` a ${name}${suggestion(name, subjects)}`, 'key');
+      document.report(
+        [...keys('after')[0], name],
+        `no message is \`about\` a ${name}${suggestion(name, subjects)}`,
+        'key',
+      );
     return message;
   });
 }

@@ -20,7 +20,12 @@ function isWritable(given: ValueType, field: ValueType): boolean {
   return isNumeric(given) && isNumeric(field);
 }
 
-function checkNames({ setting }: Scope, owner: string, fields: readonly Field[], named: Iterable<[string, Path]>): void {
+function checkNames(
+  { setting }: Scope,
+  owner: string,
+  fields: readonly Field[],
+  named: Iterable<[string, Path]>,
+): void {
   const names = fields.map(({ name }) => name!);
   for (const [name, path] of named) {
     if (!names.includes(name))
@@ -35,7 +40,7 @@ function hasColumn({ setting, reach, only }: Scope, name: string): boolean {
   return typeof column !== 'string' && (only?.includes(spelt) ?? true);
 }
 
-function valueOf(scope: Scope, field: Field, path: Path, text?: string): Filling['value'] | undefined {
+function valueFor(scope: Scope, field: Field, path: Path, text?: string): Filling['value'] | undefined {
   const { setting, reach } = scope;
   const late = LATE_FACTS.find((fact) => fact === text?.trim());
   if (late) return late;
@@ -48,7 +53,9 @@ function valueOf(scope: Scope, field: Field, path: Path, text?: string): Filling
 
 function fillingOf(scope: Scope, field: Field, path: Path, given: Given, copied: boolean): Filling[] {
   const own = given.get(field.name!);
-  const value = own ? valueOf(scope, field, ...own) : copied && hasColumn(scope, field.name!) && valueOf(scope, field, path);
+  const value = own
+    ? valueFor(scope, field, ...own)
+    : copied && hasColumn(scope, field.name!) && valueFor(scope, field, path);
   return value ? [{ field, value }] : [];
 }
 
@@ -79,7 +86,9 @@ function usualFact({ setting }: Scope, { name, type }: Field): string | undefine
 }
 
 export function nameFillings(scope: Scope, layout: Layout, path: Path, given: Given): Filling[] {
-  const parts = (layout.fileName?.parts ?? []).flatMap((part) => (typeof part === 'object' && part.field.name ? part : []));
+  const parts = (layout.fileName?.parts ?? []).flatMap((part) =>
+    typeof part === 'object' && part.field.name ? part : [],
+  );
   const fields = parts.map(({ field }) => field);
   checkNames(scope, "the layout's `name`", fields, placesOf(given));
   return parts.flatMap(({ field, fallback }) => {
@@ -87,7 +96,10 @@ export function nameFillings(scope: Scope, layout: Layout, path: Path, given: Gi
     const all = new Map([...(usual ? [[field.name!, [path, usual]] as const] : []), ...given]);
     const fillings = fillingOf(scope, field, path, all, true);
     if (fillings.length === 0 && fallback === undefined && !given.has(field.name!))
-      scope.setting.document.report(path, `nothing gives \`${field.name}\` in the file's name; add it to \`file_name\``);
+      scope.setting.document.report(
+        path,
+        `nothing gives \`${field.name}\` in the file's name; add it to \`file_name\``,
+      );
     return fillings;
   });
 }

@@ -51,7 +51,9 @@ function eachOf(scope: Scope, layout: Layout, keys: Keys<MessageSource>): number
   const [path, names] = keys('each');
   if (keys('per')[1] === 'row') return [];
   if (names) return names.flatMap((name, at) => recordAt(scope, layout, [...path, at], name));
-  const repeating = nestingOf(layout).flatMap(({ single, ancestors }, type) => (single || ancestors.length ? [] : type));
+  const repeating = nestingOf(layout).flatMap(({ single, ancestors }, type) =>
+    single || ancestors.length ? [] : type,
+  );
   if (repeating.length !== 1) scope.setting.document.report(path, '`each` must name the record type of a row');
   return repeating;
 }

@@ -23,7 +23,9 @@ export interface Drafting {
 /** A map that every level adds to. */
 export function givenIn(levels: Levels<Readonly<Record<string, string>> | undefined>): Given {
   return new Map(
-    levels.flatMap(({ path, keys = {} }) => Object.entries(keys).map(([name, text]) => [name, [[...path, name], text]])),
+    levels.flatMap(({ path, keys = {} }) =>
+      Object.entries(keys).map(([name, text]) => [name, [[...path, name], text]]),
+    ),
   );
 }
 
@@ -46,7 +48,8 @@ function parentOf(structure: Structure, position: number): number {
 function positionsFor(structure: Structure, types: readonly number[]): number[] {
   const lineage = (position: number): number[] =>
     position < 0 ? [] : [position, ...lineage(parentOf(structure, position))];
-  const added = (line: number[]): number => line.filter((at) => !types.includes(structure.positions[at]!.record)).length;
+  const added = (line: number[]): number =>
+    line.filter((at) => !types.includes(structure.positions[at]!.record)).length;
   const lines = types.map((type) => {
     const places = structure.positions.flatMap(({ record }, at) => (record === type ? [lineage(at)] : []));
     return places.toSorted((a, b) => added(a) - added(b) || b.length - a.length)[0] ?? [];

@@ -14,7 +14,9 @@ const rows = {
     .optional()
     .describe('Tables, each with the columns and values that find one row. Expressions then read it as TABLE.COLUMN.'),
   order: oneOrMore(text).optional().describe('The values that order the rows. Each may end in `desc`.'),
-  key: oneOrMore(name).optional().describe("The columns that tell the rows apart. By default, the table's primary key."),
+  key: oneOrMore(name)
+    .optional()
+    .describe("The columns that tell the rows apart. By default, the table's primary key."),
 };
 
 const record = z.strictObject({
@@ -31,7 +33,9 @@ const record = z.strictObject({
 const rule = z.strictObject({
   field: name.optional().describe('The column that `in` looks up.'),
   check: text.optional().describe('A condition. The rule is broken when it is false; null passes.'),
-  in: name.optional().describe("TABLE.COLUMN, which must hold the column's value; or a TABLE, matched by `with` alone."),
+  in: name
+    .optional()
+    .describe("TABLE.COLUMN, which must hold the column's value; or a TABLE, matched by `with` alone."),
   with: values.optional().describe('Other columns of the `in` table, each with the value that the same row must have.'),
   when: text.optional().describe('The rule applies only where this is true.'),
   else: z
@@ -43,7 +47,9 @@ const rule = z.strictObject({
 });
 
 const mark = z.strictObject({
-  of: name.optional().describe('A record type with a `from` of its own, whose rows it marks. By default, the due rows.'),
+  of: name
+    .optional()
+    .describe('A record type with a `from` of its own, whose rows it marks. By default, the due rows.'),
   where: text.optional().describe('Marks only the rows where this was true when they were read.'),
   set: values.optional().describe('Columns, each with its new value.'),
   delete: z.literal(true).optional().describe('Removes the rows.'),

@@ -53,7 +53,11 @@ export const conditionAt = ({ setting, reach }: Scope, [path, text]: [Path, stri
   formulaAt(setting, reach, path, text, CONDITION);
 
 /** Columns of a table, as the store spells them. */
-export function columnsAt({ setting }: Scope, table: string, [path, names = []]: [Path, string[] | undefined]): string[] {
+export function columnsAt(
+  { setting }: Scope,
+  table: string,
+  [path, names = []]: [Path, string[] | undefined],
+): string[] {
   return names.map((name, at) => {
     const column = findColumn(setting, table, name);
     if (typeof column === 'string') setting.document.report([...path, at], column);
