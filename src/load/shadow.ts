@@ -16,6 +16,7 @@ export type Role = 'added' | 'changed' | 'removed' | 'set' | 'kept' | 'used';
 export async function openShadow(transaction: Transaction, table: TableDescription): Promise<string> {
   const shape = JSON.stringify([table.table, table.columns.map(({ name, nativeType }) => [name, nativeType])]);
   const name = `shadow_${createHash('sha256').update(shape).digest('hex').slice(0, 16)}`;
+  if (await transaction.describe({ schema: 'waybill', name })) return `waybill.${name}`;
   await transaction.script(
     `create table if not exists waybill.${name} as
        select cast(null as bigint) as _effect, cast(null as text) as _role, t.* from ${quoteTable(table.table)} t where false;

@@ -6,6 +6,7 @@ import { duckdb } from '../dialect.ts';
 import type { DuckdbSettings, Store } from '../store.ts';
 import { transact } from '../transaction.ts';
 import { attachInTurn, CATALOGUE, type Detach } from './attach.ts';
+import { Descriptions } from './descriptions.ts';
 import { classify, reasonOf } from './errors.ts';
 import { Feeds } from './feeds.ts';
 import { inspect } from './inspect.ts';
@@ -42,7 +43,7 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
       : new Failure('outside', `Cannot open the store ${path}: ${reasonOf(error)}`);
   }
 
-  const locks = new Locks();
+  const shared = { feeds, locks: new Locks(), descriptions: new Descriptions() };
   const connect = async (): Promise<DuckDBConnection> => {
     const connection = await instance.connect();
     await connection.run(`use ${CATALOGUE}`).catch((error: unknown) => {
@@ -56,7 +57,7 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
     dialect: duckdb,
     place: path,
     transaction: (work, options = {}) =>
-      transact(async () => new DuckdbTransaction(await connect(), { feeds, locks }, options), work, options),
+      transact(async () => new DuckdbTransaction(await connect(), shared, options), work, options),
     inspect: (sql, parameters = []) => inspect(connect, sql, parameters),
     async close(): Promise<void> {
       if (closed) return;

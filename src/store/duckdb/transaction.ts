@@ -12,6 +12,7 @@ import type { BulkTarget, Page, Parameters, TransactionOptions } from '../store.
 import { type Result, SerialTransaction } from '../transaction.ts';
 import { VectorChannel } from './channel.ts';
 import { describeTable, scaleOf } from './describe.ts';
+import { type Descriptions, type Known, mayReshape } from './descriptions.ts';
 import { classify } from './errors.ts';
 import type { Feeds } from './feeds.ts';
 import type { Locks } from './locks.ts';
@@ -24,6 +25,7 @@ const NO_STATEMENTS = /^(?:Failed to extract statements: |Error in native callba
 interface Shared {
   readonly feeds: Feeds;
   readonly locks: Locks;
+  readonly descriptions: Descriptions;
 }
 
 export class DuckdbTransaction extends SerialTransaction {
@@ -35,6 +37,8 @@ export class DuckdbTransaction extends SerialTransaction {
   private readonly shared: Shared;
   /** Put off until the first statement, so that the snapshot is no older than the locks. */
   private begin: string | null;
+  /** The descriptions that held when its snapshot was taken. */
+  private known?: Known;
 
   constructor(connection: DuckDBConnection, shared: Shared, options: TransactionOptions) {
     super();
@@ -47,8 +51,16 @@ export class DuckdbTransaction extends SerialTransaction {
     return this.turn(() => this.shared.locks.take(this, name));
   }
 
-  describe(table: TableName): Promise<TableDescription | null> {
-    return describeTable(this, table);
+  async describe(table: TableName): Promise<TableDescription | null> {
+    await this.turn(() => this.begun(async () => {}));
+    const lasting = table.schema !== 'temp' && !table.name.startsWith('_');
+    const known = (): Known | undefined =>
+      lasting && this.known === this.shared.descriptions.known ? this.known : undefined;
+    const key = quoteTable(table);
+    if (known()?.has(key)) return known()!.get(key)!;
+    const description = await describeTable(this, table);
+    known()?.set(key, description);
+    return description;
   }
 
   /** The next statement would close a result that DuckDB streams, so the rows wait in a table, which can spill. */
@@ -72,6 +84,7 @@ export class DuckdbTransaction extends SerialTransaction {
   }
 
   protected execute(sql: string, parameters: Parameters): Promise<Result> {
+    if (mayReshape(sql)) this.shared.descriptions.reshaping(this);
     // A prepared statement is planned again when it runs, which doubles the cost of a long one on few rows.
     // Preparing is still what refuses a second statement.
     if (parameters.length === 0 && !sql.includes(';'))
@@ -80,6 +93,7 @@ export class DuckdbTransaction extends SerialTransaction {
   }
 
   protected executeScript(sql: string): Promise<void> {
+    this.shared.descriptions.reshaping(this);
     return this.begun(async () => {
       const statements = await this.connection.extractStatements(sql).catch((error: Error) => {
         if (!NO_STATEMENTS.test(error.message)) throw error;
@@ -102,6 +116,7 @@ export class DuckdbTransaction extends SerialTransaction {
     // This fails where the transaction has already ended, which is as good.
     await this.connection.run('rollback').catch(() => {});
     this.connection.closeSync();
+    this.shared.descriptions.ended(this);
     this.shared.locks.release(this);
   }
 
@@ -115,6 +130,7 @@ export class DuckdbTransaction extends SerialTransaction {
     try {
       if (this.begin !== null) {
         this.shared.locks.snapshotTaken(this);
+        this.known = this.shared.descriptions.known;
         await this.connection.run(this.begin);
         this.begin = null;
       }
