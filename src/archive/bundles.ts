@@ -56,8 +56,11 @@ function* inBundles(contents: readonly Uint8Array[]): Generator<Uint8Array[]> {
 
 /** Gives a shelf, wherever it is kept, the rest of an archive. */
 export function withBundles(shelf: Shelf): Archive {
-  /** Files are read in the order that they were stored, so the next is nearly always in the same bundle. */
-  let latest: Bundle | undefined;
+  /** Files are read in the order that they were stored, so the next is nearly always in one of the last two bundles. */
+  let recent: Bundle[] = [];
+  /** One search at a time, since those that wait are likely to want the bundle that it finds. */
+  let searching: Promise<unknown> = Promise.resolve();
+  const atHand = (hash: string): Bundle | undefined => recent.find(({ places }) => places.has(hash));
 
   const putBytes = async (bytes: Uint8Array): Promise<Content> => {
     const { hash, size } = contentOf(bytes);
@@ -76,17 +79,23 @@ export function withBundles(shelf: Shelf): Archive {
     return contents;
   }
 
-  /** Null for a content that is stored apart, and undefined for one that is nowhere. */
-  async function bundleOf(hash: string): Promise<Bundle | null | undefined> {
-    if (latest?.places.has(hash)) return latest;
-    if (await shelf.has(hash)) return null;
+  async function search(hash: string): Promise<Bundle | undefined> {
     for (const name of (await shelf.notes.list(FOLDER)).reverse()) {
       const index = await shelf.notes.read(name);
       if (!index.includes(hash, 0, 'hex')) continue;
-      latest = { hash: /[0-9a-f]{64}/.exec(name)![0], places: readIndex(index) };
-      return latest;
+      recent = [{ hash: /[0-9a-f]{64}/.exec(name)![0], places: readIndex(index) }, ...recent.slice(0, 1)];
+      return recent[0];
     }
     return undefined;
+  }
+
+  /** Null for a content that is stored apart, and undefined for one that is nowhere. */
+  async function bundleOf(hash: string): Promise<Bundle | null | undefined> {
+    if (atHand(hash)) return atHand(hash);
+    if (await shelf.has(hash)) return null;
+    const found = searching.then(() => atHand(hash) ?? search(hash));
+    searching = found.catch(() => {});
+    return found;
   }
 
   async function memberOf(bundle: Bundle, hash: string): Promise<Buffer> {

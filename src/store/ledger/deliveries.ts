@@ -18,7 +18,8 @@ create table waybill.delivery (
   act_id bigint not null,
   state text not null,
   attempt integer not null,
-  endpoint text,
+  place text,
+  way text,
   temporary_name text,
   plain_name text,
   handle text,
@@ -97,12 +98,16 @@ export interface Delivery {
   readonly state: DeliveryState;
   /** Raised by whoever takes it up, which shuts out whoever had it before. */
   readonly attempt: number;
-  readonly endpoint: string | null;
+  /** Where its latest attempt was made, and how that was to be published. */
+  readonly place: string | null;
+  readonly way: 'rename' | 'direct' | 'marker' | null;
   /** What its latest attempt wrote to, and may have left behind. */
   readonly temporary_name: string | null;
+  /** The temporary name with no tag, if it was this delivery that had it. */
+  readonly plain_name: string | null;
   /** The draft that is being published. */
   readonly handle: string | null;
-  /** How many attempts in a row have failed; then how the last did, and when a service tries next. */
+  /** How many attempts in a row have failed; then how the last did, and when a service tries a blocked one next. */
   readonly failures: number;
   readonly fault: 'failed' | 'blocked' | null;
   readonly error: string | null;
@@ -117,8 +122,8 @@ export function selectDeliveries(
   tail = 'order by d.id',
 ): Promise<Delivery[]> {
   return transaction.query<Delivery>(
-    `select d.id, d.interface, d.purpose, d.file_id, d.name, d.content, d.size, d.state, d.attempt, d.endpoint,
-       d.temporary_name, d.handle, d.failures, d.fault, d.error, d.retry_at
+    `select d.id, d.interface, d.purpose, d.file_id, d.name, d.content, d.size, d.state, d.attempt, d.place, d.way,
+       d.temporary_name, d.plain_name, d.handle, d.failures, d.fault, d.error, d.retry_at
      from waybill.delivery d where ${condition} ${tail}`,
     parameters,
   );
