@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { duration, millisecondsOf } from './duration.ts';
+import { companionName } from './interface/receive.ts';
 
 const text = (meaning: string) => z.string().optional().describe(meaning);
-const template = z.string().regex(/^[^/\\]*\{name\}[^/\\]*$/, 'expected a file name that holds {name}');
-const otherName = template.refine((name) => name !== '{name}', "expected more than the file's own name");
 
 const url = z
   .string()
@@ -53,8 +52,8 @@ const settings = z.strictObject({
     .enum(['rename', 'direct', 'marker'])
     .default('rename')
     .describe('How a delivered file appears. `direct` and `marker` are for a drop box that forbids renaming.'),
-  marker: otherName.default('{name}.done').describe("The marker file's name, for `publish: marker`."),
-  temporary: otherName.default('{name}.tmp').describe("A file's name while it is being uploaded."),
+  marker: companionName.default('{name}.done').describe("The marker file's name, for `publish: marker`."),
+  temporary: companionName.default('{name}.tmp').describe("A file's name while it is being uploaded."),
   keeps_temporary_files: z
     .boolean()
     .default(false)

@@ -15,4 +15,9 @@ export interface Task {
 export const taskNames = ['send', 'deliver', 'collect', 'answer', 'hear', 'watch', 'follow'] as const;
 export type TaskName = (typeof taskNames)[number];
 
-export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {};
+export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
+  deliver: {
+    concerns: ({ send }) => send !== undefined,
+    run: async (engine, contract) => (await import('../deliver/task.ts')).deliverFiles(engine, contract),
+  },
+};
