@@ -12,17 +12,27 @@ export interface Bound {
   readonly tables: Tables;
 }
 
+/** Those of these tables that the store has. `described` has any that the caller has just looked at. */
+export async function describeAll(
+  transaction: Transaction,
+  names: readonly string[],
+  described: Tables = new Map(),
+): Promise<Tables> {
+  const tables = new Map<string, TableDescription>();
+  for (const name of names) {
+    const table = described.get(name) ?? (await transaction.describe(parseTableName(name)));
+    if (table) tables.set(name, table);
+  }
+  return tables;
+}
+
 /** `described` has any of its tables that the caller has just looked at. */
 export async function bind(
   transaction: Transaction,
   contract: Interface,
   described: Tables = new Map(),
 ): Promise<Bound> {
-  const tables = new Map<string, TableDescription>();
-  for (const name of contract.tables) {
-    const table = described.get(name) ?? (await transaction.describe(parseTableName(name)));
-    if (table) tables.set(name, table);
-  }
+  const tables = await describeAll(transaction, contract.tables, described);
   const view = contract.kinds.flatMap(({ steps }) => steps).find(({ into }) => tables.get(into)?.view);
   if (view) throw new Failure('usage', `${contract.name} loads into ${view.into}, which is a view; name a table`);
   return { contract: contract.bind((name) => tables.get(name)?.columns), tables };

@@ -34,12 +34,17 @@ export function slotsOf(step: Step, table: TableDescription, watched: boolean): 
     name.of === 'old' || name.of === 'new' ? name.column : [],
   );
   const constrained = [...table.checks, ...table.uniqueKeys, ...table.foreignKeys].flatMap(({ columns }) => columns);
+  const grouping = step.numbering?.within ?? [];
   const matched = [...step.key, ...(step.replace?.columns ?? [])];
   return table.columns.flatMap((column) => {
     const { name } = column;
     const assignment = step.assignments.find((candidate) => candidate.column === name);
     const needed = !column.nullable && column.default === null && !isDrawn(column);
-    const carried = watched || read.includes(name) || (!isLineage(column) && (needed || constrained.includes(name)));
+    const carried =
+      watched ||
+      read.includes(name) ||
+      grouping.includes(name) ||
+      (!isLineage(column) && (needed || constrained.includes(name)));
     if (!assignment && !carried) return [];
     const kind = (assignment?.value ?? assignment?.default)?.tree.type.kind;
     return {

@@ -36,12 +36,24 @@ function laterRows({ shadow, effects }: Later, roles: readonly Role[]): string {
 
 const shown = (target: string): string => target.replaceAll('"', '').replace(/^(main|public)\./, '');
 
+/** What wrote an effect that has no file. */
+async function actorOf(transaction: Transaction, { act_id }: Effect): Promise<string> {
+  const [act] = await transaction.query<{ kind: string; subject: string | null }>(
+    'select kind, (select min(subject) from waybill.audit where act_id = a.id) as subject from waybill.act a where id = $1',
+    [act_id],
+  );
+  if (act!.kind === 'do') return `the action ${act!.subject}`;
+  return { import: 'an import', edit: 'an edit' }[act!.kind] ?? 'a send';
+}
+
 async function blame(transaction: Transaction, later: Later, from: string, did: string): Promise<void> {
   const [row] = await transaction.query<{ id: number | null }>(`select max(t._effect) as id from ${from}`);
   const effect = later.effects.find(({ id }) => id === row!.id);
   if (!effect) return;
   const file = effect.file_id === null ? undefined : await findFile(transaction, effect.file_id);
-  const [who, advice] = file ? [`file ${file.id} (${file.name})`, '; back that file out first'] : ['an import', ''];
+  const [who, advice] = file
+    ? [`file ${file.id} (${file.name})`, '; back that file out first']
+    : [await actorOf(transaction, effect), ''];
   throw new Failure('refused', `${who} ${did} in ${shown(effect.target)}${advice}`);
 }
 

@@ -1,7 +1,7 @@
 // A plain append goes from the reader's batches straight into its table: nothing is staged, and nothing is copied for undo.
 import type { Batch } from '../codec/batch.ts';
 import type { Assignment, FileKind, Formula, Name, Step } from '../contract/interface/model.ts';
-import { tablesRead } from '../contract/interface/walk.ts';
+import { isWatched, tablesRead } from '../contract/interface/walk.ts';
 import { evaluate } from '../expression/javascript.ts';
 import type { Value } from '../expression/value.ts';
 import type { TableDescription } from '../store/description.ts';
@@ -41,7 +41,7 @@ export function directSteps(kind: FileKind, tables: Tables): Step[] {
   return kind.steps.filter((step) => {
     const { source } = step;
     const table = tables.get(step.into)!;
-    const watched = kind.steps.some((other) => other.source.of === 'changes' && other.source.step === step.index);
+    const watched = isWatched(kind, step);
     const plain =
       !step.when && !step.where && !step.asSent && step.rules.length === 0 && !watched && !read.includes(step.into);
     const fits =

@@ -43,12 +43,24 @@ export function inputColumns({ work }: Frame, name: Name & { of: 'input' }): str
 
 export const tableSql = ({ work }: Frame, table: string): string => quoteTable(work.tables.get(table)!.table);
 
+/** A clause that keeps others from changing the rows that a query reads, where there is no file and the store can. */
+export function sharing({ work }: Frame, table: string): string {
+  return work.transaction.dialect.rowLocks && work.locked?.has(table) ? 'for share' : '';
+}
+
+/** A load also holds a row that it looks up in one of its own targets, since what it writes there may rest on it. */
+function lookupLock(frame: Frame, table: string): string {
+  const { transaction, kind } = frame.work;
+  const isTarget = kind.steps.some(({ into, keep }) => into === table && keep !== 'all');
+  return isTarget && transaction.dialect.rowLocks ? 'for share' : sharing(frame, table);
+}
+
 /** Expressions see a column of the store's own type as text. */
 function readable(sql: string, table: TableDescription, column: string): string {
   return table.columns[placeIn(table, column)]!.type === null ? `cast(${sql} as text)` : sql;
 }
 
-function columnSql({ work }: Frame, row: string, table: string, column: string): string {
+export function columnSql({ work }: Frame, row: string, table: string, column: string): string {
   return readable(`${row}.${quoteName(column)}`, work.tables.get(table)!, column);
 }
 
@@ -73,7 +85,9 @@ function aggregateSql(frame: Frame, { name, over, value, filter, reads }: Aggreg
   const where = allOf(enclosed && `e.${ancestorColumn(frame.record!)} = s._ordinal`, filter && inner(filter));
   const argument = value ? `${inner(value)}${value.type.kind === 'text' ? ' collate "C"' : ''}` : '*';
   const result = name === 'sum' ? `coalesce(sum(${argument}), 0)` : `${name}(${argument})`;
-  return `(select ${result} from ${typeof over === 'number' ? stage.rows(over, reads) : tableSql(frame, over)} e where ${where})`;
+  const rows = `${typeof over === 'number' ? stage.rows(over, reads) : tableSql(frame, over)} e where ${where}`;
+  const lock = typeof over === 'string' && sharing(frame, over);
+  return `(select ${result} from ${lock ? `(select * from ${rows} ${lock}) e` : rows})`;
 }
 
 function nameSql(frame: Frame, name: Name, over?: Aggregate['over']): string {
@@ -99,7 +113,7 @@ function nameSql(frame: Frame, name: Name, over?: Aggregate['over']): string {
         columnSql(frame, 'l', name.table, name.column),
         matchSql(frame, 'l', name.table, name.match),
       ];
-      return `(select ${value} from ${tableSql(frame, name.table)} l where ${where})`;
+      return `(select ${value} from ${tableSql(frame, name.table)} l where ${where} ${lookupLock(frame, name.table)})`;
     }
     case 'aggregate':
       return aggregateSql(frame, name);

@@ -1,5 +1,5 @@
 // Merges incoming rows with stored ones and judges the result. Nothing is written to the target here.
-import { namesIn, ruleFormulas } from '../contract/interface/walk.ts';
+import { mergedFormulas, namesIn, stepFormulas } from '../contract/interface/walk.ts';
 import { quoteText } from '../store/names.ts';
 import { mergedSql, type Slot, slotsNamed, storedSql } from './columns.ts';
 import { allOf } from './conditions.ts';
@@ -7,6 +7,7 @@ import { fitProbes, slotProbe, tableProbes, valuesSql } from './constraints.ts';
 import type { Probe } from './faults.ts';
 import { formulaSql, inputColumns, mergedColumn, textSql } from './formula.ts';
 import type { Keys } from './keys.ts';
+import { keepStored, markChanged } from './marks.ts';
 import { applyRules } from './rules.ts';
 import type { Run } from './run.ts';
 import { stateColumn, valueColumn } from './stage.ts';
@@ -18,7 +19,7 @@ function carried(run: Run): string[] {
   const states = namesIn(step.assignments.flatMap(({ value }) => value ?? [])).flatMap((name) =>
     name.of === 'field' ? stateColumn(name.record, name.field) : [],
   );
-  const read = namesIn([...step.rules.flatMap(ruleFormulas), ...(step.newest ? [step.newest] : [])]).flatMap((name) => {
+  const read = namesIn(mergedFormulas(step)).flatMap((name) => {
     if (name.of === 'input') return [...inputColumns(run, name), ...(name.side === 'either' ? ['_removed'] : [])];
     return name.of === 'field' ? [valueColumn(name.record, name.field), stateColumn(name.record, name.field)] : [];
   });
@@ -30,9 +31,10 @@ function carried(run: Run): string[] {
 
 async function judge(run: Run, merged: string, among: string, more: readonly Probe[]): Promise<void> {
   const { faults } = run.work;
+  await keepStored(run, merged, among);
   await applyRules(
     run,
-    run.step.rules.filter((rule) => rule.each),
+    run.step.rules.filter((rule) => rule.each && !rule.keeps),
     {
       from: merged,
       among,
@@ -58,10 +60,18 @@ export async function project(run: Run): Promise<string> {
   return merged;
 }
 
+/** Whether what the step writes rests on the stored values, so that another's change to them could be lost. */
+function readsStored({ step }: Run): boolean {
+  if (step.keep !== 'none') return step.keep !== 'all';
+  const readsOld = namesIn(stepFormulas(step)).some(({ of }) => of === 'old');
+  return readsOld || step.source.of !== 'record' || step.removes || Boolean(step.onChange ?? step.numbering);
+}
+
 /** The stored rows that have these keys, whole. This is the only time that the step searches its target. */
 export function fetchStored(run: Run, keys: Keys): Promise<string> {
   const same = allOf(...keys.slots.map((slot, at) => `t.${slot.quoted} = k.${keys.columns[at]}`));
-  const rows = `from ${run.target} t where exists (select 1 from ${keys.table} k where ${same})`;
+  const lock = run.work.transaction.dialect.rowLocks && readsStored(run) ? 'for no key update' : '';
+  const rows = `from (select * from ${run.target} t where exists (select 1 from ${keys.table} k where ${same}) ${lock}) t`;
   const key = keys.slots.map((slot) => `t.${slot.quoted}`).join(', ');
   const unique = [run.table.primaryKey, ...run.table.uniqueKeys].some((candidate) =>
     candidate?.columns.every((column) => run.step.key.includes(column)),
@@ -152,6 +162,7 @@ export async function mergeByKey(run: Run, keys: Keys, stored: string): Promise<
       step.keep === 'all' && 'not s._exists',
     );
     await judge(run, merged, judged, matchProbes(run, keys, merged, round));
+    await markChanged(run, merged, round);
   }
   return merged;
 }

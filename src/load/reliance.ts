@@ -23,7 +23,7 @@ export async function tablesFromFiles(work: Work): Promise<Set<string>> {
 /** `rows` are those that the rule was judged on. */
 export async function noteReliance(
   frame: Frame,
-  rule: Rule,
+  rule: Pick<Rule, 'test' | 'when'>,
   rows: string,
   fromFiles: ReadonlySet<string>,
 ): Promise<Effect[]> {

@@ -5,7 +5,7 @@ import type { Field } from '../contract/model.ts';
 import type { FindingCode } from '../finding/codes.ts';
 import { allOf } from './conditions.ts';
 import type { Probe } from './faults.ts';
-import { type Frame, formulaSql, invalidSql, matchSql, messageSql, shownSql, tableSql } from './formula.ts';
+import { type Frame, formulaSql, invalidSql, matchSql, messageSql, sharing, shownSql, tableSql } from './formula.ts';
 
 /** Where a finding on a field points: the record type, the field, and its column where that never varies. */
 export function placeOf(
@@ -22,11 +22,11 @@ export function placeOf(
 }
 
 export function foundSql(frame: Frame, table: string, match: readonly Match[]): string {
-  return `exists (select 1 from ${tableSql(frame, table)} t where ${matchSql(frame, 't', table, match)})`;
+  return `exists (select 1 from ${tableSql(frame, table)} t where ${matchSql(frame, 't', table, match)} ${sharing(frame, table)})`;
 }
 
 /** That a rule applies to the row in hand. It does not where it reads a value that the layout has already refused. */
-export function appliesSql(frame: Frame, rule: Rule): string {
+export function appliesSql(frame: Frame, rule: Pick<Rule, 'test' | 'when'>): string {
   return allOf(rule.when && formulaSql(frame, rule.when), `not ${invalidSql(frame, testFormulas(rule))}`);
 }
 

@@ -17,6 +17,9 @@ export async function openShadow(transaction: Transaction, table: TableDescripti
   const shape = JSON.stringify([table.table, table.columns.map(({ name, nativeType }) => [name, nativeType])]);
   const name = `shadow_${createHash('sha256').update(shape).digest('hex').slice(0, 16)}`;
   if (await transaction.describe({ schema: 'waybill', name })) return `waybill.${name}`;
+  // Making an index locks its table against writers, even where the index is already there.
+  const isMade = `select 1 from pg_tables where schemaname = 'waybill' and tablename = '${name}'`;
+  if (transaction.dialect.needsIndexes && (await transaction.query(isMade)).length > 0) return `waybill.${name}`;
   await transaction.script(
     `create table if not exists waybill.${name} as
        select cast(null as bigint) as _effect, cast(null as text) as _role, t.* from ${quoteTable(table.table)} t where false;

@@ -1,7 +1,7 @@
 // Runs a kind's rules and steps over its staged records.
 import { isDeepStrictEqual } from 'node:util';
 import type { FileKind, Rule, Step } from '../contract/interface/model.ts';
-import { everyRule, namesIn, ruleFormulas } from '../contract/interface/walk.ts';
+import { everyRule, isWatched, namesIn, ruleFormulas, watchedBy } from '../contract/interface/walk.ts';
 import type { Effect } from '../store/ledger/effects.ts';
 import { nextSerial } from '../store/ledger/rows.ts';
 import { quoteTable } from '../store/names.ts';
@@ -10,8 +10,9 @@ import { type Frame, formulaSql } from './formula.ts';
 import { openInput } from './input.ts';
 import { append, replace } from './insert.ts';
 import { noteReliance, tablesFromFiles } from './reliance.ts';
+import { remove } from './remove.ts';
 import { applyRules, ruleProbe } from './rules.ts';
-import type { Run } from './run.ts';
+import type { Done, Run } from './run.ts';
 import { valueColumn } from './stage.ts';
 import { upsert } from './upsert.ts';
 import { countRows, fileRows, firstFile, materialise, type Work } from './work.ts';
@@ -41,7 +42,7 @@ async function applyRecordRules(work: Work): Promise<void> {
   }
 }
 
-export async function isDue(work: Work, step: Step): Promise<boolean> {
+export async function isDue(work: Work, step: Pick<Step, 'when'>): Promise<boolean> {
   if (!step.when) return true;
   return (await countRows(work.transaction, `${fileRows(work)} s where ${formulaSql({ work }, step.when)}`)) > 0;
 }
@@ -54,12 +55,14 @@ export async function prepare(
 ): Promise<Run> {
   const table = work.tables.get(step.into)!;
   const frame = { work, step, table, record: step.source.of === 'record' ? step.source.record : undefined };
-  const slots = slotsOf(step, table, isWatched(work, step));
+  const slots = slotsOf(step, table, isWatched(work.kind, step));
   return { ...frame, slots, effect, target: quoteTable(table.table), incoming: await openInput(frame, step, changes) };
 }
 
-const isWatched = (work: Work, step: Step): boolean =>
-  work.kind.steps.some(({ source }) => source.of === 'changes' && source.step === step.index);
+function writerOf({ removes, key, replace: sets }: Step): (run: Run, watched: boolean) => Promise<Done> {
+  if (key.length > 0) return removes ? remove : upsert;
+  return sets ? replace : append;
+}
 
 /** A step that makes missing parents, or copies what was sent, counts as loading a record only if no other step does. */
 function isLoading({ steps }: FileKind, step: Step): boolean {
@@ -83,10 +86,14 @@ export interface Loaded {
   readonly outdoneBy?: number;
 }
 
-export async function runSteps(work: Work, steps: readonly Step[]): Promise<Loaded> {
+/** `changes` has those of the watched steps that have already run. */
+export async function runSteps(
+  work: Work,
+  steps: readonly Step[],
+  changes = new Map<number, string>(),
+): Promise<Loaded> {
   const { transaction, kind } = work;
   const effects: Effect[] = [];
-  const changes = new Map<number, string>();
   const taken = new Map<number, (string | null)[]>();
   const outdone: (number | undefined)[] = [];
   const looksUp = everyRule(kind).some(({ test }) => test.of === 'in');
@@ -97,7 +104,8 @@ export async function runSteps(work: Work, steps: readonly Step[]): Promise<Load
 
   await applyRecordRules(work);
   for (const step of steps) {
-    if ((step.source.of === 'changes' && !changes.has(step.source.step)) || !(await isDue(work, step))) continue;
+    const watched = watchedBy(step);
+    if ((watched !== undefined && !changes.has(watched)) || !(await isDue(work, step))) continue;
     const run = await prepare(work, step, await nextSerial(transaction), changes);
     if (run.record !== undefined && isLoading(kind, step)) {
       const some = step.where
@@ -108,7 +116,7 @@ export async function runSteps(work: Work, steps: readonly Step[]): Promise<Load
     // One round may apply a unit's row before a later round fails another of them.
     if (kind.unit !== null && step.repeats === 'in-order' && run.record !== kind.unit) late.add('reject');
     const before = await stopped(work, [...late]);
-    const done = await (step.key.length > 0 ? upsert : step.replace ? replace : append)(run, isWatched(work, step));
+    const done = await writerOf(step)(run, isWatched(kind, step));
     if (!done.sound) return { sound: false, effects, taken };
     sound &&= (await stopped(work, [...late])) === before;
 

@@ -24,6 +24,8 @@ export interface Work {
   readonly resumed: boolean;
   readonly stage: Stage;
   readonly faults: Faults;
+  /** Where there is no file: the tables whose rows must not change between being read and the commit. */
+  readonly locked?: ReadonlySet<string>;
 }
 
 export const firstFile = (work: Work): number => work.files.keys().next().value!;

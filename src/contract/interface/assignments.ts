@@ -24,7 +24,7 @@ function isStorable(given: ValueType, column: ValueType): boolean {
   return (isNumeric(given) && isNumeric(column)) || (given.kind === 'date' && column.kind === 'timestamp');
 }
 
-function fitted(
+export function fitted(
   setting: Setting,
   path: Path,
   table: string,
@@ -47,7 +47,7 @@ function fitted(
   return void document.report(path, `${table}.${name} is ${types}`);
 }
 
-/** The fields that go to columns of their own name. A step that only makes missing rows takes just its key. */
+/** The fields that go to columns of their own name. A step that only makes missing rows, or removes some, takes just its key. */
 function copiedFields(
   setting: Setting,
   reach: Reach,
@@ -59,7 +59,9 @@ function copiedFields(
   for (const [at, name] of (source.omit ?? []).entries()) nameFormula(setting, reach, [...path, 'omit', at], [name]);
   const renamed = explicit.flatMap(({ only }) => (only?.of === 'field' ? only.field : []));
   const usual =
-    source.keep === 'all' ? [] : own.filter((field) => !renamed.includes(field)).map((field) => field.name!);
+    source.keep === 'all' || source.remove
+      ? []
+      : own.filter((field) => !renamed.includes(field)).map((field) => field.name!);
   return (source.fields ?? usual).filter((name) => !source.omit?.includes(name));
 }
 

@@ -3,13 +3,13 @@ import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
 import { factTypes } from './facts.ts';
 import { formulaAt } from './formula.ts';
-import type { FileKind, Formula, Step } from './model.ts';
+import type { FileKind, Formula } from './model.ts';
 import { recordNamed } from './names.ts';
 import { nestingOf } from './nesting.ts';
 import { compileRule } from './rule.ts';
 import type { InterfaceSource } from './schema.ts';
 import type { Setting } from './setting.ts';
-import { compileStep } from './step.ts';
+import { compileSteps } from './step.ts';
 
 export type Handling = Omit<InterfaceSource, 'description' | 'settings' | 'parts' | 'kinds'>;
 
@@ -33,23 +33,6 @@ function unitOf(setting: Setting, [path, name]: [Path, string | undefined]): num
 function identityOf(setting: Setting, [path, texts = ['file.name']]: [Path, string[] | undefined]): Formula[] | null {
   if (texts.length === 1 && texts[0] === 'none') return null;
   return texts.flatMap((text, at) => formulaAt(setting, { early: true }, [...path, at], text) ?? []);
-}
-
-function stepsOf(setting: Setting, levels: Levels): Step[] {
-  const steps: Step[] = [];
-  const named = new Map<string, Step>();
-  for (const { path, keys } of levels) {
-    for (const [at, source] of (keys.load ?? []).entries()) {
-      const step = compileStep(setting, [...path, 'load', at], source, steps.length, named);
-      if (!step) continue;
-      steps.push(step);
-      if (source.name === undefined) continue;
-      if (named.has(source.name))
-        setting.document.report([...path, 'load', at, 'name'], `another step is named \`${source.name}\``);
-      named.set(source.name, step);
-    }
-  }
-  return steps;
 }
 
 export function compileKind(
@@ -78,6 +61,9 @@ export function compileKind(
     rules: levels.flatMap(({ path, keys }) =>
       (keys.rules ?? []).flatMap((rule, at) => compileRule(setting, { record: 'any' }, [...path, 'rules', at], rule)),
     ),
-    steps: stepsOf(setting, levels),
+    steps: compileSteps(
+      setting,
+      levels.flatMap(({ path, keys }) => (keys.load ?? []).map((step, at) => [[...path, 'load', at], step] as const)),
+    ),
   };
 }

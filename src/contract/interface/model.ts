@@ -32,6 +32,7 @@ export interface CatalogueColumn {
   /** Null for a type of the store's own, such as a UUID. */
   readonly type: ValueType | null;
   readonly generated: boolean;
+  readonly sensitive?: boolean;
 }
 
 export interface Parts {
@@ -129,6 +130,8 @@ export interface Rule {
   readonly subject?: { readonly name: string; readonly value: Formula; readonly field?: Field };
   readonly verdict: Verdict;
   readonly use?: Formula;
+  /** Whether a stored row that breaks it stays as it is. It is then judged only on rows that would change. */
+  readonly keeps?: boolean;
   readonly message: readonly (string | Formula)[];
 }
 
@@ -139,7 +142,7 @@ export interface Step {
   readonly source:
     | { readonly of: 'record'; readonly record: number }
     | { readonly of: 'changes'; readonly step: number }
-    | { readonly of: 'table'; readonly table: string };
+    | { readonly of: 'table'; readonly table: string; readonly among?: Among };
   readonly when?: Formula;
   readonly where?: Formula;
   readonly into: string;
@@ -154,7 +157,33 @@ export interface Step {
   readonly keep: 'none' | 'absent' | 'empty' | 'all';
   readonly missing: 'insert' | 'reject' | 'ignore';
   readonly asSent: boolean;
+  /** Whether it removes the rows that its key finds. */
+  readonly removes: boolean;
+  readonly onChange?: OnChange;
+  readonly numbering?: Numbering;
   readonly rules: readonly Rule[];
+}
+
+/** Narrows a table to the rows that match one of an earlier step's changes. */
+export interface Among {
+  readonly step: number;
+  readonly where?: Formula;
+  readonly match: readonly Match[];
+}
+
+export interface OnChange {
+  /** Each has an assignment, whose default is the value to set. */
+  readonly columns: readonly string[];
+  /** Those whose change does not count. */
+  readonly except: readonly string[];
+}
+
+export interface Numbering {
+  readonly column: string;
+  readonly within: readonly string[];
+  readonly by: readonly Formula[];
+  /** Whether every row is numbered from 1. Otherwise those new to a group follow the rows that it has. */
+  readonly afresh: boolean;
 }
 
 export interface Assignment {

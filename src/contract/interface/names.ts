@@ -32,10 +32,11 @@ export function columnOf(
   table: string,
   name: string,
   at: number,
-): { column: string; type: ValueType } {
+): { column: string; type: ValueType; sensitive?: boolean } {
   const found = findColumn(setting, table, name);
   if (typeof found === 'string') throw new ExpressionError(found, at);
-  return { column: found?.name ?? name, type: found ? (found.type ?? typeOf('text')) : typeOf('null') };
+  if (!found) return { column: name, type: typeOf('null') };
+  return { column: found.name, type: found.type ?? typeOf('text'), sensitive: found.sensitive };
 }
 
 function writtenColumn(
@@ -45,14 +46,14 @@ function writtenColumn(
   at: number,
   target: (column: string) => Name,
 ): Resolved {
-  const { column, type } = columnOf(setting, written.table, name, at);
+  const { column, type, sensitive } = columnOf(setting, written.table, name, at);
   const value = written.assignments.find((assignment) => assignment.column === column)?.value;
   const given = value?.tree.type;
   // A merged number keeps all its decimals until it has been checked against its column.
   return resolved(
     target(column),
     given && (type.kind === 'null' || given.scale > type.scale) ? given : type,
-    value?.sensitive,
+    value?.sensitive || sensitive,
   );
 }
 
@@ -83,6 +84,8 @@ export function holderOf(setting: Setting, reach: Reach, name: string, at: numbe
   if (!nearest) {
     const elsewhere = setting.layout.records.find(({ fields }) => fields.some((field) => field.name === name));
     if (elsewhere) return elsewhere;
+    if (setting.offered?.get('given')?.some((column) => column.name === name))
+      throw new ExpressionError(`write given.${name} for the parameter`, at);
     const names = records.flatMap(({ fields }) => fields.map((field) => field.name!));
     throw new ExpressionError(`unknown field \`${name}\`${suggestion(name, names)}`, at);
   }
@@ -127,10 +130,10 @@ export function resolveName(setting: Setting, reach: Reach, path: readonly strin
     if (!reach.rows) throw new ExpressionError("`rows` can be read only in a step's `rules`", at);
     return resolved({ of: 'rows', count: name }, typeOf('integer'));
   }
-  const match = reach.lookups?.get(owner);
-  if (match) {
-    const { column, type } = columnOf(setting, owner, name, at);
-    return resolved({ of: 'lookup', table: owner, column, match }, type);
+  const lookup = reach.lookups?.get(owner) ?? setting.lookups?.get(owner);
+  if (lookup) {
+    const { column, type, sensitive } = columnOf(setting, lookup.table, name, at);
+    return resolved({ of: 'lookup', ...lookup, column }, type, sensitive);
   }
   const key = path.join('.');
   const type = setting.facts.get(key);

@@ -6,7 +6,7 @@ import { CONDITION, formulaAt, formulaOf, nameFormula, readsRow } from './formul
 import type { Formula, Match, Rule } from './model.ts';
 import { recordNamed } from './names.ts';
 import type { RuleSource } from './schema.ts';
-import { findColumn, type Reach, type Setting } from './setting.ts';
+import { findColumn, type Lookups, type Reach, type Setting } from './setting.ts';
 import { testFormulas } from './walk.ts';
 
 /** A column of `table` that must equal `value`. */
@@ -37,6 +37,22 @@ export function matchesOf(
   return Object.entries(columns).flatMap(([column, text]) =>
     matchOf(setting, [...path, column], table, column, formulaAt(setting, reach, [...path, column], text)),
   );
+}
+
+/** Each may read those before it. */
+export function lookupsOf(
+  setting: Setting,
+  reach: Reach,
+  path: Path,
+  sources: Readonly<Record<string, Readonly<Record<string, string>>>> = {},
+): Lookups {
+  let lookups: Lookups = new Map();
+  for (const [key, columns] of Object.entries(sources)) {
+    const [, table = key, name = key] = /^(.+?)\s+as\s+(\w+)$/.exec(key) ?? [];
+    const match = matchesOf(setting, { ...reach, lookups }, [...path, key], table, columns);
+    lookups = new Map([...lookups, [name, { table, match }]]);
+  }
+  return lookups;
 }
 
 function testOf(
@@ -118,7 +134,7 @@ function recordOf(setting: Setting, path: Path, formulas: readonly Formula[]): n
   return record;
 }
 
-function checkVerdict({ document }: Setting, reach: Reach, path: Path, source: RuleSource, rule: Rule): void {
+function checkVerdict({ document, offered }: Setting, reach: Reach, path: Path, source: RuleSource, rule: Rule): void {
   const replaceable = reach.target ? 'new' : 'field';
   if (source.use !== undefined && source.else)
     document.report([...path, 'use'], 'a rule has `else` or `use`, not both', 'key');
@@ -130,6 +146,9 @@ function checkVerdict({ document }: Setting, reach: Reach, path: Path, source: R
   }
   if (rule.test.of === 'unique' && !rule.each)
     document.report([...path, 'unique'], '`unique` needs the fields of a record');
+  if (rule.keeps && !(reach.target?.old && rule.each))
+    document.report([...path, 'else'], '`keep` is for a rule on each row of a step with a `key`');
+  if (rule.verdict === 'hold' && offered) document.report([...path, 'else'], 'only a file can be held');
   if (rule.verdict === 'ignore' && rule.each && reach.input)
     document.report([...path, 'else'], 'only a record can be ignored; use `where`');
 }
@@ -175,7 +194,8 @@ export function compileRule(setting: Setting, given: Reach, path: Path, source: 
     subject,
     use,
     message,
-    verdict: use ? 'warn' : (source.else ?? 'reject'),
+    ...(source.else === 'keep' && { keeps: true }),
+    verdict: use || source.else === 'keep' ? 'warn' : (source.else ?? 'reject'),
   } as const;
   checkVerdict(setting, given, path, source, rule);
   return [rule];

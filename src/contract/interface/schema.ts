@@ -6,11 +6,13 @@ import { sendSchema } from '../send/schema.ts';
 import { receiveSchema } from './receive.ts';
 
 const name = z.string().min(1);
-const table = z.string().regex(/^("([^"]|"")+"|[^."]+)(\.("([^"]|"")+"|[^."]+))?$/, 'expected TABLE or SCHEMA.TABLE');
-const values = z.record(z.string(), text);
+export const table = z
+  .string()
+  .regex(/^("([^"]|"")+"|[^."]+)(\.("([^"]|"")+"|[^."]+))?$/, 'expected TABLE or SCHEMA.TABLE');
+export const values = z.record(z.string(), text);
 const columns = z.union([z.array(name).min(1), values]);
 
-const rule = z.strictObject({
+export const rule = z.strictObject({
   field: name.optional().describe('The field that a finding marks, and that `in` looks up: FIELD or RECORD.FIELD.'),
   check: text.optional().describe('A condition. The rule is broken when it is false; null passes.'),
   in: name
@@ -20,18 +22,28 @@ const rule = z.strictObject({
   unique: oneOrMore(text).optional().describe('Values that no two records of the file may share.'),
   when: text.optional().describe('The rule applies only where this is true.'),
   else: z
-    .enum(['reject', 'warn', 'ignore', 'hold'])
+    .enum(['reject', 'warn', 'ignore', 'hold', 'keep'])
     .optional()
-    .describe('What breaking the rule does. `hold` keeps the whole file for an operator. The default is `reject`.'),
+    .describe(
+      'What breaking the rule does. `hold` keeps the whole file for an operator, and `keep` leaves a stored row as it is. The default is `reject`.',
+    ),
   use: text.optional().describe("Takes the place of the field's value where the rule is broken, with a warning."),
   message: text
     .optional()
     .describe("The finding's words. Expressions go in braces, and `{value}` is the field's value."),
 });
 
-const step = z.strictObject({
+export const step = z.strictObject({
   name: name.optional().describe('Lets a later step read NAME.changes.'),
   from: name.describe('A record type, STEP.changes for the rows that an earlier step changed, or TABLE.rows.'),
+  among: z
+    .strictObject({
+      from: name.describe('STEP.changes.'),
+      where: text.optional().describe('Only the changes where this is true.'),
+      on: columns.describe("The table's columns that must equal those of a change. A map gives each its value."),
+    })
+    .optional()
+    .describe("With TABLE.rows, takes only the rows that match one of an earlier step's changes."),
   when: text.optional().describe('A condition on the whole file. The step runs only if it is true.'),
   where: text.optional().describe('The step takes only the rows where this is true.'),
   into: table.describe('The table to write. If it does not exist, it is made.'),
@@ -44,10 +56,29 @@ const step = z.strictObject({
   omit: oneOrMore(name).optional().describe('Fields that are not written.'),
   set: values.optional().describe('Columns, each with an expression.'),
   defaults: values.optional().describe('Columns, each with the value that it takes in place of null.'),
+  on_change: z
+    .strictObject({
+      set: values.describe('Columns, each with an expression.'),
+      except: oneOrMore(name).optional().describe('Columns whose change does not count.'),
+    })
+    .optional()
+    .describe('Sets columns only in the rows that the step adds or alters.'),
+  number: z
+    .strictObject({
+      column: name.describe('The column that takes the number.'),
+      within: oneOrMore(name).optional().describe('The columns that make a group. By default the table is one.'),
+      by: oneOrMore(text).optional().describe('What orders the rows, before the order in which they came.'),
+      afresh: z.boolean().optional().describe('Numbers all the rows that the step takes, from 1 in each group.'),
+    })
+    .optional()
+    .describe('Numbers the rows that are new to a group, after those that it has.'),
+  remove: z.boolean().optional().describe('Removes the rows that `key` finds.'),
   lookups: z
     .record(z.string(), values)
     .optional()
-    .describe('Tables, each with the columns and values that find one row. Expressions then read it as TABLE.COLUMN.'),
+    .describe(
+      'Tables, as TABLE or `TABLE as NAME`, each with the columns and values that find one row. Expressions then read it as NAME.COLUMN.',
+    ),
   key: columns.optional().describe('The columns that find a stored row, which is then updated. A map also sets them.'),
   replace: z
     .union([z.literal('all'), columns])

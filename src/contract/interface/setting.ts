@@ -15,7 +15,16 @@ export interface Setting {
   readonly nesting: readonly Nesting[];
   /** The types of `file.…`, `batch.…` and `last.…`. */
   readonly facts: ReadonlyMap<string, ValueType>;
+  /** Tables that exist only while the steps run, such as an action's parameters. */
+  readonly offered?: Offered;
+  /** Those that every expression may read. */
+  readonly lookups?: Lookups;
 }
+
+export type Offered = ReadonlyMap<string, readonly CatalogueColumn[]>;
+
+/** By the name that expressions give the row. */
+export type Lookups = ReadonlyMap<string, { readonly table: string; readonly match: readonly Match[] }>;
 
 /** A table, with what a step writes to it. */
 export interface Written {
@@ -31,7 +40,7 @@ export interface Reach {
   readonly input?: Written & { readonly changes: boolean };
   /** Lets it read `old`, and where it is `merged`, `new`. A bare name is then the merged value. */
   readonly target?: Written & { readonly old: boolean; readonly merged: boolean };
-  readonly lookups?: ReadonlyMap<string, readonly Match[]>;
+  readonly lookups?: Lookups;
   /** Lets it read `rows.added` and the like. */
   readonly rows?: boolean;
   /** It is worked out as the file is opened, with no store. */
@@ -41,14 +50,19 @@ export interface Reach {
 /**
  * A column as the store spells it, or else what is wrong. Undefined before the interface is bound, when any name will do.
  */
-export function findColumn({ catalogue }: Setting, table: string, name: string): CatalogueColumn | string | undefined {
-  if (!catalogue) return undefined;
-  const columns = catalogue(table);
+export function findColumn(
+  { catalogue, offered }: Setting,
+  table: string,
+  name: string,
+): CatalogueColumn | string | undefined {
+  const own = offered?.get(table);
+  const columns = own ?? catalogue?.(table);
+  if (!columns && !catalogue) return undefined;
   if (!columns) return `the store has no table \`${table}\`; create it in schema/`;
   const names = columns.map((column) => column.name);
   return (
     columns.find((column) => column.name === name) ??
     columns.find((column) => column.name.toLowerCase() === name.toLowerCase()) ??
-    `the table \`${table}\` has no column \`${name}\`${suggestion(name, names)}`
+    `${own ? `\`${table}\` has no` : `the table \`${table}\` has no column`} \`${name}\`${suggestion(name, names)}`
   );
 }

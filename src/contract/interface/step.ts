@@ -1,41 +1,12 @@
-import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
 import { columnNames, compileAssignments, spelling } from './assignments.ts';
 import { CONDITION, formulaAt } from './formula.ts';
+import { numberingOf, onChangeOf } from './marks.ts';
 import type { Assignment, Formula, Replace, Step } from './model.ts';
-import { recordNamed } from './names.ts';
-import { compileRule, matchesOf } from './rule.ts';
+import { compileRule, lookupsOf } from './rule.ts';
 import type { StepSource } from './schema.ts';
 import type { Reach, Setting } from './setting.ts';
-
-/** The earlier steps that have names. */
-export type NamedSteps = ReadonlyMap<string, Step>;
-
-function sourceOf(setting: Setting, path: Path, from: string, named: NamedSteps): [Step['source'], Reach] | undefined {
-  const record = recordNamed(setting, from)?.index;
-  if (record !== undefined) return [{ of: 'record', record }, { record }];
-  const watched = from.endsWith('.changes') ? named.get(from.slice(0, -'.changes'.length)) : undefined;
-  if (watched) {
-    return [
-      { of: 'changes', step: watched.index },
-      { input: { table: watched.into, assignments: watched.assignments, changes: true } },
-    ];
-  }
-  if (from.endsWith('.rows')) {
-    const table = from.slice(0, -'.rows'.length);
-    if (setting.catalogue && !setting.catalogue(table))
-      return void setting.document.report(path, `the store has no table \`${table}\``);
-    return [{ of: 'table', table }, { input: { table, assignments: [], changes: false } }];
-  }
-  const known = [
-    ...setting.layout.records.map(({ name }) => name),
-    ...[...named.keys()].map((name) => `${name}.changes`),
-  ];
-  return void setting.document.report(
-    path,
-    `\`${from}\` is not a record type or an earlier step's changes${suggestion(from, known)}`,
-  );
-}
+import { type NamedSteps, sourceOf } from './source.ts';
 
 /** The innermost record type that the sets' values come from. */
 function ownerOf(setting: Setting, source: Step['source'], formulas: readonly Formula[]): Replace['owner'] {
@@ -49,7 +20,12 @@ function checkKeys({ document }: Setting, path: Path, step: StepSource, fromReco
   const refuse = (key: keyof StepSource, wrong: boolean, message: string): void => {
     if (step[key] !== undefined && wrong) document.report([...path, key], `\`${key}\` ${message}`, 'key');
   };
-  for (const key of ['repeats', 'keep', 'missing'] as const) refuse(key, !step.key, 'needs a `key`');
+  for (const key of ['repeats', 'keep', 'missing', 'on_change', 'number', 'remove'] as const)
+    refuse(key, !step.key, 'needs a `key`');
+  refuse('among', !step.from.endsWith('.rows'), 'goes with `from: TABLE.rows`');
+  for (const key of ['set', 'fields', 'defaults', 'replace', 'newest', 'keep', 'on_change', 'number'] as const)
+    refuse(key, step.remove === true, 'does not go with `remove`');
+  refuse('missing', step.remove === true && step.missing === 'insert', 'can only be `reject` or `ignore` here');
   refuse('key', columnNames(step.key).length === 0, 'needs a column');
   refuse('replace', step.replace !== 'all' && columnNames(step.replace).length === 0, 'needs a column, or `all`');
   refuse('newest', !step.key && !step.replace, 'needs a `key` or `replace`');
@@ -88,26 +64,21 @@ function versionOf(
   return { newest, versionColumn: step.key && stored?.column };
 }
 
-export function compileStep(
+function compileStep(
   setting: Setting,
   path: Path,
   step: StepSource,
   index: number,
   named: NamedSteps,
 ): Step | undefined {
-  const found = sourceOf(setting, [...path, 'from'], step.from, named);
+  const found = sourceOf(setting, path, step, named);
   if (!found) return undefined;
   const [source, own] = found;
   checkKeys(setting, path, step, source.of === 'record');
-  const lookups = new Map(
-    Object.entries(step.lookups ?? {}).map(([table, columns]) => [
-      table,
-      matchesOf(setting, own, [...path, 'lookups', table], table, columns),
-    ]),
-  );
-  const reach = { ...own, lookups };
+  const reach = { ...own, lookups: lookupsOf(setting, own, [...path, 'lookups'], step.lookups) };
   const { into } = step;
   const assignments = compileAssignments(setting, reach, path, step);
+  const onChange = onChangeOf(setting, reach, path, step, assignments);
   if (assignments.length === 0) setting.document.report(path, 'this step writes no column');
   const [key, columns] = [step.key, step.replace].map((names) =>
     columnNames(names).map((name) => spelling(setting, into, name)),
@@ -116,6 +87,7 @@ export function compileStep(
   const naming = assignments.flatMap(({ column, value }) => (columns.includes(column) && value ? value : []));
   const owner = ownerOf(setting, source, [...naming, ...(!step.key && version.newest ? [version.newest] : [])]);
   const judged = { ...reach, rows: true, target: { table: into, assignments, old: key.length > 0, merged: true } };
+  const numbering = numberingOf(setting, judged, path, step, assignments);
   const incidental = step.keep === 'all' || source.of !== 'record';
   return {
     index,
@@ -129,8 +101,26 @@ export function compileStep(
     ...version,
     repeats: step.repeats ?? (incidental ? 'first' : step.key && step.newest ? 'in-order' : 'reject'),
     keep: step.keep ?? 'none',
-    missing: step.missing ?? 'insert',
+    missing: step.missing ?? (step.remove ? 'ignore' : 'insert'),
     asSent: step.as_sent ?? false,
+    removes: step.remove ?? false,
+    onChange,
+    numbering,
     rules: (step.rules ?? []).flatMap((rule, at) => compileRule(setting, judged, [...path, 'rules', at], rule)),
   };
+}
+
+/** In order. A step with a mistake in its source is left out. */
+export function compileSteps(setting: Setting, sources: readonly (readonly [Path, StepSource])[]): Step[] {
+  const steps: Step[] = [];
+  const named = new Map<string, Step>();
+  for (const [path, source] of sources) {
+    const step = compileStep(setting, path, source, steps.length, named);
+    if (!step) continue;
+    steps.push(step);
+    if (source.name === undefined) continue;
+    if (named.has(source.name)) setting.document.report([...path, 'name'], `another step is named \`${source.name}\``);
+    named.set(source.name, step);
+  }
+  return steps;
 }

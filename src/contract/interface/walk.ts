@@ -16,7 +16,28 @@ export function ruleFormulas(rule: Rule): Formula[] {
 
 export function stepFormulas(step: Step): Formula[] {
   const values = step.assignments.flatMap((assignment) => [assignment.value, assignment.default]);
-  return [...present([step.when, step.where, step.newest, ...values]), ...step.rules.flatMap(ruleFormulas)];
+  return [...present([step.when, step.where, ...values]), ...mergedFormulas(step)];
+}
+
+/** Those that are worked out once the incoming row has been merged. */
+export function mergedFormulas({ rules, newest, numbering, onChange, assignments }: Step): Formula[] {
+  const marks = assignments.map(({ column, default: value }) =>
+    onChange?.columns.includes(column) ? value : undefined,
+  );
+  return [...present([newest, ...marks]), ...(numbering?.by ?? []), ...rules.flatMap(ruleFormulas)];
+}
+
+/** The earlier step whose changes a step reads, if any. */
+export function watchedBy({ source }: Step): number | undefined {
+  return source.of === 'changes' ? source.step : source.of === 'table' ? source.among?.step : undefined;
+}
+
+export const isWatched = (kind: FileKind, step: Step): boolean =>
+  kind.steps.some((other) => watchedBy(other) === step.index);
+
+function amongFormulas({ source }: Step): Formula[] {
+  const among = source.of === 'table' ? source.among : undefined;
+  return among ? present([among.where, ...among.match.map(({ value }) => value)]) : [];
 }
 
 export function everyRule(kind: FileKind): Rule[] {
@@ -31,7 +52,19 @@ export function namesIn(formulas: readonly Formula[]): Name[] {
 
 export function everyName(kind: FileKind): Name[] {
   const own = present([kind.businessDate, kind.sequence, kind.order, ...(kind.identity ?? [])]);
-  return namesIn([...own, ...kind.rules.flatMap(ruleFormulas), ...kind.steps.flatMap(stepFormulas)]);
+  return namesIn([
+    ...own,
+    ...kind.rules.flatMap(ruleFormulas),
+    ...kind.steps.flatMap(stepFormulas),
+    ...kind.steps.flatMap(amongFormulas),
+  ]);
+}
+
+export function tablesIn(names: readonly Name[]): string[] {
+  return names.flatMap((name) => {
+    if (name.of === 'lookup') return name.table;
+    return name.of === 'aggregate' && typeof name.over === 'string' ? name.over : [];
+  });
 }
 
 /** The tables that a kind reads, other than as the targets of its steps. */
@@ -39,9 +72,6 @@ export function tablesRead(kind: FileKind): string[] {
   return [
     ...kind.steps.flatMap(({ source }) => (source.of === 'table' ? source.table : [])),
     ...everyRule(kind).flatMap(({ test }) => (test.of === 'in' ? test.table : [])),
-    ...everyName(kind).flatMap((name) => {
-      if (name.of === 'lookup') return name.table;
-      return name.of === 'aggregate' && typeof name.over === 'string' ? name.over : [];
-    }),
+    ...tablesIn(everyName(kind)),
   ];
 }
