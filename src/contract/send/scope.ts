@@ -39,13 +39,16 @@ export function fileScope(base: Pick<Setting, 'document' | 'catalogue' | 'consta
   return { setting: { ...base, layout: { ...layout, records: [] }, nesting: [], facts }, reach: {} } satisfies Scope;
 }
 
+/** A lookup whose row the query has already found. */
+const inHand = (table: string) => [table, { table, match: [] }] as const;
+
 /** Takes a table's row in hand. The one that was in hand stays in reach, under its alias. */
 export function entering({ setting, reach }: Scope, alias: string, table: string): Scope {
   const { catalogue } = setting;
-  const outer = [...(reach.lookups ?? []), ...(reach.input ? [[reach.input.table, []] as const] : [])];
+  const outer = [...(reach.lookups ?? []), ...(reach.input ? [inHand(reach.input.table)] : [])];
   return {
     setting: { ...setting, catalogue: catalogue && ((name) => catalogue(name === alias ? table : name)) },
-    reach: { input: { table: alias, assignments: [], changes: false }, lookups: new Map([...outer, [alias, []]]) },
+    reach: { input: { table: alias, assignments: [], changes: false }, lookups: new Map([...outer, inHand(alias)]) },
   };
 }
 
@@ -82,7 +85,7 @@ function withLookups(scope: Scope, [path, tables = {}]: [Path, RecordSource['loo
       scope.setting.document.report([...path, table], `\`${table}\` is already in reach here`, 'key');
     lookups.set(table, matchesOf(scope.setting, reach, [...path, table], table, columns));
     // With no match of its own, a name that reads the lookup does not also read what found it.
-    reach = { ...reach, lookups: new Map([...reach.lookups!, [table, []]]) };
+    reach = { ...reach, lookups: new Map([...reach.lookups!, inHand(table)]) };
   }
   return { lookups, scope: { ...scope, reach } };
 }
