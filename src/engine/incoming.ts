@@ -1,6 +1,8 @@
 import type { Archive, Content } from '../archive/archive.ts';
 import type { Source } from '../reading/source.ts';
-import type { FileEntry, Standing } from '../store/ledger/files.ts';
+import type { Report } from '../codec/report.ts';
+import type { FileEntry, Judged, Standing } from '../store/ledger/files.ts';
+import type { Transaction } from '../store/store.ts';
 
 /** A file to be judged: one that has just arrived, or one that the ledger already has. */
 export interface Incoming {
@@ -12,6 +14,12 @@ export interface Incoming {
   content(): Promise<Content>;
   /** Throws if what was read may differ from what was archived. */
   assertUnchanged(): Promise<void>;
+  /** Where `source` can be read only after `fetch`, and takes up disk until `drop`. */
+  readonly copy?: { fetch(): Promise<void>; drop(): Promise<void> };
+  /** Runs in the transaction that enters it in the ledger, and undoes that by throwing. */
+  onEntry?(transaction: Transaction, entry: Judged, report: Report | undefined): Promise<void>;
+  /** Hears why it got no entry. With this, the rest of its batch goes on. */
+  onFailure?(error: unknown): Promise<void>;
   readonly part?: Pick<Standing, 'part_of' | 'part' | 'parts'>;
   /** Its entry as last seen. Nothing is recorded if another act has changed that since. */
   readonly entry?: FileEntry;

@@ -1,5 +1,5 @@
 // A file that comes in parts. Each part waits in the ledger until the others are there, and then they are judged as one.
-import type { Parts } from '../contract/interface/model.ts';
+import type { Interface, Parts } from '../contract/interface/model.ts';
 import { type FileEntry, selectFiles } from '../store/ledger/files.ts';
 import { storedTime } from '../store/ledger/rows.ts';
 import type { Transaction } from '../store/store.ts';
@@ -44,16 +44,19 @@ async function hold(
   }
 }
 
+function overdueParts(transaction: Transaction, engine: Engine, { name, parts }: Interface): Promise<FileEntry[]> {
+  const limit = storedTime(new Date(engine.now().getTime() - parts!.waitMilliseconds));
+  // A part that an operator has replayed waits afresh, so its time is that of its latest act.
+  const since = '(select a.made_at from waybill.act a where a.id = f.act_id)';
+  return selectFiles(transaction, `${WAITING} and ${since} <= cast($2 as timestamp)`, [name, limit]);
+}
+
 /** A part that has waited too long must not join tomorrow's parts of the same name. */
 export function holdOverdueParts(engine: Engine, bound: Bound): Promise<void> {
-  const { name, parts } = bound.contract;
   return engine.transact(async (transaction) => {
     await lockInterface(transaction, bound);
-    const limit = storedTime(new Date(engine.now().getTime() - parts!.waitMilliseconds));
-    // A part that an operator has replayed waits afresh, so its time is that of its latest act.
-    const since = '(select a.made_at from waybill.act a where a.id = f.act_id)';
-    const overdue = await selectFiles(transaction, `${WAITING} and ${since} <= cast($2 as timestamp)`, [name, limit]);
-    await hold(transaction, engine, bound, overdue, `waited ${parts!.wait} for the others`);
+    const overdue = await overdueParts(transaction, engine, bound.contract);
+    await hold(transaction, engine, bound, overdue, `waited ${bound.contract.parts!.wait} for the others`);
   });
 }
 
@@ -80,7 +83,7 @@ export function admitPart(engine: Engine, bound: Bound, file: Incoming): Promise
 }
 
 /** The groups of waiting parts that are now whole, each in the order of its numbers. */
-export async function wholeGroups(engine: Engine, bound: Bound): Promise<Incoming[][]> {
+export async function wholeGroups(engine: Engine, bound: Pick<Bound, 'contract'>): Promise<Incoming[][]> {
   const waiting = await engine.transact((transaction) =>
     selectFiles(transaction, WAITING, [bound.contract.name], 'order by f.part'),
   );
@@ -91,4 +94,11 @@ export async function wholeGroups(engine: Engine, bound: Bound): Promise<Incomin
   }
   const whole = [...groups.values()].filter((group) => group.length === group[0]!.parts);
   return whole.map((group) => group.map((entry) => fromLedger(engine.archive, entry)));
+}
+
+/** Whether some parts are overdue, or a stop came between the last part's arrival and the loading of them all. */
+export async function partsNeedWork(engine: Engine, contract: Interface): Promise<boolean> {
+  if (!contract.parts) return false;
+  const overdue = await engine.transact((transaction) => overdueParts(transaction, engine, contract));
+  return overdue.length > 0 || (await wholeGroups(engine, { contract })).length > 0;
 }

@@ -12,7 +12,7 @@ import { fileFinding, plainRuling, type Ruling } from './ruling.ts';
 import { type Conflict, conflictsAmong, inOrder, needsSurvey, type Survey, survey } from './survey.ts';
 
 /** A file as it is handed in, before it has an id. */
-export type Arriving = Pick<Incoming, 'source' | 'size' | 'content' | 'assertUnchanged'>;
+export type Arriving = Omit<Incoming, 'id' | 'batchId' | 'part'>;
 
 type Group = readonly Incoming[];
 
@@ -21,6 +21,35 @@ function conflictRuling(files: Group, { rival, set }: Conflict, parts: Parts | u
   const advice = parts ? 'If they are halves of one file, name them as its parts; if not, replay' : 'Replay';
   const message = `${other} in the same batch also holds ${set}, so one would erase the other. ${advice} the one that should stand`;
   return plainRuling(files, 'held', fileFinding('conflict', message), 'conflict');
+}
+
+/** False if the work failed, and the group's file would rather hear of that than stop its batch. */
+async function tried([file]: Group, work: () => Promise<unknown>): Promise<boolean> {
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    if (!file!.onFailure) throw error;
+    await file!.onFailure(error);
+    return false;
+  }
+}
+
+/** Works on one group after another, until asked to stop. Only that one and the next take up scratch space. */
+async function inTurn(engine: Engine, groups: readonly Group[], work: (group: Group) => Promise<unknown>): Promise<void> {
+  for (const [at, group] of groups.entries()) {
+    if (engine.signal.aborted) return;
+    // This file's archiving, and the next one's, go on while this one loads. A failure is met when it is awaited.
+    for (const file of [...group, ...(groups[at + 1] ?? [])]) {
+      file.copy?.fetch().catch(() => {});
+      file.content().catch(() => {});
+    }
+    await tried(group, async () => {
+      for (const { copy } of group) await copy?.fetch();
+      await work(group);
+    });
+    for (const { copy } of group) await copy?.drop();
+  }
 }
 
 /** The groups of one kind in the order to load them, less those that conflict, which are held. */
@@ -32,10 +61,12 @@ async function arrange(
 ): Promise<readonly Group[]> {
   if (groups.length < 2 || !needsSurvey(kind)) return groups;
   const surveys: Survey[] = [];
-  for (const files of groups) surveys.push(await survey(docketOf(engine, bound, files) as Case));
+  await inTurn(engine, groups, async (files) => surveys.push(await survey(docketOf(engine, bound, files) as Case)));
+  if (engine.signal.aborted) return [];
   const conflicts = conflictsAmong(surveys);
   for (const [{ matter, candidates }, conflict] of conflicts) {
-    await rule(bound, matter, conflictRuling(matter.files, conflict, bound.contract.parts), candidates);
+    const ruling = conflictRuling(matter.files, conflict, bound.contract.parts);
+    await tried(matter.files, () => rule(bound, matter, ruling, candidates));
   }
   return inOrder(surveys.filter((one) => !conflicts.has(one))).map(({ matter }) => matter.files);
 }
@@ -51,7 +82,8 @@ export async function receive(engine: Engine, bound: Bound, arriving: readonly A
   const groups: Group[] = files.filter(({ part }) => !part).map((file) => [file]);
   if (contract.parts) {
     await holdOverdueParts(engine, bound);
-    for (const file of files.filter(({ part }) => part)) await admitPart(engine, bound, file);
+    const parts = files.filter(({ part }) => part).map((file) => [file]);
+    await inTurn(engine, parts, ([file]) => admitPart(engine, bound, file!));
     groups.push(...(await wholeGroups(engine, bound)));
   }
   const arrival = (group: Group): number => Math.max(...group.map(({ id }) => id));
@@ -60,11 +92,7 @@ export async function receive(engine: Engine, bound: Bound, arriving: readonly A
   for (const kind of [...contract.kinds, undefined]) {
     const ofKind = groups.filter(([first]) => kindFor(contract, first!.source.name) === kind);
     const queue = kind ? await arrange(engine, bound, kind, ofKind) : ofKind;
-    for (const [at, group] of queue.entries()) {
-      // This file's archiving, and the next one's, go on while this one loads. A failure is met when it is awaited.
-      for (const file of [...group, ...(queue[at + 1] ?? [])]) file.content().catch(() => {});
-      await judge(engine, bound, group);
-    }
+    await inTurn(engine, queue, (group) => judge(engine, bound, group));
   }
   return files.map(({ id }) => id);
 }

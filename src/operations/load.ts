@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { withSources } from '../engine/collect/by-hand.ts';
+import { readyInterface } from '../engine/ready.ts';
 import { receive } from '../engine/receive.ts';
 import { arrivingFiles } from './arriving.ts';
-import { dryRun, readyInterface, withEngine } from './engine.ts';
+import { dryRun, withEngine } from './engine.ts';
 import { outcomeOfFiles } from './file-result.ts';
 import { inputFile } from './input-file.ts';
 import { type Acted, actedOn } from './ledger-result.ts';
@@ -37,7 +39,8 @@ export const load = operation({
       store,
       { kind: 'load', dryRun: input.dryRun, onProgress },
       async (engine) => {
-        const ids = await receive(engine, await readyInterface(engine, contract), files);
+        const bound = await readyInterface(engine, contract);
+        const ids = await receive(engine, bound, await withSources(engine, contract, files));
         return actedOn(engine, ids, input.dryRun);
       },
     );
