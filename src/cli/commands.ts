@@ -11,6 +11,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   load: async () => (await import('./commands/load.ts')).loadCommand,
   run: async () => (await import('./commands/run.ts')).runCommand,
   serve: async () => (await import('./commands/serve.ts')).serveCommand,
+  seen: async () => (await import('./commands/seen.ts')).seenCommand,
   files: async () => (await import('./commands/files.ts')).filesCommand,
   show: async () => (await import('./commands/show.ts')).showCommand,
   trace: async () => (await import('./commands/trace.ts')).traceCommand,

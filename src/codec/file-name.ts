@@ -21,6 +21,12 @@ function fieldPattern({ type, location, spelling }: Field): string {
 const fieldsOf = (template: NameTemplate | undefined): Field[] =>
   template?.parts.flatMap((part) => (typeof part === 'string' ? [] : [part.field])) ?? [];
 
+/** The names that have a template's shape, with a group for each field. */
+export function fileNamePattern({ parts, ignoreCase }: NameTemplate): RegExp {
+  const pieces = parts.map((part) => (typeof part === 'string' ? partPattern(part) : `(${fieldPattern(part.field)})`));
+  return new RegExp(`^${pieces.join('')}$`, ignoreCase ? 'si' : 's');
+}
+
 /** The values behind `file.…`, and a finding if the name does not fit its template. Those that it lacks are null. */
 export function readFileName(
   { fileName: template }: Layout,
@@ -33,12 +39,10 @@ export function readFileName(
     extension: { type: TEXT, value: name.slice(dot + 1) },
   };
   if (!template) return { file };
-  const pattern = template.parts
-    .map((part) => (typeof part === 'string' ? partPattern(part) : `(${fieldPattern(part.field)})`))
-    .join('');
-  const match = new RegExp(`^${pattern}$`, template.ignoreCase ? 'si' : 's').exec(name);
+  const pattern = fileNamePattern(template);
+  const match = pattern.exec(name);
   const otherCase = '; only its letter case differs, so rename it or set `name_case: any`';
-  let cause = match ? undefined : new RegExp(`^${pattern}$`, 'si').test(name) ? otherCase : '';
+  let cause = match ? undefined : new RegExp(pattern, 'si').test(name) ? otherCase : '';
   fieldsOf(template).forEach((field, i) => {
     const text = match?.[i + 1];
     const value =

@@ -1,5 +1,6 @@
 import type { Archive } from '../archive/archive.ts';
 import type { HolidayCalendars } from '../contract/calendar.ts';
+import type { Interface } from '../contract/interface/model.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Reading } from '../reading/reader.ts';
 import type { Source } from '../reading/source.ts';
@@ -22,6 +23,10 @@ export interface Engine {
   /** Its transactions are all rolled back in the end, and nothing outside the store may be changed. */
   readonly dryRun: boolean;
   endpoint(name: string): Promise<Endpoint>;
+  /** Those of the workspace that have no mistakes. */
+  interfaces(): Interface[];
+  /** Fills in `${…}`. The result is never shown or stored. */
+  secret(text: string): string;
   /** A new folder, which is removed when the command ends. */
   scratch(): string;
   /** Asks for work to stop at its next safe point. */
@@ -33,6 +38,16 @@ export interface Engine {
   readonly intent: Intent;
   /** The ids of the acts that it has begun, by which the command finds every file that it changed. */
   readonly acts: number[];
+  readonly left: Left[];
+}
+
+/** A file that a pass met in a folder and left there. */
+export interface Left {
+  /** Null where it belongs to none. */
+  readonly interface: string | null;
+  readonly endpoint: string;
+  readonly name: string;
+  readonly why: string;
 }
 
 /** `contract` is the hash of the contract in force, if the act follows one. */

@@ -1,6 +1,6 @@
 import type { Archive, Content } from '../archive/archive.ts';
-import type { Source } from '../reading/source.ts';
 import type { Report } from '../codec/report.ts';
+import type { Source } from '../reading/source.ts';
 import type { FileEntry, Judged, Standing } from '../store/ledger/files.ts';
 import type { Transaction } from '../store/store.ts';
 

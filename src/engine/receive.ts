@@ -36,7 +36,11 @@ async function tried([file]: Group, work: () => Promise<unknown>): Promise<boole
 }
 
 /** Works on one group after another, until asked to stop. Only that one and the next take up scratch space. */
-async function inTurn(engine: Engine, groups: readonly Group[], work: (group: Group) => Promise<unknown>): Promise<void> {
+async function inTurn(
+  engine: Engine,
+  groups: readonly Group[],
+  work: (group: Group) => Promise<unknown>,
+): Promise<void> {
   for (const [at, group] of groups.entries()) {
     if (engine.signal.aborted) return;
     // This file's archiving, and the next one's, go on while this one loads. A failure is met when it is awaited.

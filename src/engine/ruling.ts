@@ -121,6 +121,9 @@ async function earlierFindings(transaction: Transaction, { entry }: Incoming, ru
   return earlier.filter((finding) => !fresh.has(key(finding)) && (finding.severity === 'warning' || !ruling.tallies));
 }
 
+/** What these commands do to a file is its history, and no part of the operators' audit trail. */
+const ROUTINE = ['load', 'run', 'serve'];
+
 export async function record(
   transaction: Transaction,
   docket: Docket,
@@ -132,13 +135,14 @@ export async function record(
     const { file } = candidate;
     const entry = await entryFor(docket, candidate, ruling, act);
     await file.assertUnchanged();
+    await file.onEntry?.(transaction, entry, candidate.report);
     const own = ruling.findings.filter((finding) => finding.file === file.id).map(({ file: _, ...finding }) => finding);
     const findings = [...(await earlierFindings(transaction, file, ruling)), ...own].sort(
       (a, b) => (a.line ?? 0) - (b.line ?? 0),
     );
     await (file.entry ? saveFile : addFile)(transaction, entry);
     if (file.entry || findings.length > 0) await saveFindings(transaction, file.id, findings);
-    if (docket.engine.intent.kind !== 'load')
+    if (!ROUTINE.includes(docket.engine.intent.kind))
       await audit(transaction, docket.engine.intent, `file ${file.id}`, entry.status, act);
   }
 }

@@ -1,18 +1,15 @@
 // Hands the engine its store, archive, reader and clock for one command.
 import * as z from 'zod';
 import { openArchive } from '../archive/folder.ts';
-import type { Interface } from '../contract/interface/model.ts';
-import { type Bound, bind } from '../engine/bind.ts';
 import type { Engine, Transact } from '../engine/engine.ts';
 import { rehearse } from '../engine/rehearsal.ts';
-import { ensureTarget, targetsOf } from '../engine/targets.ts';
-import type { TableDescription } from '../store/description.ts';
 import type { Intent } from '../store/ledger/acts.ts';
 import type { Store } from '../store/store.ts';
 import type { Endpoint } from '../transport/transport.ts';
 import type { Context } from './context.ts';
 import { openEndpoint } from './endpoints.ts';
 import { openReader } from './reader.ts';
+import { soundInterfaces } from './store.ts';
 
 export const dryRun = z.boolean().default(false).describe('show what would change, and change nothing');
 export const reason = z
@@ -73,21 +70,17 @@ export function withEngine<T>(
       holidays: context.workspace.settings().holidays,
       dryRun: errand.dryRun,
       endpoint: (name) => endpointOf(context, name),
+      interfaces: () => soundInterfaces(context),
+      secret: (text) => context.workspace.secret(text),
       scratch: () => context.scratch.folder(),
       signal: context.signal,
       exclusive: (name, work) => (errand.dryRun ? work() : exclusively(store, name, work)),
       notice: (message) => context.caller.notice(message),
       intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
       acts: [],
+      left: [],
     });
   return errand.dryRun ? rehearse(store, run) : run((work, options) => store.transaction(work, options));
 }
 
-/** Makes or widens the interface's tables, and checks its contract against them. */
-export function readyInterface(engine: Engine, contract: Interface): Promise<Bound> {
-  return engine.transact(async (transaction) => {
-    const targets = new Map<string, TableDescription>();
-    for (const name of targetsOf(contract)) targets.set(name, await ensureTarget(transaction, contract, name));
-    return bind(transaction, contract, targets);
-  });
-}
+export { readyInterface } from '../engine/ready.ts';

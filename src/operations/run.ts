@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Interface } from '../contract/interface/model.ts';
+import type { Left } from '../engine/engine.ts';
 import { plan } from '../engine/pass/plan.ts';
 import { pausesOf } from '../store/ledger/pauses.ts';
 import { dryRun, withEngine } from './engine.ts';
@@ -13,6 +14,7 @@ export interface Pass {
   readonly dry_run: boolean;
   /** Those whose status it changed. */
   readonly files: readonly LedgerFile[];
+  readonly left: readonly Left[];
   readonly faults: readonly Fault[];
   /** The interfaces that it passed over. */
   readonly paused: readonly string[];
@@ -47,7 +49,8 @@ export const run = operation({
         faults.push(...(await doJob(engine, sound.get(job.interface)!, job)));
       }
       const files = await changedFiles(engine);
-      return { dry_run: input.dryRun, files, faults, paused: names.filter((name) => paused.has(name)) };
+      const { left } = engine;
+      return { dry_run: input.dryRun, files, left, faults, paused: names.filter((name) => paused.has(name)) };
     });
   },
 

@@ -29,7 +29,7 @@ export async function openLedger(context: Context): Promise<Store> {
 }
 
 /** A mistake in one contract must not stop work on the others. It is reported when that one is used. */
-function soundInterfaces({ workspace }: Context): Interface[] {
+export function soundInterfaces({ workspace }: Context): Interface[] {
   return workspace.contracts.interfaceNames().flatMap((name) => {
     try {
       return workspace.contracts.interface(name);

@@ -1,5 +1,5 @@
 import type { Fault } from '../../operations/pass.ts';
-import { run } from '../../operations/run.ts';
+import { type Pass, run } from '../../operations/run.ts';
 import { command } from '../command.ts';
 import { DRY_RUN, drawActed } from '../terminal/ledger.ts';
 import { type Line, styled } from '../terminal/line.ts';
@@ -13,13 +13,21 @@ function drawFault({ task, interface: name, message }: Fault): Line[] {
   return [heading, ...rest.map((line) => `       ${line}`)];
 }
 
+const LISTED = 20;
+
+function drawLeft(left: Pass['left']): Line[] {
+  const lines = left.slice(0, LISTED).map(({ name, endpoint, why }) => `${name} stays in ${endpoint}: ${why}`);
+  return left.length > LISTED ? [...lines, `So do ${left.length - LISTED} more, which --json lists.`] : lines;
+}
+
 export const runCommand = command({
   operation: run,
   positional: ['interface'],
   examples: ['waybill run', 'waybill run payments --dry-run'],
-  draw: ({ files, faults, paused, dry_run }, screen) => [
+  draw: ({ files, left, faults, paused, dry_run }, screen) => [
     ...(files.length > 0 ? drawActed({ files, affected: [], dry_run: false }, screen) : []),
     ...(files.length + faults.length === 0 ? ['No file was due.'] : []),
+    ...drawLeft(left),
     ...paused.map((name) => `${name} is paused.`),
     ...faults.flatMap(drawFault),
     ...(dry_run ? [DRY_RUN] : []),

@@ -17,7 +17,8 @@ async function vacate(inbox: Inbox, name: string): Promise<boolean> {
   const entry = await transport.stat(name);
   const current = sources.filter((source) => isSame(entry, source));
   const isWanted = collectorsAt(inbox).some(
-    (contract) => claimedBy(contract, inbox.endpoint)(name) && !current.some((source) => source.interface === contract.name),
+    (contract) =>
+      claimedBy(contract, inbox.endpoint)(name) && !current.some((source) => source.interface === contract.name),
   );
   if (current.length === 0 || isWanted || !(await isUnchanged(inbox, current[0]!))) return false;
   await transport.remove(name);
@@ -29,7 +30,9 @@ async function vacate(inbox: Inbox, name: string): Promise<boolean> {
 async function move(inbox: Inbox, source: KnownSource, to: Destination): Promise<void> {
   const attempt = (): Promise<boolean> => inbox.transport.move(source.name, to);
   if ((await attempt()) || (to.replace && (await vacate(inbox, to.name)) && (await attempt()))) return;
-  const advice = to.replace ? 'by a file that has not been collected' : 'already. Move that file, or put {id} in `rename`';
+  const advice = to.replace
+    ? 'by a file that has not been collected'
+    : 'already. Move that file, or put {id} in `rename`';
   throw new Failure('outside', `the name is taken ${advice}`);
 }
 
@@ -58,7 +61,7 @@ export async function dispose(inbox: Inbox, view: View): Promise<Cause[]> {
     const { name } = source;
     if (fate === 'leave' || !isSame(view.listing.get(name), source)) continue;
     if (engine.dryRun) {
-      inbox.leave(name, `it would be ${wording(fate)}`);
+      inbox.leave(name, `but for the dry run, it would be ${wording(fate)}`);
       continue;
     }
     if (engine.signal.aborted) break;

@@ -50,7 +50,9 @@ async function archivedAlready(inbox: Inbox, files: readonly Delivered[]): Promi
   const archived = new Map<string, Archived>();
   if (entries.size === 0) return archived;
   const { engine, folder } = inbox;
-  for (const source of await engine.transact((transaction) => takenFrom(transaction, folder.endpoint, [...entries.keys()]))) {
+  for (const source of await engine.transact((transaction) =>
+    takenFrom(transaction, folder.endpoint, [...entries.keys()]),
+  )) {
     if (await isPlainlyUnchanged(inbox, source, entries.get(source.name)!))
       archived.set(source.name, { hash: source.content!, stamp: source.stamp ?? null });
   }
@@ -109,7 +111,9 @@ export async function findDue(inbox: Inbox): Promise<Found> {
 
   if (news.delivered.length > 0) memory.sight(view.listing);
   const last = news.delivered.reduce((latest, file) => Math.max(latest, settledAt(file)), 0);
-  if (last > view.at && (!isService(inbox) || last - view.at <= SERVICE_WAIT)) {
+  const waits = last > view.at && (!isService(inbox) || last - view.at <= SERVICE_WAIT);
+  // A dry run that starts again must make the same calls to the store, although the files have settled by then.
+  if (waits || (engine.dryRun && last > 0)) {
     // A timer may fire a fraction early.
     await sleep(Math.max(0, last + 2 - performance.now()), undefined, { signal: engine.signal }).catch(() => {});
     view = await look(inbox, true);

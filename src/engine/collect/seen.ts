@@ -24,7 +24,9 @@ export async function markSeen(inbox: Inbox, patterns: readonly string[]): Promi
       folder,
       fresh.map(({ name }) => name),
     );
-    const entries = fresh.filter((entry) => earlier.get(entry.name)?.state !== 'taken' || !isSame(earlier.get(entry.name), entry));
+    const entries = fresh.filter(
+      (entry) => earlier.get(entry.name)?.state !== 'taken' || !isSame(earlier.get(entry.name), entry),
+    );
     const versions = await transaction.query<{ version: number }>(
       `select nextval('waybill.serial') as version from generate_series(1, ${entries.length})`,
     );
@@ -39,7 +41,10 @@ export async function markSeen(inbox: Inbox, patterns: readonly string[]): Promi
         seen_at: storedTime(engine.now()),
       }),
     );
-    await dropSources(transaction, entries.flatMap(({ name }) => earlier.get(name) ?? []));
+    await dropSources(
+      transaction,
+      entries.flatMap(({ name }) => earlier.get(name) ?? []),
+    );
     await addSources(transaction, folder, rows);
     const result = rows.length > 0 ? `${rows.length} recorded as seen` : 'nothing to do';
     await audit(transaction, engine.intent, `interface ${folder.interface}`, result);

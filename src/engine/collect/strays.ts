@@ -10,7 +10,11 @@ import { expectedBy } from './names.ts';
 const NAMED = 10;
 
 /** Those that Waybill put there, renamed, read as an answer, or was told to pass over. */
-async function accountedFor(transaction: Transaction, endpoint: string, names: readonly string[]): Promise<Set<string>> {
+async function accountedFor(
+  transaction: Transaction,
+  endpoint: string,
+  names: readonly string[],
+): Promise<Set<string>> {
   const among = await namedAmong(transaction, names);
   const rows = await transaction.query<{ name: string }>(
     `select name from waybill.source where endpoint = $1 and state <> 'gone' and name ${among}
@@ -41,7 +45,11 @@ export async function reportStrays(inbox: Inbox, view: View): Promise<void> {
     }),
   );
   if (strays.length > NAMED)
-    causes.push({ key: '/', kind: 'stray', message: `More than ${NAMED} files in ${folder.endpoint} match no interface` });
+    causes.push({
+      key: '/',
+      kind: 'stray',
+      message: `More than ${NAMED} files in ${folder.endpoint} match no interface`,
+    });
   const told = new Set(engine.left.filter(({ endpoint }) => endpoint === folder.endpoint).map(({ name }) => name));
   for (const name of strays.filter((stray) => !told.has(stray)))
     engine.left.push({ interface: null, endpoint: folder.endpoint, name, why: 'it matches no interface' });

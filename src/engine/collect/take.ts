@@ -1,10 +1,10 @@
 // Loads the files that are due, as one batch. Each source is recorded in the transaction that enters its file.
 import { join } from 'node:path';
-import { kindFor } from '../../contract/interface/compile.ts';
 import type { Report } from '../../codec/report.ts';
+import { kindFor } from '../../contract/interface/compile.ts';
+import type { FileStatus } from '../../store/ledger/files.ts';
 import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
 import { type SourceRow, saveSource, versionOf } from '../../store/ledger/sources.ts';
-import type { FileStatus } from '../../store/ledger/files.ts';
 import type { Transaction } from '../../store/store.ts';
 import { readyInterface } from '../ready.ts';
 import { type Arriving, receive } from '../receive.ts';

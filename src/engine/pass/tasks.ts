@@ -20,4 +20,8 @@ export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
     concerns: ({ send }) => send !== undefined,
     run: async (engine, contract) => (await import('../deliver/task.ts')).deliverFiles(engine, contract),
   },
+  collect: {
+    concerns: ({ receive, parts }) => receive !== undefined || parts !== undefined,
+    run: async (engine, contract) => (await import('../collect/collect.ts')).collect(engine, contract),
+  },
 };

@@ -151,7 +151,7 @@ export async function markConfirmed(transaction: Transaction, rows: readonly Sou
 }
 
 export interface Renaming {
-  readonly source: SourceRow;
+  readonly source: KnownSource;
   readonly name: string;
   readonly stamp: string | null;
 }

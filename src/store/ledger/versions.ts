@@ -3,6 +3,7 @@ import { alertTables } from './alerts.ts';
 import { deliveryTables } from './deliveries.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
+import { sourceTables } from './sources.ts';
 import { startTables } from './starts.ts';
 import { ledgerIndexes, ledgerTables } from './tables.ts';
 
@@ -14,5 +15,5 @@ const version =
 /** A store's version is how many of these it has had. Add to the end, and change none that has been released. */
 export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
-  version(pauseTables, alertTables, deliveryTables, startTables),
+  version(pauseTables, alertTables, deliveryTables, startTables, sourceTables),
 ];
