@@ -112,3 +112,21 @@ export function cellValue(batch: Batch, rows: Rows, cell: number, type: ValueTyp
   if (state === HEAP) return wideNumber(batch, rows, cell);
   return type.kind === 'flag' ? rows.numbers[cell] === 1 : rows.numbers[cell]!;
 }
+
+/** Some rows of a query's result, column by column. */
+export interface ColumnPage {
+  readonly count: number;
+  readonly columns: readonly PageColumn[];
+}
+
+/**
+ * A row's state is `VALUE` for a number in `numbers`, held as a `Value` of `type` is; `HEAP` for text, or any value in
+ * its plain form, from `spans[2 * row]` up to `spans[2 * row + 1]` of `bytes`; and `EMPTY` for null.
+ */
+export interface PageColumn {
+  readonly type: ValueType;
+  readonly states: Uint8Array;
+  readonly numbers: Float64Array;
+  readonly spans: Int32Array;
+  readonly bytes: Uint8Array;
+}

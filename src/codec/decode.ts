@@ -33,6 +33,9 @@ const AHEAD = 8192;
 const decoders = new Pool<Decoder>(8);
 const batches = new Pool<Batch>(8);
 
+export const emptyBatch = (layout: Layout, values: boolean): Batch =>
+  resetBatch(batches.take(layout, String(values), () => createBatch(layout, values)));
+
 /** Lets a batch's memory be filled again. */
 export function recycle(layout: Layout, values: boolean, batch: Batch): void {
   if (batch.bytes.length <= 4 * BATCH_BYTES) batches.give(layout, String(values), batch);
@@ -108,7 +111,7 @@ export async function* decodeWith(
   decoder.reset(stretch.file);
   let [offset, line, column, carried, ended] = [stretch.start, stretch.line, 0, Buffer.alloc(0), false];
   for (let first = true; ; first = false) {
-    const batch = resetBatch(batches.take(layout, String(values), () => createBatch(layout, values)));
+    const batch = emptyBatch(layout, values);
     Object.assign(batch, { offset, firstLine: line, firstColumn: column });
     const stop = stretch.stop - offset < 2 * batchBytes ? stretch.stop - offset : batchBytes;
     let end = 0;

@@ -1,10 +1,8 @@
 import type { DelimitedFraming, Field, Layout, RecordType } from '../../contract/model.ts';
 import { type Code, js, nothing, run } from '../../expression/code.ts';
-import type { Batch } from '../batch.ts';
 import { decimalMarkOf } from '../dialect.ts';
 import { locatedFields } from '../fields.ts';
-import type { Report } from '../report.ts';
-import { type Encoder, hasValue, LineCode, putValue } from './encoder.ts';
+import { type Encoder, hasValue, LineCode, type LineProgram, putValue } from './encoder.ts';
 import type { Output } from './output.ts';
 
 /** The exact path for delimited cells. Values are written as they are: one that starts with = is no formula to a partner. */
@@ -78,10 +76,10 @@ class DelimitedCells {
   }
 }
 
-export function delimitedEncoder(layout: Layout, output: Output, file: Report['file']): Encoder {
+export function delimitedEncoder(layout: Layout, output: Output): Encoder {
   const framing = layout.framing as DelimitedFraming;
   const cells = new DelimitedCells(framing, output);
-  const code = new LineCode(layout, output, file);
+  const code = new LineCode(layout, output);
   const marks = `${framing.separator}${framing.quote ?? ''}${framing.terminator ?? ''}`;
   const inUtf8 = output.fileCharset.family === 'utf-8';
   const plain = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -119,9 +117,11 @@ export function delimitedEncoder(layout: Layout, output: Output, file: Report['f
   const frame = (write: Code): Code => js`const start = o; ${cells}.begun = false;
     ${write}
     o = ${output}.put(${cells}.close(type, row, start, o, ${layout.records.map(({ name }) => name)}[type]), ${cells.ending()});`;
-  const encode = run<(batch: Batch) => number>(code.program(body, frame));
+  const { reset, encode } = run<LineProgram>(code.program(body, frame));
 
-  if (framing.header) {
+  function start(): void {
+    reset();
+    if (!framing.header) return;
     const names = locatedFields(layout.records[0]!.items).flatMap(({ location }) =>
       location.redefines ? [] : [cells.quoted(location.columns[0]!, true)],
     );
@@ -130,5 +130,5 @@ export function delimitedEncoder(layout: Layout, output: Output, file: Report['f
       Buffer.concat([output.charset.encode(names.join(framing.separator)) ?? Buffer.alloc(0), cells.ending()]),
     );
   }
-  return { encode, finish: () => {} };
+  return { start, encode, finish: () => {} };
 }

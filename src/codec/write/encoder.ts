@@ -5,12 +5,13 @@ import { type Code, js, nothing, variable } from '../../expression/code.ts';
 import { Emitter } from '../../expression/javascript.ts';
 import { type Batch, ENTRY, HEAP, ROW, TYPE, VALUE } from '../batch.ts';
 import { cellCode, register, rowCode } from '../registers.ts';
-import type { Report } from '../report.ts';
 import { codecs } from '../types/value.ts';
 import type { Output } from './output.ts';
 
 /** Turns judged batches into a format's bytes, in its `Output`. */
 export interface Encoder {
+  /** Forgets the last file, and writes what opens the next. */
+  start(): void;
   encode(batch: Batch): void;
   finish(): void;
   /** Whether it will still read cells of this batch. */
@@ -33,18 +34,22 @@ export function cellsOf(output: Output, record: RecordType): Code {
   return js`const { batch } = ${output}; ${rowCode(record, true)}`;
 }
 
+export interface LineProgram {
+  reset(): void;
+  /** Gives the count of the file's records so far. */
+  encode(batch: Batch): number;
+}
+
 /** Compiles `write_TYPE(row, o)` for each type of a format in which repeats lie inside their record. */
 export class LineCode {
   readonly layout: Layout;
   readonly output: Output;
-  private readonly file: Report['file'];
   private readonly steered: readonly Target[];
   private emitter!: Emitter<Target>;
 
-  constructor(layout: Layout, output: Output, file: Report['file']) {
+  constructor(layout: Layout, output: Output) {
     this.layout = layout;
     this.output = output;
-    this.file = file;
     this.steered = targetsOf(layout.records.flatMap(steeringExpressions));
   }
 
@@ -57,7 +62,7 @@ export class LineCode {
   private variableFor(target: Target): Code {
     if (target.of === 'field')
       return register(target.record, fieldNamed(this.layout.records[target.record]!, target.field));
-    return target.of === 'file' ? js`${this.file[target.field]!.value}` : js`(written + 1)`;
+    return target.of === 'file' ? js`${this.output}.file[${target.field}].value` : js`(written + 1)`;
   }
 
   expression(expression: LayoutExpression): Code {
@@ -93,7 +98,7 @@ export class LineCode {
     }`;
   }
 
-  /** `body` gives a record's code, and `frame` the code around that of one that is no repeat. The program gives its count of records. */
+  /** `body` gives a record's code, and `frame` the code around that of one that is no repeat. It compiles to a `LineProgram`. */
   program(body: (record: RecordType) => Code, frame: (write: Code) => Code): Code {
     const { output, layout } = this;
     const writers = layout.records.map((record) => {
@@ -109,10 +114,14 @@ export class LineCode {
     const calls = layout.records.map(
       ({ index }) => js`case ${index}: o = ${variable(js`write`, index)}(row, o); break;`,
     );
+    const registers = layout.records.flatMap((record) =>
+      this.steering(record).map((field) => register(record.index, field)),
+    );
     return js`let next = 0, written = 0;
-      ${layout.records.flatMap((record) => this.steering(record).map((field) => js`let ${register(record.index, field)} = null;`))}
+      ${registers.map((name) => js`let ${name} = null;`)}
       ${writers}
-      return (batch) => {
+      function reset() { written = 0; ${registers.map((name) => js`${name} = null;`)} }
+      function encode(batch) {
         ${output}.batch = batch;
         let o = ${output}.length;
         for (next = 0; next < batch.count; written++) {
@@ -121,6 +130,7 @@ export class LineCode {
         }
         ${output}.length = o;
         return written;
-      };`;
+      }
+      return { reset, encode };`;
   }
 }

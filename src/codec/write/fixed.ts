@@ -1,9 +1,7 @@
 import type { Field, FixedFraming, Layout, LengthPrefix, RecordType, Repeat } from '../../contract/model.ts';
 import { type Code, js, nothing, run, variable } from '../../expression/code.ts';
-import type { Batch } from '../batch.ts';
 import { byteOf } from '../dialect.ts';
-import type { Report } from '../report.ts';
-import { type Encoder, hasValue, LineCode, putValue } from './encoder.ts';
+import { type Encoder, hasValue, LineCode, type LineProgram, putValue } from './encoder.ts';
 import { FixedFields } from './fixed-fields.ts';
 import type { Output } from './output.ts';
 
@@ -110,10 +108,10 @@ function putPrefix(
   return true;
 }
 
-export function fixedEncoder(layout: Layout, output: Output, file: Report['file']): Encoder {
+export function fixedEncoder(layout: Layout, output: Output): Encoder {
   const { lineEnd, prefix, filler, recordLength = 0 } = layout.framing as FixedFraming;
   const ending = output.charset.encode({ lf: '\n', crlf: '\r\n', none: '' }[lineEnd])!;
-  const code = new LineCode(layout, output, file);
+  const code = new LineCode(layout, output);
   const fields = new FixedFields(layout, output);
   const fixed = new FixedCode(code, fields);
   const tooLong = (type: number, row: number): void =>
@@ -128,9 +126,10 @@ export function fixedEncoder(layout: Layout, output: Output, file: Report['file'
   const frame = (write: Code): Code => js`const start = ${fields}.blanked = o += ${prefix?.size ?? 0};
     ${write}
     ${prefix ? js`if (!${putPrefix}(${output}, ${prefix}, start, o)) ${tooLong}(type, row);` : js`o = ${output}.put(o, ${ending});`}`;
-  const encode = run<(batch: Batch) => number>(code.program((record) => fixed.record(record), frame));
+  const { reset, encode } = run<LineProgram>(code.program((record) => fixed.record(record), frame));
   let written = 0;
   return {
+    start: reset,
     encode(batch) {
       written = encode(batch);
     },

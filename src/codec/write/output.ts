@@ -7,6 +7,7 @@ import { type Dialect, plainDialect } from '../dialect.ts';
 import { FieldTable } from '../fields.ts';
 import type { Collector } from '../judge/collector.ts';
 import { FIELD_FAULTS, MASK, quoted } from '../judge/wording.ts';
+import type { Report } from '../report.ts';
 import { Fault } from '../types/field-type.ts';
 import { codecs } from '../types/value.ts';
 
@@ -24,14 +25,21 @@ export class Output {
   /** The encoding of `bytes`, and that of the file. */
   readonly charset: Charset;
   readonly fileCharset: Charset;
-  private readonly collector: Collector;
+  /** The fields of the file's name. */
+  file: Report['file'] = {};
+  private collector!: Collector;
 
-  constructor(layout: Layout, collector: Collector) {
+  constructor(layout: Layout) {
     this.fields = new FieldTable(layout);
     this.dialect = plainDialect(layout);
     this.charset = charsetNamed(this.dialect.encoding)!;
     this.fileCharset = charsetNamed(layout.encoding)!;
+  }
+
+  start(file: Report['file'], collector: Collector): void {
+    this.file = file;
     this.collector = collector;
+    this.length = 0;
   }
 
   /** Makes room up to `end`, and gives the buffer. */

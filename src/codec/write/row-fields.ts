@@ -5,11 +5,11 @@ import { ABSENT, EMPTY } from '../batch.ts';
 import type { Dialect } from '../dialect.ts';
 import { needsPlace } from '../fields.ts';
 import { quoted } from '../judge/wording.ts';
-import { storeValue } from '../memory.ts';
 import { RecordCode } from '../record-code.ts';
 import type { Sink } from '../sink.ts';
 import { type SpanReader, spanReaders } from '../span-readers.ts';
 import { ASCII, FOREIGN, type JsonObject, NULL, unescaped } from './json-object.ts';
+import { leaveOut } from './made-records.ts';
 
 interface Slot {
   readonly id: number;
@@ -52,11 +52,6 @@ export class RowFields {
     );
     this.given = new Float64Array(sink.fields.entries.length);
     this.valued = new Float64Array(sink.fields.entries.length);
-  }
-
-  /** Whether a record of this type can be made with no row, as a trailer of totals can. */
-  canMake(type: number): boolean {
-    return this.layout.records[type]!.repeatOf === undefined && this.slots[type]!.every((slot) => !slot.needed);
   }
 
   private value({ id, field }: Slot, row: number, object: JsonObject, pair: number, view: DataView): boolean {
@@ -117,10 +112,7 @@ export class RowFields {
     for (const { id, field, needed, placed } of slots) {
       if (valued[id] === serial) continue;
       if (placed && given[id] !== serial) rows.places.set([start, start], 2 * (row * rows.width + field.cell));
-      sink.absent(id, row, start, needed);
-      if (field.constants?.[0]?.trim() && !field.when)
-        storeValue(sink.batch, rows, row, field.cell, field.constants[0]);
-      else rows.states[row * rows.width + field.cell] = given[id] === serial ? EMPTY : ABSENT;
+      leaveOut(sink, id, row, start, needed, given[id] === serial ? EMPTY : ABSENT);
     }
   }
 }

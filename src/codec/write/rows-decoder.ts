@@ -2,7 +2,7 @@ import { siblingGroup } from '../../contract/groups.ts';
 import type { Layout } from '../../contract/model.ts';
 import { either, suggestion } from '../../finding/nearest.ts';
 import { Automaton, BEGINNING } from '../automaton.ts';
-import { type Batch, cellText, DETAIL, END, ENTRY, HEAP } from '../batch.ts';
+import { type Batch, DETAIL, END, ENTRY } from '../batch.ts';
 import { cutsByType, type Decoder, MAX_BATCH_RECORDS } from '../decoder.ts';
 import type { Dialect } from '../dialect.ts';
 import { isIdle } from '../fixed/bytes.ts';
@@ -10,6 +10,7 @@ import { quoted } from '../judge/wording.ts';
 import { tooLong } from '../limits.ts';
 import { Sink } from '../sink.ts';
 import { JsonObject, NULL } from './json-object.ts';
+import { continuations, madeBefore } from './made-records.ts';
 import { plainLayout } from './plain-layout.ts';
 import { RowFields, spells } from './row-fields.ts';
 
@@ -75,21 +76,12 @@ export class RowsDecoder implements Decoder {
     batch.index[this.top * ENTRY + END] = end;
     this.fields.fill(type, row, start, view, object);
     if (position >= 0) this.position = position;
-    for (const { location, cell } of this.continues ? record.fields : []) {
-      const at = row * rows.stride + cell;
-      if (location.rest && rows.states[at] === HEAP)
-        batch.index[this.top * ENTRY + DETAIL]! += cellText(batch, rows, at).split('\n').length - 1;
-    }
+    if (this.continues) batch.index[this.top * ENTRY + DETAIL]! += continuations(batch, record, row);
   }
 
-  /** Makes the records that must come before one of this type, or with -1 before the end. The judge reports those that cannot be made. */
   private lead(type: number, at: number, view: DataView): void {
-    const { positions } = this.layout.structure;
-    const missing = this.automaton.missing(this.position, type) ?? [];
-    for (const position of missing) {
-      if (!this.fields.canMake(positions[position]!.record)) break;
-      this.add(positions[position]!.record, position, at, at, view);
-    }
+    for (const position of madeBefore(this.layout, this.automaton, this.position, type))
+      this.add(this.layout.structure.positions[position]!.record, position, at, at, view);
   }
 
   private positionOf(type: number, parent: number): number {

@@ -37,6 +37,11 @@ export class Tags {
     this.declarations = Buffer.from(declarations);
   }
 
+  reset(): void {
+    this.open.length = 0;
+    this.state = AFTER_ELEMENT;
+  }
+
   get depth(): number {
     return this.open.length;
   }

@@ -33,7 +33,8 @@ export class XmlEncoder implements Encoder {
   private readonly output: Output;
   private readonly tags: Tags;
   private readonly plans: readonly Plan[];
-  private readonly stack: OpenRecord[];
+  private readonly top: Plan;
+  private stack: OpenRecord[] = [];
   private readonly plain: Uint8Array;
   /** The depth of a record that is not written, with all inside it; or Infinity. */
   private skipping = Number.POSITIVE_INFINITY;
@@ -57,8 +58,14 @@ export class XmlEncoder implements Encoder {
     const top = first.map(
       (position) => ({ item: 'repeat', record: positions[position]!.record, reserved: false, min: 0 }) as const,
     );
-    this.stack = [{ plan: this.plan(stepsOf(layout, top)), batch: undefined, row: 0, base: 0, done: 0 }];
-    const { name, family } = output.fileCharset;
+    this.top = this.plan(stepsOf(layout, top));
+  }
+
+  start(): void {
+    this.stack = [{ plan: this.top, batch: undefined, row: 0, base: 0, done: 0 }];
+    this.skipping = Number.POSITIVE_INFINITY;
+    this.tags.reset();
+    const { name, family } = this.output.fileCharset;
     const encoding = family === 'wide' ? name.replace(/[lb]e$/, '') : family === 'ascii' ? 'us-ascii' : name;
     this.tags.put(
       Buffer.from(`${family === 'wide' ? '\uFEFF' : ''}<?xml version="1.0" encoding="${encoding.toUpperCase()}"?>`),
