@@ -1,5 +1,5 @@
 // The seam between the engine and a database. `openStore` in open.ts gives one; duckdb/ and postgres/ stand behind it.
-import type { Batch } from '../codec/batch.ts';
+import type { Batch, ColumnPage } from '../codec/batch.ts';
 import type { Field, FieldType } from '../contract/model.ts';
 import type { SqlDialect } from '../expression/operator.ts';
 import type { Value, ValueType } from '../expression/value.ts';
@@ -78,6 +78,8 @@ export interface Transaction {
   script(sql: string): Promise<void>;
   /** A large result, in flat memory. Other statements, and other streams, may run between its pages. */
   stream(sql: string, parameters?: Parameters): AsyncIterable<Page>;
+  /** The whole of `select VALUES from FROM`, for a writer. No value becomes a string, and the caller bounds the rows. */
+  columns(values: readonly string[], from: string): Promise<ColumnPage>;
   /** Makes a table that lasts until the transaction ends, from columns or from a query. Not in `read-only` mode. */
   temporary(stem: string, shape: readonly ColumnDefinition[] | { readonly as: string }): Promise<TableName>;
   /**

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ColumnPage } from '../codec/batch.ts';
 import type { Value } from '../expression/value.ts';
 import { BulkAppend, type Channel } from './bulk.ts';
 import type { TableDescription } from './description.ts';
@@ -41,6 +42,7 @@ export abstract class SerialTransaction implements Transaction {
   /** Gives up the connection and the locks, and rolls back whatever was not committed. Never throws. */
   protected abstract release(): Promise<void>;
   abstract stream(sql: string, parameters?: Parameters): AsyncIterable<Page>;
+  abstract columns(values: readonly string[], from: string): Promise<ColumnPage>;
   abstract lock(name: string): Promise<void>;
   abstract describe(table: TableName): Promise<TableDescription | null>;
 

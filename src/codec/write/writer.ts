@@ -62,7 +62,11 @@ function encoderFor(layout: Layout, output: Output): Encoder {
 
 function compile(layout: Layout): Compiled {
   const output = new Output(layout);
-  const judge = new Judge(plainLayout(layout), { values: true, writing: true, placed: layout.framing.format === 'xml' });
+  const judge = new Judge(plainLayout(layout), {
+    values: true,
+    writing: true,
+    placed: layout.framing.format === 'xml',
+  });
   return { judge, output, encoder: encoderFor(layout, output) };
 }
 

@@ -62,9 +62,9 @@ class ColumnBuilder {
       if ((validity[row >> 3]! & (1 << (row & 7))) === 0) states[first + row] = EMPTY;
     const data = width > 0 ? duckdb.vector_get_data(vector, count * width) : undefined;
     if (data && type === TEXT) {
- this.takeText(data, first, count);
- return;
- }
+      this.takeText(data, first, count);
+      return;
+    }
     if (data) this.takeNumbers(data, first, count);
     for (let row = first; row < first + count; row++) {
       if ((data && Math.abs(numbers[row]!) < limit) || states[row] === EMPTY) continue;

@@ -4,6 +4,7 @@ import {
   type DuckDBResult,
   ResultReturnType,
 } from '@duckdb/node-api';
+import type { ColumnPage } from '../../codec/batch.ts';
 import type { Channel } from '../bulk.ts';
 import type { TableDescription } from '../description.ts';
 import { duckdb } from '../dialect.ts';
@@ -11,6 +12,7 @@ import { quoteName, quoteTable, type TableName } from '../names.ts';
 import type { BulkTarget, Page, Parameters, TransactionOptions } from '../store.ts';
 import { type Result, SerialTransaction } from '../transaction.ts';
 import { VectorChannel } from './channel.ts';
+import { columnsOf } from './columns.ts';
 import { describeTable, scaleOf } from './describe.ts';
 import { type Descriptions, type Known, mayReshape } from './descriptions.ts';
 import { classify } from './errors.ts';
@@ -101,6 +103,11 @@ export class DuckdbTransaction extends SerialTransaction {
       for (let place = 0; statements && place < statements.count; place++)
         await runOnce(await statements.prepare(place), []);
     });
+  }
+
+  columns(values: readonly string[], from: string): Promise<ColumnPage> {
+    const sql = `select ${values.join(', ')} from ${from}`;
+    return this.turn(() => this.begun(async () => columnsOf(await this.connection.run(sql))));
   }
 
   protected async channel(target: BulkTarget): Promise<Channel> {

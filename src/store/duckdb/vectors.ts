@@ -8,8 +8,8 @@ import type { ColumnType } from '../store.ts';
 
 export const VECTOR_ROWS = 2048;
 /** Text takes 16 bytes: its length, and then either itself or its first four bytes and an address. */
-const INLINE_BYTES = 12;
-const TWO_TO_32 = 2 ** 32;
+export const INLINE_BYTES = 12;
+export const TWO_TO_32 = 2 ** 32;
 
 export interface VectorForm {
   readonly logicalType: DuckDBType;

@@ -30,7 +30,13 @@ export async function copyColumns(client: pg.PoolClient, values: readonly string
   const count = scan(bytes, values.length);
   const columns = values.map(() => {
     const numbers = new Float64Array(count);
-    return { type: typeOf('text'), states: new Uint8Array(count), numbers, spans: new Int32Array(numbers.buffer), bytes };
+    return {
+      type: typeOf('text'),
+      states: new Uint8Array(count),
+      numbers,
+      spans: new Int32Array(numbers.buffer),
+      bytes,
+    };
   });
   scan(bytes, values.length, (row, place, at, length) => {
     const { states, spans } = columns[place]!;

@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import type { ColumnPage } from '../../codec/batch.ts';
 import type { Channel } from '../bulk.ts';
 import type { TableDescription } from '../description.ts';
 import { postgres } from '../dialect.ts';
@@ -6,6 +7,7 @@ import { LEDGER_SCHEMA, quoteName, type TableName } from '../names.ts';
 import type { BulkTarget, Page, Parameters, Plain, TransactionOptions } from '../store.ts';
 import { type Result, SerialTransaction } from '../transaction.ts';
 import { CopyChannel } from './channel.ts';
+import { copyColumns } from './columns.ts';
 import { planCopy } from './copy-plan.ts';
 import { describeTable } from './describe.ts';
 import { classify } from './errors.ts';
@@ -74,6 +76,14 @@ export class PostgresTransaction extends SerialTransaction {
     await this.client.query(sql).catch((error: unknown) => {
       throw classify(error);
     });
+  }
+
+  columns(values: readonly string[], from: string): Promise<ColumnPage> {
+    return this.turn(() =>
+      copyColumns(this.client, values, from).catch((error: unknown) => {
+        throw classify(error);
+      }),
+    );
   }
 
   protected async channel(target: BulkTarget): Promise<Channel> {

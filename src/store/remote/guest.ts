@@ -22,6 +22,7 @@ function transactionAt(link: Link, target: number): Transaction {
     run: forward('run'),
     script: forward('script'),
     temporary: forward('temporary'),
+    columns: forward('columns'),
     lock: forward('lock'),
     describe: forward('describe'),
     stream: (...parameters) => link.iterate(target, 'stream', parameters),
