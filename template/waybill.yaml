@@ -2,3 +2,6 @@
 #   store: postgres://waybill:${DATABASE_PASSWORD}@localhost/waybill
 store: .waybill/store.duckdb
 time_zone: UTC
+endpoints:
+  # A folder, or a URL such as sftp://waybill@partner.example/outbound
+  inbox: inbox

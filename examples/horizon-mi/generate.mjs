@@ -10,6 +10,7 @@ const usage = `Usage: node generate.mjs --out DIR [options]
   --records N   transactions in the day (default 100000; a peak day has 15000000)
   --files SET   all (129 files, the default), transactions (64) or single (1)
   --date DAY    the business date (default 2027-03-01)
+  --ext EXT     TPB (ready to load, the default) or TP (for the gate)
   --seed N      (default 1)
 It prints the number of files, bytes and records, and the exact sum of the transactions' amounts.`;
 
@@ -27,7 +28,7 @@ function pounds(pence) {
   return `${pence < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
 }
 
-export function generateDay({ out, records = 100_000, files = 'all', date = '2027-03-01', seed = 1 }) {
+export function generateDay({ out, records = 100_000, files = 'all', date = '2027-03-01', seed = 1, ext = 'TPB' }) {
   const plan = shares(transactions, records, files === 'single' ? 1 : FILES_OF_A_KIND);
   if (files === 'all') {
     plan.push(...shares(cashAccounts, Math.ceil(records / TRANSACTIONS_PER_CASH_RECORD), FILES_OF_A_KIND));
@@ -36,7 +37,14 @@ export function generateDay({ out, records = 100_000, files = 'all', date = '202
   mkdirSync(out, { recursive: true });
   const day = { files: plan.length, bytes: 0, records: {}, amount: 0n };
   for (const [index, share] of plan.entries()) {
-    const file = writeFile({ ...share, out, date, number: index + 1, random: seeded(seed * 1000 + index) });
+    const file = writeFile({
+      ...share,
+      out,
+      extension: ext,
+      date,
+      number: index + 1,
+      random: seeded(seed * 1000 + index),
+    });
     day.bytes += file.bytes;
     if (share.kind === transactions) day.amount += BigInt(file.total);
     for (const [type, count] of Object.entries(file.records)) day.records[type] = (day.records[type] ?? 0) + count;
@@ -46,13 +54,16 @@ export function generateDay({ out, records = 100_000, files = 'all', date = '202
 
 function optionsFromArguments() {
   const text = { type: 'string' };
-  const { values } = parseArgs({ options: { out: text, records: text, files: text, date: text, seed: text } });
-  const { out, files = 'all', date = '2027-03-01', records = '100000', seed = '1' } = values;
+  const { values } = parseArgs({
+    options: { out: text, records: text, files: text, date: text, seed: text, ext: text },
+  });
+  const { out, files = 'all', date = '2027-03-01', records = '100000', seed = '1', ext = 'TPB' } = values;
   if (out === undefined) throw new Error('--out is needed');
   if (!/^\d+$/.test(records) || !/^\d+$/.test(seed)) throw new Error('--records and --seed are whole numbers');
   if (!['all', 'transactions', 'single'].includes(files)) throw new Error(`--files cannot be ${files}`);
+  if (!['TP', 'TPB'].includes(ext)) throw new Error(`--ext cannot be ${ext}`);
   if (new Date(date).toJSON()?.slice(0, 10) !== date) throw new Error(`--date: ${date} is not a real yyyy-MM-dd`);
-  return { out, files, date, records: Number(records), seed: Number(seed) };
+  return { out, files, date, ext, records: Number(records), seed: Number(seed) };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

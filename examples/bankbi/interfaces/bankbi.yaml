@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../../schemas/interface.json
 description: A bank's dimensions and balances, as CSV files, into a star schema.
 settings: { max_mib: 20 }
+receive: { from: inbox }
 
 # The same names come every night, and each delivery is loaded.
 identity: none

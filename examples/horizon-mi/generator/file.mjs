@@ -7,12 +7,12 @@ const MOST_SUB_FILES = 9999;
 const OUTLETS = 17_500;
 
 /** One file: its header, sub-files of one outlet each, and its trailer. */
-export function writeFile({ kind, records, out, date, number, random }) {
+export function writeFile({ kind, records, out, extension, date, number, random }) {
   const dayOfYear = (Date.parse(date) - Date.parse(date.slice(0, 4))) / DAY + 1;
   const name = `W_${String(dayOfYear).padStart(3, '0')}${String(number).padStart(3, '0')}`;
   const day = { digits: date.replaceAll('-', ''), week: Math.min(Math.ceil(dayOfYear / 7), 52), ofWeek: dayOfYear % 7 };
   const written = `${day.digits}20${random(10, 59)}${random(10, 59)}`;
-  const file = new Records(join(out, `${name}.TPB`));
+  const file = new Records(join(out, `${name}.${extension}`));
   file.start('TFH').text(kind.fileType, 5).number(50, 4).text(name).text(written).text('NOR').end();
   let subFiles = 0;
   let total = 0;

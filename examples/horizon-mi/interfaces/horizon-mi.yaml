@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../../schemas/interface.json
 description: The branch counters' transactions, cash accounts and client summaries, into management information.
 layout: horizon
+receive: { from: inbox, match: '*.TPB' }
 business_date: TFH.business_date
 
 # Names come round again each year.

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../../schemas/interface.json
 description: Each trading day's payments by branch, from POLFS, for planning how much cash a branch needs.
 layout: payments
+receive: { from: polfs }
 business_date: file.trading_date
 sequence: file.sequence
 

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../../schemas/interface.json
 description: A retailer's purchase orders, into a transport system's schedule. Each order succeeds or fails alone.
 layout: orders
+receive: { from: inbox, match: '*.xml' }
 identity: [file.name]
 reject: order
 
