@@ -1,0 +1,32 @@
+import type { AlertEntry } from '../../store/ledger/alerts.ts';
+
+/** An alert as commands, webhooks and programs are given it. Times are in UTC. */
+export interface Alert {
+  /** Such as `A12`. */
+  readonly id: string;
+  readonly kind: string;
+  /** Null for one about the workspace, such as a channel that cannot be reached. */
+  readonly interface: string | null;
+  readonly business_date: string | null;
+  readonly message: string;
+  readonly file_id: number | null;
+  readonly raised_at: string;
+  readonly closed_at: string | null;
+  /** Set where a person closed it. */
+  readonly dismissed: { readonly by: string; readonly reason: string | null } | null;
+}
+
+export function alertOf(entry: AlertEntry): Alert {
+  const { kind, business_date, message, file_id, closed_at, dismissed_by } = entry;
+  return {
+    id: `A${entry.id}`,
+    kind,
+    interface: entry.interface || null,
+    business_date,
+    message,
+    file_id,
+    raised_at: `${entry.raised_at}Z`,
+    closed_at: closed_at && `${closed_at}Z`,
+    dismissed: dismissed_by === null ? null : { by: dismissed_by, reason: entry.dismissed_for },
+  };
+}
