@@ -101,6 +101,7 @@ async function entryFor(docket: Docket, candidate: Candidate, ruling: Ruling, ac
     identity: (kind && identityOf(kind, facts)) ?? null,
     business_date: factText(kind?.businessDate, facts),
     sequence: sequence === null ? null : Number(sequence),
+    counted_as: factText(kind?.countedAs, facts),
     part_of: null,
     part: null,
     parts: null,

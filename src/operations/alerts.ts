@@ -40,7 +40,9 @@ async function withNotices(transaction: Transaction, entries: readonly AlertEntr
   const notices = new Map(entries.map(({ id }) => [id, [] as ListedAlert['notices'][number][]]));
   for (const notice of await selectNotices(transaction, `alert_id in (${[...notices.keys()].join(', ')})`)) {
     const { channel, event, status, attempts, tried_at, error } = notice;
-    notices.get(notice.alert_id)!.push({ channel, event, status, attempts, tried_at: tried_at && `${tried_at}Z`, error });
+    notices
+      .get(notice.alert_id)!
+      .push({ channel, event, status, attempts, tried_at: tried_at && `${tried_at}Z`, error });
   }
   return entries.map((entry) => ({ ...alertOf(entry), notices: notices.get(entry.id)! }));
 }
@@ -63,7 +65,12 @@ export const alerts = operation({
     const condition = [states[state], ...given.map((key, at) => `${tests[key]} $${at + 1}`)].join(' and ');
     const read = async (transaction: Transaction): Promise<Alerts> => {
       const tail = `order by id desc ${last ? `limit ${last + 1}` : ''}`;
-      const newest = await selectAlerts(transaction, condition, given.map((key) => filters[key]!), tail);
+      const newest = await selectAlerts(
+        transaction,
+        condition,
+        given.map((key) => filters[key]!),
+        tail,
+      );
       const page = newest.slice(0, last).reverse();
       return { alerts: await withNotices(transaction, page), more: page.length < newest.length };
     };

@@ -1,8 +1,10 @@
 // Hands the engine its store, archive, reader and clock for one command.
+
 import * as z from 'zod';
 import { openArchive } from '../archive/folder.ts';
 import type { Engine, Transact } from '../engine/engine.ts';
 import { rehearse } from '../engine/rehearsal.ts';
+import { watchChanges } from '../engine/watch/watch.ts';
 import type { Intent } from '../store/ledger/acts.ts';
 import type { Store } from '../store/store.ts';
 import type { Endpoint } from '../transport/transport.ts';
@@ -60,8 +62,13 @@ export function withEngine<T>(
     };
     return reader.read(layout, source, { values: true, each, onProgress });
   };
+  const watched = async (engine: Engine): Promise<T> => {
+    const result = await job(engine);
+    await watchChanges(engine, (name) => context.workspace.contracts.interface(name));
+    return result;
+  };
   const run = (transact: Transact): Promise<T> =>
-    job({
+    watched({
       transact,
       archive: openArchive(context.workspace.archivePath()),
       read,

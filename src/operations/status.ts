@@ -141,7 +141,10 @@ export const days = operation({
   role: 'viewer',
   input: z.strictObject({
     interface: only,
-    from: businessDate.optional().describe('the first date (default: two weeks up to the last)').meta({ placeholder: 'date' }),
+    from: businessDate
+      .optional()
+      .describe('the first date (default: two weeks up to the last)')
+      .meta({ placeholder: 'date' }),
     to: businessDate.optional().describe('the last date (default: today)').meta({ placeholder: 'date' }),
   }),
 

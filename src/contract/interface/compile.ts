@@ -5,6 +5,7 @@ import { millisecondsOf } from '../duration.ts';
 import { globs, literally } from '../glob.ts';
 import type { Layout } from '../model.ts';
 import { compileSend } from '../send/compile.ts';
+import { compileExpect } from './expect.ts';
 import { compileKind, inherited, type Levels } from './kind.ts';
 import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
 import { compileReceive } from './receive.ts';
@@ -86,6 +87,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
     const send = source.send && compileSend(base, name, source.send, findLayout);
     const parts = source.parts && partsOf(document, source.parts);
     const receive = source.receive && compileReceive(document, source.receive);
+    const expect = compileExpect(document, source.expect, kinds);
     document.finish();
     const tables = new Set(kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]));
     return {
@@ -93,6 +95,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       description: source.description,
       timeZone: source.time_zone,
       first: source.first,
+      expect,
       kinds,
       parts,
       receive,

@@ -30,6 +30,12 @@ function unitOf(setting: Setting, [path, name]: [Path, string | undefined]): num
   return record?.index ?? null;
 }
 
+function countedAs(setting: Setting, [path, text]: [Path, string | undefined]): Formula | undefined {
+  const formula = formulaAt(setting, { early: true }, path, text);
+  if (formula?.sensitive) setting.document.report(path, 'this is sensitive, and the ledger would keep it');
+  return formula;
+}
+
 function identityOf(setting: Setting, [path, texts = ['file.name']]: [Path, string[] | undefined]): Formula[] | null {
   if (texts.length === 1 && texts[0] === 'none') return null;
   return texts.flatMap((text, at) => formulaAt(setting, { early: true }, [...path, at], text) ?? []);
@@ -55,6 +61,7 @@ export function compileKind(
     nesting: setting.nesting,
     businessDate: declare('business_date', typeOf('date')),
     sequence: declare('sequence', typeOf('integer')),
+    countedAs: countedAs(setting, inherited(levels, 'counted_as')),
     identity: identityOf(setting, inherited(levels, 'identity')),
     unit: unitOf(setting, inherited(levels, 'reject')),
     order: formulaAt(setting, {}, ...inherited(levels, 'order')),

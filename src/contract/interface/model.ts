@@ -5,6 +5,7 @@ import type { ValueType } from '../../expression/value.ts';
 import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
 import type { Send } from '../send/model.ts';
+import type { Expectation } from './expect.ts';
 import type { Receive } from './receive.ts';
 
 export interface Interface extends OwnCalendar {
@@ -13,6 +14,7 @@ export interface Interface extends OwnCalendar {
   /** In the order that a batch loads them. An interface that only sends has none. */
   readonly kinds: readonly FileKind[];
   readonly parts?: Parts;
+  readonly expect?: Expectation;
   readonly receive?: Receive;
   readonly send?: Send;
   /** Every table that it reads or writes, as the contract names it. */
@@ -52,6 +54,7 @@ export interface FileKind {
   readonly nesting: readonly Nesting[];
   readonly businessDate?: Formula;
   readonly sequence?: Formula;
+  readonly countedAs?: Formula;
   /** Null where every delivery is loaded. */
   readonly identity: readonly Formula[] | null;
   /** The record type that fails alone, or null where any error rejects the file. */

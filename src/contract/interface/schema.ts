@@ -3,6 +3,7 @@ import { calendarKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
 import { sendSchema } from '../send/schema.ts';
+import { expectSchema } from './expect.ts';
 import { receiveSchema } from './receive.ts';
 
 const name = z.string().min(1);
@@ -117,6 +118,9 @@ const handling = {
   match: name.optional().describe('The names to take, in any letter case. `*` is any text and `?` any character.'),
   business_date: text.optional().describe("The day that a file is for, from its name and its header's fields."),
   sequence: text.optional().describe("A file's number, from its name and its header's fields."),
+  counted_as: text
+    .optional()
+    .describe("The type that `expect` counts a file as, from its name and its header's fields. By default, its kind."),
   identity: oneOrMore(text)
     .optional()
     .describe(
@@ -137,6 +141,7 @@ export const interfaceSchema = z.strictObject({
   send: sendSchema.optional(),
   ...handling,
   ...calendarKeys,
+  expect: expectSchema.optional(),
   parts: z
     .strictObject({
       mark: z

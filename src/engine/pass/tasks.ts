@@ -24,4 +24,9 @@ export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
     concerns: ({ receive, parts }) => receive !== undefined || parts !== undefined,
     run: async (engine, contract) => (await import('../collect/collect.ts')).collect(engine, contract),
   },
+  watch: {
+    concerns: () => true,
+    whilePaused: true,
+    run: async (engine, contract) => (await import('../watch/watch.ts')).watch(engine, contract),
+  },
 };

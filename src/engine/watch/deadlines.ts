@@ -45,8 +45,7 @@ async function newlyPressing(
   const today = schedule.calendar.dateAt(now);
   const resumed = last?.first_date === first;
   if (!resumed || last.looked_on !== today) await saveLook(transaction, name, { first_date: first, looked_on: today });
-  const since = resumed ? schedule.calendar.startOf(last.looked_on < today ? last.looked_on : today) : undefined;
-  return schedule.pressing(first, since ?? schedule.deadline(first), now);
+  return schedule.pressing(first, resumed ? [last.looked_on, today].sort()[0] : undefined, now);
 }
 
 export interface Round {
@@ -84,7 +83,10 @@ export async function watchDeadlines(
     // A clock that is set back, or another machine's that is slow, takes no alert back.
     const kind = raised.get(date) === 'missing' ? 'missing' : (latenessOf(schedule, date, now) ?? raised.get(date));
     if (!kind) return [];
-    const sentences = [shortfall(date, counts, sends(contract) ? 'delivered' : 'accepted'), timing(schedule, date, kind)];
+    const sentences = [
+      shortfall(date, counts, sends(contract) ? 'delivered' : 'accepted'),
+      timing(schedule, date, kind),
+    ];
     const message = [...sentences, ...(paused ? ['The interface is paused'] : [])].join('. ');
     return [{ key: `${kind} ${date}`, kind, message, business_date: date }];
   });

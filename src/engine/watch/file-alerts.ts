@@ -63,7 +63,7 @@ export async function watchFiles(
        f.business_date, ${mended(contract)} as mended, f.part is not null and f.id <> f.group_id as follower
      from waybill.file f
      where f.interface = $1 and f.status in (${Object.keys(troubles).map(quoteText).join(', ')})
-       and f.direction in ('inbound', 'outbound') and (${related.join(' or ')})
+       and (${related.join(' or ')})
      order by f.id`,
     [contract.name],
   );

@@ -33,7 +33,10 @@ function progressFrom({ expect }: Schedule, arrivals: readonly Arrivals[]): Prog
   const filesOf = (type: string | null): number =>
     sum(arrivals.filter((each) => type === null || each.type === type).map(({ files }) => files));
   const counts = (expect?.quotas ?? []).map(({ type, files }) => ({ type, arrived: filesOf(type), expected: files }));
-  const last = arrivals.map((each) => each.last).sort().at(-1);
+  const last = arrivals
+    .map((each) => each.last)
+    .sort()
+    .at(-1);
   return {
     files: filesOf(null),
     records: sum(arrivals.map(({ records }) => records)),

@@ -51,24 +51,25 @@ export class Schedule {
   /** Its own, or its week's if that comes sooner. */
   deadline(date: string): Date {
     const own = [date, this.weekOf(date)?.at(-1) ?? date].map((day) => this.calendar.instant(day, this.expect!.by));
-    return own[0]! < own[1]! ? own[0]! : own[1]!;
+    return new Date(Math.min(...own.map(Number)));
   }
 
   riskFrom(date: string): Date {
     return new Date(this.deadline(date).getTime() - this.expect!.riskMilliseconds);
   }
 
-  /** The due dates, from `first` on, whose deadline is not before `since` and which are at risk by `now`. */
-  pressing(first: string, since: Date, now: Date): string[] {
+  /** The due dates from `first` that are at risk by `now`, less those whose deadline fell before the day `since`. */
+  pressing(first: string, since: string | undefined, now: Date): string[] {
     // Deadlines are in order only within each day of the week, so a walk ends after seven days in a row.
     const edge = (start: string, step: number, isBeyond: (date: string) => boolean): string => {
       let date = start;
       for (let run = 0; run < 7; run = isBeyond(date) ? run + 1 : 0) date = addDays(date, step);
       return date;
     };
-    const isOver = (date: string): boolean => date < first || this.deadline(date) < since;
+    const cut = since === undefined ? undefined : this.calendar.startOf(since);
+    const isOver = (date: string): boolean => date < first || (cut !== undefined && this.deadline(date) < cut);
     const isAhead = (date: string): boolean => this.riskFrom(date) > now;
-    const from = edge(this.calendar.dateAt(since), -1, isOver);
+    const from = since === undefined ? first : edge(since, -1, isOver);
     const to = edge(this.calendar.dateAt(now), 1, isAhead);
     return datesFrom(from, to).filter((date) => !isOver(date) && !isAhead(date) && this.isDue(date));
   }

@@ -15,7 +15,8 @@ function look(engine: Engine, contract: Interface, first?: string): Promise<void
       if (!engine.dryRun) await transaction.lock(`watch ${contract.name}`);
       const now = engine.now();
       const news = await takeNews(transaction, contract.name);
-      if (news.length > 0) await watchFiles(transaction, now, contract, [...new Set(news.map(({ file_id }) => file_id))]);
+      if (news.length > 0)
+        await watchFiles(transaction, now, contract, [...new Set(news.map(({ file_id }) => file_id))]);
       const changed = contract.expect ? news.map((each) => schedule.dateOf(each)) : [];
       await watchDeadlines(transaction, contract, schedule, { now, changed, first });
     },

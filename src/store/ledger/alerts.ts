@@ -84,7 +84,9 @@ async function differences(transaction: Transaction, lookout: Lookout, causes: r
     `interface = $1 and source = $2 and ended_at is null and ${within(scope)}`,
     [lookout.interface, lookout.source],
   );
-  const seen = new Map(causes.map((cause) => [cause.key, { ...cause, message: storable(cause.message).toWellFormed() }]));
+  const seen = new Map(
+    causes.map((cause) => [cause.key, { ...cause, message: storable(cause.message).toWellFormed() }]),
+  );
   const known = new Set(lasting.map(({ key }) => key));
   return {
     fresh: [...seen.values()].filter(({ key }) => !known.has(key)),
@@ -117,7 +119,11 @@ async function end(transaction: Transaction, now: Date, alerts: readonly AlertEn
      where id in (${alerts.map(({ id }) => id).join(', ')})`,
     [storedTime(now)],
   );
-  await queueNotices(transaction, 'closed', alerts.filter(({ closed_at }) => closed_at === null));
+  await queueNotices(
+    transaction,
+    'closed',
+    alerts.filter(({ closed_at }) => closed_at === null),
+  );
 }
 
 /**

@@ -1,6 +1,8 @@
 // What has come in, or gone out, for each business day.
+
 import { quoteText } from '../names.ts';
 import type { Transaction } from '../store.ts';
+import type { Direction } from './files.ts';
 import type { LedgerPart } from './part.ts';
 import { storedTime } from './rows.ts';
 
@@ -42,11 +44,13 @@ const instant = (time: Date): string => `timestamp '${storedTime(time)}'`;
 export async function arrivalsIn(
   transaction: Transaction,
   interfaceName: string,
-  direction: 'inbound' | 'outbound',
+  direction: Direction,
   spans: readonly DaySpan[],
 ): Promise<Arrivals[]> {
   if (spans.length === 0) return [];
-  const days = spans.map(({ date, opens, closes }) => `(date ${quoteText(date)}, ${instant(opens)}, ${instant(closes)})`);
+  const days = spans.map(
+    ({ date, opens, closes }) => `(date ${quoteText(date)}, ${instant(opens)}, ${instant(closes)})`,
+  );
   const [first, last] = [spans[0]!, spans.at(-1)!];
   const end = new Date(Math.max(...spans.map(({ closes }) => closes.getTime())));
   const files = (match: string): string => `

@@ -60,6 +60,8 @@ export interface Standing {
   readonly identity: string | null;
   readonly business_date: string | null;
   readonly sequence: number | null;
+  /** The type that `expect` counts it as, where that is not its kind. */
+  readonly counted_as?: string | null;
   /** The name that its parts share. */
   readonly part_of: string | null;
   readonly part: number | null;

@@ -18,8 +18,7 @@ export interface News {
   readonly received_at: string;
 }
 
-const UNSEEN = `from waybill.transition t join waybill.file f on f.id = t.file_id
-  where t.unseen and f.direction in ('inbound', 'outbound')`;
+const UNSEEN = 'from waybill.transition t join waybill.file f on f.id = t.file_id where t.unseen';
 
 export async function interfacesWithNews(transaction: Transaction): Promise<string[]> {
   const rows = await transaction.query<{ interface: string }>(`select distinct f.interface ${UNSEEN}`);

@@ -47,14 +47,22 @@ export function queueNotices(
   event: AlertEvent['event'],
   alerts: readonly { readonly id: number }[],
 ): Promise<void> {
-  return insertRows(transaction, 'alert_event', alerts.map(({ id }) => ({ alert_id: id, event })));
+  return insertRows(
+    transaction,
+    'alert_event',
+    alerts.map(({ id }) => ({ alert_id: id, event })),
+  );
 }
 
 export const takeAlertEvents = (transaction: Transaction): Promise<AlertEvent[]> =>
   transaction.query<AlertEvent>('delete from waybill.alert_event returning alert_id, event');
 
 export const addNotices = (transaction: Transaction, notices: readonly Notice[]): Promise<void> =>
-  insertRows(transaction, 'notice', notices.map((notice) => ({ ...notice })));
+  insertRows(
+    transaction,
+    'notice',
+    notices.map((notice) => ({ ...notice })),
+  );
 
 /** An alert's closing comes after its raising. */
 export const selectNotices = (

@@ -1,6 +1,9 @@
 import type { LedgerMigration } from '../schema/ledger-version.ts';
 import { alertTables } from './alerts.ts';
+import { arrivalTables } from './arrivals.ts';
 import { deliveryTables } from './deliveries.ts';
+import { newsTables } from './news.ts';
+import { noticeTables } from './notices.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
 import { sourceTables } from './sources.ts';
@@ -15,5 +18,5 @@ const version =
 /** A store's version is how many of these it has had. Add to the end, and change none that has been released. */
 export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
-  version(pauseTables, alertTables, deliveryTables, startTables, sourceTables),
+  version(pauseTables, alertTables, deliveryTables, startTables, noticeTables, newsTables, arrivalTables, sourceTables),
 ];
