@@ -24,10 +24,11 @@ const bucket = {
   access_key: text("For S3. With none, the AWS SDK's own sources of credentials are used."),
   secret_key: text('For S3. Write ${NAME} or ${file:PATH}.'),
   ca: text("For FTPS and S3: the certificates to trust in place of the system's, as a PEM file's path or its text."),
+  server_name: text("For FTPS and S3: the name on the server's certificate, where it is not the host's."),
 };
 
 const login = {
-  user: text('The user name, where the URL has none.'),
+  user: text('The user name, in place of any in the URL.'),
   password: text('Write ${NAME} or ${file:PATH}.'),
   private_key: text("For SFTP: the key file's path, or its text."),
   passphrase: text('For `private_key`. Write ${NAME} or ${file:PATH}.'),

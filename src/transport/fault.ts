@@ -14,6 +14,9 @@ export class Fault extends Error {
   }
 }
 
+/** Trying it again soon could only get the account locked. */
+export class RefusedLogin extends Fault {}
+
 const PASSING = /^(ECONN|EHOST|ENET|EPIPE|ETIMEDOUT|EAI_AGAIN|EAGAIN|EBUSY|ESTALE|ERR_STREAM_PREMATURE_CLOSE)/;
 const ADDRESS = 'Check the host and port in `url`, and that the server is running and can be reached from here.';
 const PERMISSION = 'Check that the user who runs Waybill may read and write this folder.';

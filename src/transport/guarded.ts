@@ -1,7 +1,7 @@
 // Makes a transport of any back end, and so decides in one place which calls may be tried again.
 import { Fault } from './fault.ts';
 import { Line, type Patience } from './line.ts';
-import { isPlainName, plain, relativeFolder } from './names.ts';
+import { isPlainName, isPrivateName, plain, relativeFolder } from './names.ts';
 import type { Backend, Session } from './session.ts';
 import type { Entry, Transport } from './transport.ts';
 
@@ -14,7 +14,9 @@ async function listing(session: Session, limit: number): Promise<Entry[]> {
       const advice = "Move old files away, or raise the endpoint's `max_files` in waybill.yaml.";
       throw new Fault(`it has more entries than \`max_files\`, which is ${limit}`, { advice });
     }
-    for (const entry of page) if (entry && isPlainName(entry.name)) files.set(entry.name, entry);
+    for (const entry of page) {
+      if (entry && isPlainName(entry.name) && !isPrivateName(entry.name)) files.set(entry.name, entry);
+    }
   }
   return [...files.values()];
 }

@@ -1,7 +1,7 @@
 // Keeps a connection to a place: made at the first call, made again when lost, and dropped when idle.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../finding/failure.ts';
-import { faultOf } from './fault.ts';
+import { faultOf, RefusedLogin } from './fault.ts';
 import type { Backend, Session } from './session.ts';
 
 export interface Patience {
@@ -15,13 +15,15 @@ type Connection = Pick<Session, 'closed' | 'ping' | 'hold' | 'close'>;
 /** Firewalls forget a quiet connection without a word, and finding that out would cost a whole time-out. */
 const IDLE_MILLISECONDS = 20_000;
 const LONGEST_BACKOFF = 60_000;
+const REFUSAL_MILLISECONDS = 60_000;
 
-export class Line<S extends Connection> {
+export class Line<S extends Connection = Session> {
   readonly #backend: Backend<S>;
   readonly #patience: Patience;
   #session?: S;
   #connecting?: Promise<S>;
   #turn: Promise<void> = Promise.resolve();
+  #refusal?: { readonly fault: RefusedLogin; readonly until: number };
   #calls = 0;
   #idle?: NodeJS.Timeout;
 
@@ -115,23 +117,28 @@ export class Line<S extends Connection> {
 
   async #connected(): Promise<S> {
     if (this.#session?.closed === false) return this.#session;
-    this.#connecting ??= this.#backend
-      .connect()
-      .then((session) => {
-        this.#session = session;
-        return session;
-      })
-      .finally(() => {
-        this.#connecting = undefined;
-      });
+    if (this.#refusal && performance.now() < this.#refusal.until) throw this.#refusal.fault;
+    this.#connecting ??= this.#connect().finally(() => {
+      this.#connecting = undefined;
+    });
     return this.#connecting;
+  }
+
+  async #connect(): Promise<S> {
+    try {
+      this.#session = await this.#backend.connect();
+      return this.#session;
+    } catch (fault) {
+      if (fault instanceof RefusedLogin) this.#refusal = { fault, until: performance.now() + REFUSAL_MILLISECONDS };
+      throw fault;
+    }
   }
 
   /** It keeps no cause, since a library's error may hold the command that it sent. */
   #failure(attempt: string, error: unknown): Failure {
     if (error instanceof Failure) return error;
     const { message, advice } = faultOf(error);
-    const reason = this.#backend.secrets.reduce((text, secret) => text.replaceAll(secret, '***'), message);
+    const reason = this.#backend.secrets().reduce((text, secret) => text.replaceAll(secret, '***'), message);
     const said = `Cannot ${attempt} ${this.#backend.place}: ${reason
       .replace(/\p{Cc}+/gu, ' ')
       .trim()

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Failure } from '../finding/failure.ts';
 
 /** Whether it can only mean a file in the folder itself, in a path or in a command, on any system. */
@@ -14,3 +15,9 @@ export function relativeFolder(folder = '.'): string {
   if (!/^\/|[\\\p{Cc}]/u.test(folder)) return folder || '.';
   throw new Failure('usage', `${JSON.stringify(folder)} is not a folder relative to the endpoint's, such as done`);
 }
+
+/** For a file of Waybill's own that lasts a moment. It is hidden, plainly temporary, and left out of listings. */
+export const privateName = (about: string): string =>
+  `.waybill-${createHash('sha256').update(about).digest('hex').slice(0, 16)}.tmp`;
+
+export const isPrivateName = (name: string): boolean => /^\.waybill-[0-9a-f]{16}\.tmp$/.test(name);

@@ -1,5 +1,4 @@
 import type { EndpointSettings } from '../contract/endpoint.ts';
-import { Failure } from '../finding/failure.ts';
 import { folderBackend } from './folder/session.ts';
 import { guarded } from './guarded.ts';
 import type { Backend } from './session.ts';
@@ -9,7 +8,9 @@ import type { Transport } from './transport.ts';
 async function backendOf(site: Site): Promise<Backend> {
   const { address } = site;
   if (address.scheme === 'file') return folderBackend(address.path, site.workspace, site.timeout);
-  throw new Failure('usage', `${address.scheme}:// is not built yet`);
+  if (address.scheme.startsWith('ftp')) return (await import('./ftp/session.ts')).ftpBackend({ ...site, address });
+  if (address.scheme === 'sftp') return (await import('./sftp/session.ts')).sftpBackend({ ...site, address });
+  return (await import('./s3/session.ts')).s3Backend({ ...site, address });
 }
 
 /** Touches nothing outside until it is used. */

@@ -33,7 +33,7 @@ export interface Backend<S = Session> {
   /** Whether its connection takes one call at a time. */
   readonly serial: boolean;
   /** What must never be shown, even if the server repeats it. */
-  readonly secrets: readonly string[];
+  secrets(): readonly string[];
   connect(): Promise<S>;
   pathOf?(name: string): string;
 }

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { millisecondsOf } from '../contract/duration.ts';
 import type { PlaceSettings } from '../contract/endpoint.ts';
 import { Failure } from '../finding/failure.ts';
-import { type Address, addressOf } from './address.ts';
+import { type Address, addressOf, type ServerAddress } from './address.ts';
 import { faultOf, LONGEST_WAIT } from './fault.ts';
 import type { Patience } from './line.ts';
 
@@ -46,6 +46,15 @@ function readPem(key: string, value: string, workspace: string): string {
     throw new Failure('usage', `the file that \`${key}\` names cannot be read: ${faultOf(error).message}`);
   }
 }
+
+/** A key wins over the URL. */
+export function loginOf({ address, text }: Site<ServerAddress>): { user?: string; password?: string } {
+  return { user: text('user') ?? address.user, password: text('password') ?? address.password };
+}
+
+/** Each in every spelling that a server might repeat. */
+export const spellings = (...secrets: (string | undefined)[]): string[] =>
+  secrets.flatMap((secret) => (secret ? [encodeURIComponent(secret), secret] : []));
 
 /** A setting for another kind of place is ignored, so that a variable can switch kinds, unless it asks for safety. */
 function refuseFalseSafety({ address, tls, hostKeys, text }: Site): void {

@@ -3,14 +3,13 @@ import { opendir } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { within } from '../fault.ts';
 import type { Entry } from '../transport.ts';
-import { isNote } from './renaming.ts';
 
 const PAGE = 1024;
 
 /** A symbolic link is no file: whoever can write to the folder could point it at any file of ours. */
 export function entryOf(name: string, stats: Stats | null): Entry | null {
   if (!stats?.isFile()) return null;
-  return { name, size: stats.size, modified: String(stats.mtimeMs), precise: stats.mtimeMs % 1000 !== 0 };
+  return { name, size: stats.size, modified: String(stats.mtimeMs), precise: true };
 }
 
 /** With callbacks, since a promise for each file costs more than the system call does. */
@@ -23,7 +22,7 @@ function describe(folder: string, names: readonly string[]): Promise<(Entry | nu
         if (error && error.code !== 'ENOENT') return reject(error);
         // A name that is not UTF-8 cannot be looked up again. It is listed all the same, so that it gets reported.
         if (error && name.includes('\ufffd')) entries.push({ name, size: 0, modified: null, precise: false });
-        else entries.push(error || isNote(name) ? null : entryOf(name, stats));
+        else entries.push(error ? null : entryOf(name, stats));
         if (entries.length === names.length) resolve(entries);
       });
     }

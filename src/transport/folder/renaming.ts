@@ -1,10 +1,10 @@
 // Renames that never overwrite. Node has no such call, so each takes two steps, and a crash may fall between them.
-import { createHash } from 'node:crypto';
 import type { BigIntStats } from 'node:fs';
 import { link, lstat, readFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../fault.ts';
+import { privateName } from '../names.ts';
 
 /** The file system has no links, or Linux forbids linking to another user's file. */
 const NO_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK'];
@@ -52,12 +52,7 @@ export async function renameUnlessTaken(from: string, to: string): Promise<boole
   return true;
 }
 
-export const isNote = (name: string): boolean => /^\.waybill-[0-9a-f]{16}\.tmp$/.test(name);
-
-function noteOf(draft: string): string {
-  const id = createHash('sha256').update(basename(draft)).digest('hex').slice(0, 16);
-  return join(dirname(draft), `.waybill-${id}.tmp`);
-}
+const noteOf = (draft: string): string => join(dirname(draft), privateName(basename(draft)));
 
 /**
  * If a crash falls between link and unlink, and the partner then takes the file, the draft looks unpublished and

@@ -26,7 +26,7 @@ export function folderBackend(folder: string, workspace: string, timeout: number
   return {
     place: folder,
     serial: false,
-    secrets: [],
+    secrets: () => [],
     connect: async () => session,
     pathOf: (name) => join(folder, name),
   };

@@ -1,0 +1,149 @@
+// SFTP's requests as promises, and transfers that keep many of them under way.
+import type { SFTPWrapper, Stats } from 'ssh2';
+import { awaitedLater, inPieces } from '../chunks.ts';
+import { Fault, lostConnection, shortRead, within } from '../fault.ts';
+import { Refusal, unlessRefused } from '../server-session.ts';
+import type { Chunks } from '../session.ts';
+import type { Link } from './login.ts';
+
+type Request<T> = (sftp: SFTPWrapper, reply: (error?: Error | null, value?: T) => void) => unknown;
+
+/** Every server takes a block of this size, and ssh2 would split a larger one into requests made in turn. */
+const BLOCK_BYTES = 31_000;
+const BLOCKS_UNDER_WAY = 64;
+const STATUS = { end: 1, missing: 2, denied: 3 };
+
+export class Missing extends Refusal {}
+
+export function unlessMissing(error: unknown): null {
+  if (error instanceof Missing) return null;
+  throw error;
+}
+
+function refusalOf(code: number, message: string): Refusal {
+  if (code === STATUS.missing) return new Missing('there is no such file or folder');
+  if (code !== STATUS.denied) return new Refusal(`the server answered "${message}"`);
+  return new Refusal('permission denied', { advice: "Ask the server's owner what this user may do in this folder." });
+}
+
+export class Channel {
+  readonly #link: Link;
+  readonly #timeout: number;
+
+  constructor(link: Link, timeout: number) {
+    this.#link = link;
+    this.#timeout = timeout;
+    link.sftp.on('error', () => this.close()).on('close', () => this.close());
+    link.socket.on('end', () => this.close());
+  }
+
+  get closed(): boolean {
+    return this.#link.socket.destroyed;
+  }
+
+  /** Gives undefined for "end of file". */
+  ask<T = void>(request: Request<T>): Promise<T> {
+    return this.#wait(this.#send(request));
+  }
+
+  /** `request` is one of OpenSSH's extensions. False if the server does not have it. */
+  async askIfOffered(request: Request<void>): Promise<boolean> {
+    let offered = true;
+    await this.ask((sftp, reply) => {
+      try {
+        request(sftp, reply);
+      } catch {
+        offered = false;
+        reply();
+      }
+    });
+    return offered;
+  }
+
+  async *download(path: string): Chunks {
+    const handle = await this.ask<Buffer>((sftp, reply) => sftp.open(path, 'r', reply));
+    try {
+      const { size } = await this.ask<Stats>((sftp, reply) => sftp.fstat(handle, reply)).catch(
+        (error) => unlessRefused(error) ?? this.ask<Stats>((sftp, reply) => sftp.stat(path, reply)),
+      );
+      const blocks: Promise<Buffer>[] = [];
+      for (let asked = 0; asked < size || blocks.length > 0; ) {
+        for (; asked < size && blocks.length < BLOCKS_UNDER_WAY; asked += BLOCK_BYTES)
+          blocks.push(awaitedLater(this.#block(handle, asked, size)));
+        yield await this.#wait(blocks.shift()!);
+      }
+    } finally {
+      await this.release(handle);
+    }
+  }
+
+  async upload(path: string, chunks: Chunks): Promise<void> {
+    const handle = await this.ask<Buffer>((sftp, reply) => sftp.open(path, 'w', reply));
+    try {
+      const writes: Promise<void>[] = [];
+      let position = 0;
+      for await (const block of inPieces(chunks, BLOCK_BYTES)) {
+        writes.push(
+          awaitedLater(this.#send((sftp, reply) => sftp.write(handle, block, 0, block.length, position, reply))),
+        );
+        position += block.length;
+        if (writes.length === BLOCKS_UNDER_WAY) await this.#wait(writes.shift()!);
+      }
+      for (const write of writes) await this.#wait(write);
+      await this.askIfOffered((sftp, reply) => sftp.ext_openssh_fsync(handle, reply));
+    } catch (error) {
+      await this.release(handle);
+      throw error;
+    }
+    // Some servers store a file only now.
+    await this.ask((sftp, reply) => sftp.close(handle, reply));
+  }
+
+  async release(handle: Buffer): Promise<void> {
+    await this.ask((sftp, reply) => sftp.close(handle, reply)).catch(() => {});
+  }
+
+  hold(busy: boolean): void {
+    this.#link.socket[busy ? 'ref' : 'unref']();
+  }
+
+  close(): void {
+    this.#link.socket.destroy();
+  }
+
+  /** A server may give fewer bytes than were asked for. */
+  async #block(handle: Buffer, position: number, size: number): Promise<Buffer> {
+    const block = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, size - position));
+    for (let filled = 0; filled < block.length; ) {
+      const got = await this.#send<number>((sftp, reply) =>
+        sftp.read(handle, block, filled, block.length - filled, position + filled, reply),
+      );
+      if (!got) throw shortRead(position + filled, size);
+      filled += got;
+    }
+    return block;
+  }
+
+  #send<T = void>(request: Request<T>): Promise<T> {
+    if (this.closed) return Promise.reject(lostConnection());
+    return new Promise((resolve, reject) => {
+      request(this.#link.sftp, (error, value) => {
+        const code = (error as { code?: unknown } | null)?.code;
+        if (!error || code === STATUS.end) return resolve(value as T);
+        if (typeof code === 'number') return reject(refusalOf(code, error.message));
+        this.close();
+        reject(lostConnection());
+      });
+    });
+  }
+
+  /** Timed from now and not from when it was sent, so that a slow link with many requests under way is no fault. */
+  async #wait<T>(reply: Promise<T>): Promise<T> {
+    try {
+      return await within(this.#timeout, reply);
+    } catch (error) {
+      if (error instanceof Fault && error.passing) this.close();
+      throw error;
+    }
+  }
+}
