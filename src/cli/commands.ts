@@ -20,6 +20,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   trace: async () => (await import('./commands/trace.ts')).traceCommand,
   replay: async () => (await import('./commands/repairs.ts')).replayCommand,
   backout: async () => (await import('./commands/repairs.ts')).backoutCommand,
+  redeliver: async () => (await import('./commands/repairs.ts')).redeliverCommand,
   resolve: async () => (await import('./commands/repairs.ts')).resolveCommand,
   pause: async () => (await import('./commands/pause.ts')).pauseCommand,
   resume: async () => (await import('./commands/pause.ts')).resumeCommand,

@@ -12,8 +12,11 @@ export interface TableChange extends Pick<Effect, 'added' | 'updated' | 'removed
 }
 
 export interface LedgerFile
-  extends FileResult,
-    Pick<FileEntry, 'direction' | 'reason' | 'kind' | 'business_date' | 'sequence' | 'size' | 'superseded_by'> {
+  extends Omit<FileResult, 'reason'>,
+    Pick<
+      FileEntry,
+      'direction' | 'balances' | 'reason' | 'kind' | 'business_date' | 'sequence' | 'size' | 'superseded_by'
+    > {
   readonly id: number;
   readonly status: FileEntry['status'];
   readonly sha256: string;
@@ -79,6 +82,7 @@ export async function ledgerFiles(transaction: Transaction, entries: readonly Fi
     loaded: countOf(entry.tally, 'loaded'),
     rejected: countOf(entry.tally, 'rejected'),
     ignored: countOf(entry.tally, 'ignored'),
+    balances: entry.balances,
     changes: changesOf(effects.get(entry.id)!),
     findings: findings.get(entry.id) ?? [],
   }));

@@ -2,6 +2,9 @@
 import * as z from 'zod';
 import { backOut } from '../engine/backout.ts';
 import { type Bound, bind } from '../engine/bind.ts';
+import { redeliver as redeliverFile } from '../engine/deliver/redeliver.ts';
+import { cancel, settleUnknown } from '../engine/deliver/settle.ts';
+import { queueOf } from '../engine/deliver/task.ts';
 import type { Engine } from '../engine/engine.ts';
 import { lookUp } from '../engine/repair.ts';
 import { replay as replayFile } from '../engine/replay.ts';
@@ -52,21 +55,44 @@ export const replay = operation({
   outcome,
 });
 
-export const resolve = operation({
-  summary: 'Settle a held file: load it in spite of the hold, or let it go.',
+export const redeliver = operation({
+  summary: "Send an outbound file's own bytes again, under the same name.",
   role: 'operator',
-  input: input.extend({
-    as: z
-      .enum(['accepted', 'ignored'])
-      .describe('`accepted` waives the hold and no other rule')
-      .meta({ placeholder: 'status' }),
-  }),
+  input,
   run: (asked, context) =>
-    repair(context, 'resolve', asked, async (engine) =>
-      asked.as === 'ignored'
-        ? dismiss(engine, asked.id)
-        : release(engine, await todaysContract(context, engine, asked.id), asked.id),
-    ),
+    repair(context, 'redeliver', asked, async (engine) => {
+      const [entry] = await lookUp(engine, asked.id);
+      return redeliverFile(engine, context.workspace.contracts.interface(entry.interface), asked.id);
+    }),
+  outcome,
+});
+
+const resolution = z
+  .enum(['accepted', 'ignored', 'delivered', 'pending'])
+  .describe(
+    '`accepted` waives a hold; `ignored` lets a held file go or cancels a pending one; `delivered` and `pending` settle an unknown one',
+  )
+  .meta({ placeholder: 'status' });
+
+async function resolveFile(
+  context: Context,
+  engine: Engine,
+  id: number,
+  as: z.output<typeof resolution>,
+): Promise<boolean> {
+  const [entry] = await lookUp(engine, id);
+  if (as === 'delivered' || as === 'pending') return settleUnknown(engine, entry, as);
+  if (as === 'accepted') return release(engine, await todaysContract(context, engine, id), id);
+  if (entry.direction === 'inbound') return dismiss(engine, id);
+  return cancel(engine, entry, () => queueOf(context.workspace.contracts.interface(entry.interface)));
+}
+
+export const resolve = operation({
+  summary: 'Settle a held or unknown file, or cancel a pending one.',
+  role: 'operator',
+  input: input.extend({ as: resolution }),
+  run: (asked, context) =>
+    repair(context, 'resolve', asked, (engine) => resolveFile(context, engine, asked.id, asked.as)),
   outcome,
 });
 

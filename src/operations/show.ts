@@ -2,13 +2,14 @@ import * as z from 'zod';
 import { requireFile } from '../engine/repair.ts';
 import { historyOf } from '../store/ledger/acts.ts';
 import { outcomesOf } from '../store/ledger/findings.ts';
+import { journeyOf } from './delivery-result.ts';
 import { fileId } from './engine.ts';
 import { ledgerFiles } from './ledger-result.ts';
 import { operation } from './operation.ts';
 import { openLedger } from './store.ts';
 
 export const show = operation({
-  summary: 'Show one file: its history, what became of its records, and its findings.',
+  summary: 'Show one file: its history, what became of its records, its findings, and its delivery or acknowledgement.',
   role: 'viewer',
   input: z.strictObject({
     id: fileId,
@@ -32,6 +33,7 @@ export const show = operation({
           tally: entry.tally,
           totals: entry.totals,
           history,
+          ...(await journeyOf(transaction, entry)),
           outcomes: await outcomesOf(transaction, id, outcomes),
         };
       },

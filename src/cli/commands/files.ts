@@ -14,13 +14,14 @@ export const filesCommand = command({
     if (files.length === 0) return ['No files.'];
     const columns = [
       { title: 'id', align: 'right' as const },
-      ...['interface', 'name', 'for', 'status'].map((title) => ({ title })),
+      ...['interface', 'way', 'name', 'for', 'status'].map((title) => ({ title })),
       ...counts.map((title) => ({ title, align: 'right' as const })),
-      { title: 'received (UTC)' },
+      { title: 'entered (UTC)' },
     ];
     const rows = files.map((file) => [
       String(file.id),
       file.interface ?? '',
+      file.direction === 'inbound' ? 'in' : 'out',
       file.name,
       file.business_date ?? '',
       drawStatus(file.status),

@@ -1,4 +1,4 @@
-import { backout, type Repaired, replay, resolve } from '../../operations/repairs.ts';
+import { backout, type Repaired, redeliver, replay, resolve } from '../../operations/repairs.ts';
 import { command } from '../command.ts';
 import { drawStatus } from '../terminal/files.ts';
 import { changeText, drawActed } from '../terminal/ledger.ts';
@@ -19,12 +19,23 @@ export const replayCommand = command({
   draw,
 });
 
+export const redeliverCommand = command({
+  operation: redeliver,
+  positional: ['id'],
+  examples: ["waybill redeliver 12 --reason 'the partner lost it'"],
+  draw: (result, screen) => [
+    ...draw(result, screen),
+    ...(result.acted || result.files[0]!.status === 'pending' ? [] : ['To send it once more, give another --reason.']),
+  ],
+});
+
 export const resolveCommand = command({
   operation: resolve,
   positional: ['id'],
   examples: [
     "waybill resolve 12 --as accepted --reason 'the sender confirms an empty day'",
     'waybill resolve 13 --as ignored',
+    "waybill resolve 14 --as delivered --reason 'the partner has it'",
   ],
   draw,
 });

@@ -2,12 +2,16 @@ import { show } from '../../operations/show.ts';
 import { command } from '../command.ts';
 import { drawFinding } from '../terminal/diagnostic.ts';
 import { drawStatus } from '../terminal/files.ts';
+import { drawBalance, drawCounts, drawJourney } from '../terminal/journey.ts';
 import { changeText } from '../terminal/ledger.ts';
 import { type Line, type Span, styled } from '../terminal/line.ts';
 import { grouped, sizeText } from '../terminal/quantity.ts';
 import { drawTable } from '../terminal/table.ts';
 
 const NUMBERS = ['count', 'line', 'number', 'declared', 'computed'];
+const OUTBOUND: Readonly<Record<string, string>> = { loaded: 'written', rejected: 'withheld', ignored: 'left out' };
+
+const timeText = (at: string): string => at.slice(0, 19).replace('T', ' ');
 
 export const showCommand = command({
   operation: show,
@@ -27,15 +31,17 @@ export const showCommand = command({
       sizeText(file.size),
       `SHA-256 ${file.sha256}`,
     ];
-    const [read, loaded, rejected, ignored] = [file.read, file.loaded, file.rejected, file.ignored].map(grouped);
+    const outcomeText = (outcome: string): string => (file.direction === 'outbound' && OUTBOUND[outcome]) || outcome;
     return [
       [styled(`File ${file.id}, ${file.name}: `, 'bold'), drawStatus(file.status)],
       ...(file.reason ? [file.reason] : []),
       styled(about.filter(Boolean).join(', '), 'dim'),
-      `${read} read = ${loaded} loaded + ${rejected} rejected + ${ignored} ignored`,
+      drawCounts(file),
+      ...file.balances.map(drawBalance),
+      ...drawJourney(file),
       ...table(
         ['record', 'count', 'outcome', 'because'],
-        file.tally.map((line) => [line.record, grouped(line.count), line.outcome, line.reason ?? '']),
+        file.tally.map((line) => [line.record, grouped(line.count), outcomeText(line.outcome), line.reason ?? '']),
       ),
       ...table(
         ['total', 'declared', 'computed'],
@@ -48,11 +54,20 @@ export const showCommand = command({
       ...table(
         ['time (UTC)', 'act', 'by', 'status', 'reason'],
         file.history.map(({ at, act, actor, status, reason }) => [
-          at.slice(0, 19).replace('T', ' '),
+          timeText(at),
           act,
           actor,
           drawStatus(status),
           reason ?? '',
+        ]),
+      ),
+      ...table(
+        ['attempt (UTC)', 'to', 'result', 'because'],
+        file.attempts.map(({ at, endpoint, result, error }) => [
+          timeText(at),
+          endpoint,
+          drawStatus(result),
+          error?.split('\n')[0] ?? '',
         ]),
       ),
       ...table(

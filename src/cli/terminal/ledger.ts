@@ -16,7 +16,7 @@ export const DRY_RUN: Line = styled('This was a dry run, and nothing was changed
 
 function remark({ id, status, reason, findings, changes }: LedgerFile): string {
   const tables = changes.map((change) => `${change.table}: ${changeText(change)}`);
-  const explained = findings.length === 0 && status !== 'accepted' && reason ? [reason] : [];
+  const explained = (findings.length === 0 || status === 'pending') && status !== 'accepted' && reason ? [reason] : [];
   return [`file ${id}`, ...explained, ...tables].join('; ');
 }
 

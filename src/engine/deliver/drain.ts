@@ -1,12 +1,13 @@
 // Works through one queue, from its head.
-import { type Delivery, selectDeliveries } from '../../store/ledger/deliveries.ts';
+import { type Delivery, OPEN, selectDeliveries } from '../../store/ledger/deliveries.ts';
 import { pausesOf } from '../../store/ledger/pauses.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Endpoint } from '../../transport/transport.ts';
 import type { Engine } from '../engine.ts';
+import { clearCancelled } from './cancelled.ts';
 import { Courier } from './courier.ts';
-import { alertBlocked, CLEARED, end, lockQueues, move, OPEN, Overtaken, type Queue } from './moves.ts';
+import { alertBlocked, end, lockQueues, Overtaken, type Queue } from './moves.ts';
 import { DELIVERED, failed } from './way.ts';
 import { wayOf } from './ways.ts';
 
@@ -64,21 +65,6 @@ async function advance(engine: Engine, queue: Queue, run: readonly Delivery[]): 
   const courier = new Courier(engine, queue, await openFor(engine, queue, head));
   if (head.state === 'queued') return courier.send(run);
   return head.state === 'publishing' ? courier.recover(run) : courier.tidy(run);
-}
-
-/** Removes the temporary files of deliveries that were cancelled. */
-export async function clearCancelled(engine: Engine, queue: Queue): Promise<void> {
-  const condition = `d.interface = $1 and d.purpose = $2 and d.state = 'cancelling'`;
-  const cancelled = await engine.transact((transaction) =>
-    selectDeliveries(transaction, condition, [queue.interface, queue.purpose]),
-  );
-  for (const delivery of engine.dryRun ? [] : cancelled) {
-    await wayOf(engine, await engine.endpoint(queue.to), delivery).clear(delivery);
-    await engine.transact(async (transaction) => {
-      await lockQueues(transaction, queue.interface);
-      await move(transaction, [delivery], { state: 'cancelled', ...CLEARED });
-    });
-  }
 }
 
 async function deliverAll(engine: Engine, queue: Queue): Promise<void> {

@@ -1,6 +1,6 @@
 // A delivery's moves in the ledger. Each is a compare-and-set on its state and attempt.
 import { reconcileAlerts } from '../../store/ledger/alerts.ts';
-import { type Delivery, type Purpose, selectDeliveries } from '../../store/ledger/deliveries.ts';
+import { type Delivery, OPEN, type Purpose, selectDeliveries } from '../../store/ledger/deliveries.ts';
 import { setStatus } from '../../store/ledger/files.ts';
 import { storable, storedTime, tableOf } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
@@ -18,7 +18,6 @@ export interface Queue {
   readonly to: string;
 }
 
-export const OPEN = `('queued', 'uploading', 'publishing', 'unknown')`;
 const LONGEST_WAIT_SECONDS = 60;
 
 export const lockQueues = (transaction: Transaction, name: string): Promise<void> =>

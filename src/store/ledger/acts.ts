@@ -38,6 +38,18 @@ export async function audit(
   );
 }
 
+/** Whether an act of this kind and with this reason has already changed the file's status, to `status` if that is given. */
+export async function wasDone(
+  transaction: Transaction,
+  fileId: number,
+  { kind, reason }: Intent,
+  status?: FileStatus,
+): Promise<boolean> {
+  return (await historyOf(transaction, fileId)).some(
+    (line) => line.act === kind && line.reason === reason && (status === undefined || line.status === status),
+  );
+}
+
 export interface HistoryLine {
   readonly at: string;
   readonly act: Intent['kind'];

@@ -40,27 +40,6 @@ create table waybill.attempt (
   made_at timestamp not null,
   result text not null,
   error text
-);
-
-create table waybill.answered (file_id bigint not null, interface text not null, act_id bigint not null);
-
-create table waybill.answer (
-  file_id bigint not null,
-  act_id bigint not null,
-  name text not null,
-  content text not null,
-  status text not null,
-  reasons text not null,
-  heard_at timestamp not null
-);
-
-create table waybill.heard (
-  interface text not null,
-  name text not null,
-  stamp text not null,
-  awaited bigint not null,
-  problem text,
-  file_id bigint
 );`,
   indexes: `
 create unique index on waybill.delivery (id);
@@ -68,11 +47,7 @@ create index on waybill.delivery (interface, purpose, state, id);
 create index on waybill.delivery (file_id);
 create index on waybill.delivery (name);
 create index on waybill.delivery (plain_name);
-create index on waybill.attempt (file_id);
-create unique index on waybill.answered (file_id);
-create index on waybill.answered (interface, act_id);
-create index on waybill.answer (file_id);
-create index on waybill.heard (interface);`,
+create index on waybill.attempt (file_id);`,
 };
 
 /** An outbound `file`, or the `answer` to an inbound one. Each has its own queue in each interface. */
@@ -84,6 +59,9 @@ export type Purpose = 'file' | 'answer';
  */
 export type DeliveryState =
   'queued' | 'uploading' | 'publishing' | 'delivered' | 'unknown' | 'cancelling' | 'cancelled';
+
+/** The states, as SQL, of a delivery that has yet to end. */
+export const OPEN = `('queued', 'uploading', 'publishing', 'unknown')`;
 
 /** One sending of some bytes. To send them again is another delivery. */
 export interface Delivery {

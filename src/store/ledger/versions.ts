@@ -1,5 +1,6 @@
 import type { LedgerMigration } from '../schema/ledger-version.ts';
 import { alertTables } from './alerts.ts';
+import { answerTables } from './answers.ts';
 import { arrivalTables } from './arrivals.ts';
 import { deliveryTables } from './deliveries.ts';
 import { newsTables } from './news.ts';
@@ -18,5 +19,15 @@ const version =
 /** A store's version is how many of these it has had. Add to the end, and change none that has been released. */
 export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
-  version(pauseTables, alertTables, deliveryTables, startTables, noticeTables, newsTables, arrivalTables, sourceTables),
+  version(
+    pauseTables,
+    alertTables,
+    deliveryTables,
+    answerTables,
+    startTables,
+    noticeTables,
+    newsTables,
+    arrivalTables,
+    sourceTables,
+  ),
 ];
