@@ -29,7 +29,7 @@ export function fileNamePattern({ parts, ignoreCase }: NameTemplate): RegExp {
 
 /** The values behind `file.…`, and a finding if the name does not fit its template. Those that it lacks are null. */
 export function readFileName(
-  { fileName: template }: Layout,
+  { fileName: template }: Pick<Layout, 'fileName'>,
   name: string,
 ): { file: Report['file']; finding?: Finding } {
   const dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length;

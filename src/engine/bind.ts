@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { FileKind, Interface } from '../contract/interface/model.ts';
+import type { Interface } from '../contract/interface/model.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Tables } from '../load/work.ts';
 import type { TableDescription } from '../store/description.ts';
@@ -57,10 +57,10 @@ export function lockInterface(transaction: Transaction, { contract, tables }: Bo
   );
 }
 
-const hashes = new WeakMap<FileKind, string>();
+const hashes = new WeakMap<object, string>();
 
-/** Changes whenever the layout, a rule or a step does. */
-export function contractHash(kind: FileKind): string {
+/** Of a kind of file, or another compiled part of a contract. It changes whenever a layout, a rule or a step in it does. */
+export function contractHash(kind: object): string {
   if (!hashes.has(kind)) {
     const text = JSON.stringify(kind, (_, value) => (typeof value === 'bigint' ? String(value) : value));
     hashes.set(kind, createHash('sha256').update(text).digest('hex'));

@@ -1,5 +1,6 @@
 import { compileExpression } from '../../expression/compile.ts';
 import { type Expression, ExpressionError } from '../../expression/tree.ts';
+import { compileAcknowledgements } from '../acknowledgement/compile.ts';
 import type { Document } from '../document.ts';
 import { millisecondsOf } from '../duration.ts';
 import { globs, literally } from '../glob.ts';
@@ -88,6 +89,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
     const parts = source.parts && partsOf(document, source.parts);
     const receive = source.receive && compileReceive(document, source.receive);
     const expect = compileExpect(document, source.expect, kinds);
+    const acknowledgements = compileAcknowledgements(base, source, { kinds, send }, findLayout);
     document.finish();
     const tables = new Set(kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]));
     return {
@@ -100,6 +102,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       parts,
       receive,
       send,
+      ...acknowledgements,
       tables: [...new Set([...tables, ...(send?.tables ?? [])])],
       bind: build,
     };

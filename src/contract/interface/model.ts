@@ -2,6 +2,7 @@
 
 import type { Expression } from '../../expression/tree.ts';
 import type { ValueType } from '../../expression/value.ts';
+import type { Acknowledge, Answers } from '../acknowledgement/model.ts';
 import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
 import type { Send } from '../send/model.ts';
@@ -17,6 +18,8 @@ export interface Interface extends OwnCalendar {
   readonly expect?: Expectation;
   readonly receive?: Receive;
   readonly send?: Send;
+  readonly acknowledge?: Acknowledge;
+  readonly answers?: Answers;
   /** Every table that it reads or writes, as the contract names it. */
   readonly tables: readonly string[];
   /**

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { acknowledgeSchema, answersSchema } from '../acknowledgement/schema.ts';
 import { calendarKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
@@ -141,6 +142,8 @@ export const interfaceSchema = z.strictObject({
   send: sendSchema.optional(),
   ...handling,
   ...calendarKeys,
+  acknowledge: acknowledgeSchema.optional(),
+  answers: answersSchema.optional(),
   expect: expectSchema.optional(),
   parts: z
     .strictObject({

@@ -20,6 +20,14 @@ export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
     concerns: ({ send }) => send !== undefined,
     run: async (engine, contract) => (await import('../deliver/task.ts')).deliverFiles(engine, contract),
   },
+  answer: {
+    concerns: ({ acknowledge }) => acknowledge !== undefined,
+    run: async (engine, contract) => (await import('../acknowledge/answer.ts')).answerFiles(engine, contract),
+  },
+  hear: {
+    concerns: ({ answers }) => answers !== undefined,
+    run: async (engine, contract) => (await import('../acknowledge/hear.ts')).hearAnswers(engine, contract),
+  },
   collect: {
     concerns: ({ receive, parts }) => receive !== undefined || parts !== undefined,
     run: async (engine, contract) => (await import('../collect/collect.ts')).collect(engine, contract),
