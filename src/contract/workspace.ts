@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { holidayCalendars, timeZone } from './calendar.ts';
 import { endpointSchema } from './endpoint.ts';
-import { pollSchema } from './service.ts';
+import { serviceKeys } from './service.ts';
 
 /** Whatever reaches outside the workspace. An environment has all of these of its own. */
 const places = {
@@ -24,7 +24,7 @@ export const workspaceSchema = z
     ...places,
     time_zone: timeZone.default('UTC').describe('The IANA time zone of local times, such as Europe/London.'),
     holidays: holidayCalendars,
-    poll: pollSchema,
+    ...serviceKeys,
     environments: z
       .record(z.string().regex(/^\w[\w-]*$/, 'expected letters, digits, - and _'), z.strictObject(places))
       .default({})

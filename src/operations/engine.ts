@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { openArchive } from '../archive/folder.ts';
-import type { Engine, Transact } from '../engine/engine.ts';
+import type { Engine } from '../engine/engine.ts';
 import { rehearse } from '../engine/rehearsal.ts';
 import { watchChanges } from '../engine/watch/watch.ts';
 import type { Intent } from '../store/ledger/acts.ts';
@@ -10,6 +10,7 @@ import type { Store } from '../store/store.ts';
 import type { Endpoint } from '../transport/transport.ts';
 import type { Context } from './context.ts';
 import { openEndpoint } from './endpoints.ts';
+import { withExclusion } from './exclusion.ts';
 import { openReader } from './reader.ts';
 import { soundInterfaces } from './store.ts';
 
@@ -39,13 +40,6 @@ function endpointOf({ workspace, premises }: Context, name: string): Promise<End
   return premises.endpoint(key, () => openEndpoint(workspace, name));
 }
 
-/** The transaction does nothing but hold the lock, so a process that dies lets go of it. */
-const exclusively = <T>(store: Store, name: string, work: () => Promise<T>): Promise<T> =>
-  store.transaction(async (transaction) => {
-    await transaction.lock(name);
-    return work();
-  });
-
 /** In a dry run `job` may be started more than once, so it must keep nothing from one start to the next. */
 export function withEngine<T>(
   context: Context,
@@ -67,9 +61,9 @@ export function withEngine<T>(
     await watchChanges(engine, (name) => context.workspace.contracts.interface(name));
     return result;
   };
-  const run = (transact: Transact): Promise<T> =>
+  const run = (access: Pick<Engine, 'transact' | 'exclusive'>): Promise<T> =>
     watched({
-      transact,
+      ...access,
       archive: openArchive(context.workspace.archivePath()),
       read,
       now: context.now,
@@ -81,13 +75,13 @@ export function withEngine<T>(
       secret: (text) => context.workspace.secret(text),
       scratch: () => context.scratch.folder(),
       signal: context.signal,
-      exclusive: (name, work) => (errand.dryRun ? work() : exclusively(store, name, work)),
       notice: (message) => context.caller.notice(message),
       intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
       acts: [],
       left: [],
     });
-  return errand.dryRun ? rehearse(store, run) : run((work, options) => store.transaction(work, options));
+  if (!errand.dryRun) return run(withExclusion(store));
+  return rehearse(store, (transact) => run({ transact, exclusive: (_, work) => work() }));
 }
 
 export { readyInterface } from '../engine/ready.ts';

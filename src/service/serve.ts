@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { operation } from '../operations/operation.ts';
-import { runLanes } from './lanes.ts';
 import { openLog } from './log.ts';
+import { runJobs } from './runner.ts';
 import { Service } from './service.ts';
 import { GRACE, stopSignal } from './stop.ts';
 
@@ -37,6 +37,6 @@ export const serve = operation({
     const signal = stopSignal(context, log);
     const { url, link } = { url: '', link: JSON.stringify(input) };
     log.info({ url, interfaces: [...service.edition.interfaces.keys()] }, 'Serving');
-    return { url, link, stopped: runLanes(service, signal).then(() => log.info('Stopped')) };
+    return { url, link, stopped: runJobs(service, signal).then(() => log.info('Stopped')) };
   },
 });

@@ -43,6 +43,8 @@ export interface Store {
   readonly place: string;
   /** Whether it is reached through a service that holds it. */
   readonly borrowed?: boolean;
+  /** The name under which a server lists this process's connections. */
+  readonly session?: string;
   /** Runs `work` on a connection of its own. It commits if `work` resolves, and rolls back if it throws. */
   transaction<T>(work: (transaction: Transaction) => Promise<T>, options?: TransactionOptions): Promise<T>;
   /** A user's own query: one statement, which can change nothing and write no file. */

@@ -4,6 +4,7 @@ import { answerTables } from './answers.ts';
 import { arrivalTables } from './arrivals.ts';
 import { deliveryTables } from './deliveries.ts';
 import { newsTables } from './news.ts';
+import { nodeTables } from './nodes.ts';
 import { noticeTables } from './notices.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
@@ -21,6 +22,7 @@ export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
   version(
     pauseTables,
+    nodeTables,
     alertTables,
     deliveryTables,
     answerTables,

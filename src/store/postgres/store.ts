@@ -1,31 +1,22 @@
-import pg from 'pg';
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import type pg from 'pg';
 import { Failure } from '../../finding/failure.ts';
 import { postgres } from '../dialect.ts';
 import type { PostgresSettings, Store, TransactionOptions } from '../store.ts';
 import { transact } from '../transaction.ts';
 import { reasonOf } from './errors.ts';
 import { inspect } from './inspect.ts';
+import { openPool } from './pool.ts';
 import { PostgresTransaction } from './transaction.ts';
 import { plainTypes } from './values.ts';
 
-const CONNECT_MILLISECONDS = 15_000;
-
 export async function openPostgres({ url }: PostgresSettings): Promise<Store> {
   const place = placeOf(url);
-  const pool = new pg.Pool({
-    connectionString: url,
-    // Each running job holds one connection for its lock, and works on another.
-    max: 50,
-    fallback_application_name: 'waybill',
-    connectionTimeoutMillis: CONNECT_MILLISECONDS,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 60_000,
-    allowExitOnIdle: true,
-    types: plainTypes,
-  });
-  // A broken connection fails the statement that uses it. Unheard, its event would also end the process.
-  pool.on('error', () => {});
-  pool.on('connect', (client) => client.on('error', () => {}));
+  const session = `waybill ${hostname()
+    .replace(/[^\w.-]/g, '')
+    .slice(0, 30)} ${process.pid} ${randomUUID().slice(0, 8)}`;
+  const pool = openPool(url, session, { types: plainTypes });
 
   const connect = (): Promise<pg.PoolClient> =>
     pool.connect().catch((error: unknown) => {
@@ -38,6 +29,7 @@ export async function openPostgres({ url }: PostgresSettings): Promise<Store> {
   return {
     dialect: postgres,
     place,
+    session,
     transaction: (work, options = {}) => transact(() => begin(options), work, options),
     inspect: (sql, parameters = []) => inspect(() => begin({ mode: 'read-only' }), sql, parameters),
     close: async () => (pool.ending ? undefined : pool.end()),

@@ -1,0 +1,89 @@
+// One pool of graphile-worker's workers, and the signs of life that keep its jobs its own.
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Runner, TaskList, WorkerEvents, WorkerPool } from 'graphile-worker';
+import { millisecondsOf } from '../../contract/duration.ts';
+import { Failure } from '../../finding/failure.ts';
+import { cutOffSilent, LIVE_NODES, type Member, signIn, signOut } from '../../store/ledger/nodes.ts';
+import { openPool } from '../../store/postgres/pool.ts';
+import type { Service } from '../service.ts';
+
+export const QUEUE_SCHEMA = 'waybill_jobs';
+const BEATS_IN_A_LEASE = 6;
+
+export interface Crew {
+  readonly concurrency: number;
+  tasks(pool: () => WorkerPool): TaskList;
+  /** Called at each sign of life. */
+  onBeat?(runner: Runner): Promise<void>;
+}
+
+const leaseOf = (service: Service): number => millisecondsOf(service.edition.workspace.settings().takeover);
+
+/** graphile-worker would leave a dead worker's jobs locked for four hours. Freeing one early is safe, as each takes locks. */
+async function beat(service: Service, member: Member): Promise<void> {
+  const store = await service.store();
+  await store.transaction((transaction) => signIn(transaction, member));
+  const silent = await store.transaction((transaction) => cutOffSilent(transaction, member.session, leaseOf(service)));
+  for (const node of silent) service.log.warn({ node }, 'Taking over from a node that has gone silent');
+  await store.transaction((transaction) =>
+    transaction.query(
+      `select ${QUEUE_SCHEMA}.force_unlock_workers(array_agg(locked_by)) from ${QUEUE_SCHEMA}.jobs
+       where locked_by not in (select pool from ${LIVE_NODES} n) and locked_by is not null`,
+    ),
+  );
+}
+
+/** Works on the queue until the signal, or until a lost connection stops its workers. */
+export async function serveQueue(service: Service, url: string, crew: Crew, signal: AbortSignal): Promise<void> {
+  const { run, Logger } = await import('graphile-worker');
+  const store = await service.store();
+  const pgPool = openPool(url, store.session!);
+  const events: WorkerEvents = new EventEmitter();
+  let pool: WorkerPool;
+  events.on('pool:create', ({ workerPool }) => {
+    pool = workerPool;
+  });
+  try {
+    const runner = await run({
+      pgPool,
+      events,
+      schema: QUEUE_SCHEMA,
+      concurrency: crew.concurrency,
+      taskList: crew.tasks(() => pool),
+      parsedCronItems: [],
+      noHandleSignals: true,
+      noPreparedStatements: true,
+      // Whatever goes wrong for it also fails a beat or a job, and those are logged in our own words.
+      logger: new Logger(() => () => {}),
+    }).catch((error: Error) => {
+      throw new Failure('outside', `Cannot use the job queue in the schema ${QUEUE_SCHEMA}: ${error.message}`);
+    });
+    await attend(service, runner, { pool: pool!.id, session: store.session! }, crew, signal);
+  } finally {
+    await pgPool.end();
+  }
+}
+
+async function attend(
+  service: Service,
+  runner: Runner,
+  member: Member,
+  crew: Crew,
+  signal: AbortSignal,
+): Promise<void> {
+  const ended = new AbortController();
+  Promise.allSettled([runner.promise]).then(() => ended.abort());
+  // It goes on beating while it stops, so that nobody cuts off the job that it is finishing.
+  const stop = (): void => void runner.stop().catch(() => {});
+  signal.addEventListener('abort', stop);
+  if (signal.aborted) stop();
+  while (!ended.signal.aborted) {
+    await beat(service, member)
+      .then(() => (signal.aborted ? undefined : crew.onBeat?.(runner)))
+      .catch((error: Error) => service.log.error(`Cannot reach the other nodes: ${error.message}`));
+    await sleep(leaseOf(service) / BEATS_IN_A_LEASE, undefined, { signal: ended.signal }).catch(() => {});
+  }
+  signal.removeEventListener('abort', stop);
+  await (await service.store()).transaction((transaction) => signOut(transaction, member));
+}
