@@ -114,7 +114,8 @@ describe.each(Object.keys(places))('%s', (kind) => {
     const before = await transport.stat('a');
     expect(await transport.move('a', { name: 'b' })).toBe(false);
     expect(await transport.move('a', { name: 'c' })).toBe(true);
-    expect(await transport.stat('c')).toEqual({ ...before, name: 'c' });
+    const modified = kind === 'S3' ? expect.any(String) : before!.modified;
+    expect(await transport.stat('c')).toEqual({ ...before, name: 'c', modified });
     expect(await transport.move('c', { folder: 'done/2027', name: 'x' })).toBe(true);
     expect(await transport.move('b', { folder: 'done/2027', name: 'x' })).toBe(false);
     expect(await failureOf(transport.move('gone', { name: 'y' }))).toMatch(/^outside: Cannot move gone to y in /);

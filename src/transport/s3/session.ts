@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { HeadObjectOutput } from '@aws-sdk/client-s3';
 import type { ServerAddress } from '../address.ts';
-import { Fault, noSuchFile } from '../fault.ts';
+import { noSuchFile } from '../fault.ts';
 import type { Backend, Chunks, Session } from '../session.ts';
 import type { Site } from '../site.ts';
 import type { Draft, Entry } from '../transport.ts';
-import { type Bucket, bucketBackend } from './bucket.ts';
+import { bucketBackend } from './backend.ts';
+import type { Bucket } from './bucket.ts';
 import { abandon, complete, copyParts, partsOf, put, type Upload, uploadParts } from './uploads.ts';
 
 export const s3Backend = (site: Site<ServerAddress>): Backend => bucketBackend(site, (bucket) => new S3Session(bucket));
@@ -39,26 +40,12 @@ class S3Session implements Session {
   }
 
   async *list(): AsyncGenerator<(Entry | null)[]> {
-    const { name: Bucket, prefix: Prefix } = this.#bucket;
-    // XML cannot carry every character that a key may hold.
-    const request = { Bucket, Prefix, Delimiter: '/', EncodingType: 'url' } as const;
-    for (let ContinuationToken: string | undefined; ; ) {
-      const page = await this.#bucket.ask((client) => client.listObjectsV2({ ...request, ContinuationToken }));
-      const decoded = (key: string): string => (page.EncodingType ? decodeURIComponent(key.replaceAll('+', ' ')) : key);
-      const files = (page.Contents ?? []).map((one) => entryOf(decoded(one.Key!).slice(Prefix.length), one.Size, one));
-      yield [...files, ...(page.CommonPrefixes ?? []).map(() => null)];
-      if (!page.IsTruncated) return;
-      if ((page.NextContinuationToken ?? ContinuationToken) === ContinuationToken) {
-        throw new Fault('its listing stops short, and does not say where to go on');
-      }
-      ContinuationToken = page.NextContinuationToken;
-    }
+    for await (const { objects, folders } of this.#bucket.pages('', '/'))
+      yield [...objects.map((object) => entryOf(object.name, object.Size, object)), ...Array(folders).fill(null)];
   }
 
   async stat(name: string): Promise<Entry | null> {
-    const object = await this.#bucket.head(this.#key(name));
-    // A bucket that has gone must not pass for a file that has.
-    if (!object) await this.ping();
+    const object = await this.#bucket.find(this.#key(name));
     return object && entryOf(name, object.ContentLength, object);
   }
 
@@ -104,8 +91,8 @@ class S3Session implements Session {
     return true;
   }
 
-  async remove(name: string): Promise<void> {
-    await this.#bucket.ask((client) => client.deleteObject(this.#bucket.at(this.#key(name))));
+  remove(name: string): Promise<void> {
+ return this.#bucket.remove(this.#key(name));
   }
 
   async sync(): Promise<void> {}

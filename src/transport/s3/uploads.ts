@@ -3,7 +3,8 @@ import type { CompletedPart } from '@aws-sdk/client-s3';
 import { awaitedLater, inPieces } from '../chunks.ts';
 import { Fault } from '../fault.ts';
 import type { Chunks } from '../session.ts';
-import { type Bucket, unless } from './bucket.ts';
+import { unless } from './answers.ts';
+import type { Bucket } from './bucket.ts';
 
 export interface Upload {
   readonly key: string;

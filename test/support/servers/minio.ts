@@ -6,6 +6,7 @@ export const BUCKET = 'exchange';
 
 /** `client` is for looking at the bucket as a partner would. */
 export async function startMinio(): Promise<Server & { readonly client: S3Client }> {
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const home = await makeHome('minio');
   const program = findProgram('minio', join(import.meta.dirname, '../../../.cache/minio/bin'));
   const endpoint = `http://127.0.0.1:${home.port}`;
