@@ -1,4 +1,4 @@
-// The seam between the engine and the original bytes of its files. `openArchive` in folder.ts gives one.
+// The seam between the engine and the original bytes of its files. `archiveIn` in shelf.ts gives one.
 import type { Source } from '../reading/source.ts';
 
 /** A file's bytes, known by their hash. */
@@ -40,7 +40,7 @@ export interface Archive extends Shelf {
   putMany(contents: readonly Uint8Array[]): Promise<Content[]>;
 }
 
-/** What a place must do to hold an archive. `withBundles` in bundles.ts adds the rest. */
+/** An archive that stores each content apart. `withBundles` in bundles.ts adds the rest. */
 export interface Shelf {
   readonly notes: Notes;
   /**

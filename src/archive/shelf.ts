@@ -1,8 +1,8 @@
 // The archive, over a vault of either kind.
 import { open, rm } from 'node:fs/promises';
 import { Failure } from '../finding/failure.ts';
-import type { Archive, Digest, DigestOptions, Notes, Range, Shelf } from './archive.ts';
 import type { Source } from '../reading/source.ts';
+import type { Archive, Digest, DigestOptions, Notes, Range, Shelf } from './archive.ts';
 import { withBundles } from './bundles.ts';
 import { fileFailure } from './file-failure.ts';
 import { packAside } from './packers.ts';
@@ -36,7 +36,12 @@ class VaultShelf implements Shelf {
   }
 
   readonly notes: Notes = {
-    write: (name, bytes) => this.#store(name, (staged) => writeSynced(staged, bytes), () => name),
+    write: (name, bytes) =>
+      this.#store(
+        name,
+        (staged) => writeSynced(staged, bytes),
+        () => name,
+      ),
     read: async (name) => {
       const file = await (await this.#vault()).open(name);
       return file.read(0, file.length).finally(() => file.close());
@@ -45,7 +50,11 @@ class VaultShelf implements Shelf {
   };
 
   put(source: Source, options?: DigestOptions): Promise<Digest> {
-    return this.#store(source.name, (staged) => packAside(source, staged, options), ({ hash }) => nameOf(hash));
+    return this.#store(
+      source.name,
+      (staged) => packAside(source, staged, options),
+      ({ hash }) => nameOf(hash),
+    );
   }
 
   async has(hash: string): Promise<boolean> {

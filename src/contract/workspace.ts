@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { holidayCalendars, timeZone } from './calendar.ts';
-import { endpointSchema } from './endpoint.ts';
+import { archiveSchema, endpointSchema } from './endpoint.ts';
 import { serviceKeys } from './service.ts';
 
 /** Whatever reaches outside the workspace. An environment has all of these of its own. */
@@ -13,6 +13,9 @@ const places = {
       'Where rows and the ledger go: the path of a DuckDB file, by default .waybill/store.duckdb, or a postgres:// URL. ' +
         'It may hold ${NAME}, ${NAME:-default} and ${file:PATH}. WAYBILL_STORE overrides it, except under --env.',
     ),
+  archive: archiveSchema
+    .optional()
+    .describe('Where original bytes are kept: a folder, by default .waybill/archive, or an s3:// URL.'),
   endpoints: z.record(z.string(), endpointSchema).default({}).describe('Where files are collected and delivered.'),
 };
 

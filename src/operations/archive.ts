@@ -1,5 +1,5 @@
-import { folderVault } from '../archive/folder.ts';
 import type { Archive } from '../archive/archive.ts';
+import { folderVault } from '../archive/folder.ts';
 import { archiveIn } from '../archive/shelf.ts';
 import type { Vault } from '../archive/vault.ts';
 import { Failure } from '../finding/failure.ts';

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Digest } from '../archive/archive.ts';
 import { digest, stampOf } from '../archive/digest.ts';
-import { openArchive } from '../archive/folder.ts';
 import type { Arriving } from '../engine/receive.ts';
 import { Failure } from '../finding/failure.ts';
+import { archiveOf } from './archive.ts';
 import type { Context } from './context.ts';
 import { type InputFile, inputFile } from './input-file.ts';
 
@@ -24,7 +24,7 @@ export async function arrivingFiles(
   inputs: readonly InputFile[],
   keep: boolean,
 ): Promise<Arriving[]> {
-  const archive = openArchive(context.workspace.archivePath());
+  const archive = archiveOf(context.workspace);
   const stop = new AbortController();
   const started = new Set<Promise<Digest>>();
   context.defer(() => {

@@ -1,13 +1,13 @@
 // Hands the engine its store, archive, reader and clock for one command.
 
 import * as z from 'zod';
-import { openArchive } from '../archive/folder.ts';
 import type { Engine } from '../engine/engine.ts';
 import { rehearse } from '../engine/rehearsal.ts';
 import { watchChanges } from '../engine/watch/watch.ts';
 import type { Intent } from '../store/ledger/acts.ts';
 import type { Store } from '../store/store.ts';
 import type { Endpoint } from '../transport/transport.ts';
+import { archiveOf } from './archive.ts';
 import type { Context } from './context.ts';
 import { openEndpoint } from './endpoints.ts';
 import { withExclusion } from './exclusion.ts';
@@ -64,7 +64,7 @@ export function withEngine<T>(
   const run = (access: Pick<Engine, 'transact' | 'exclusive'>): Promise<T> =>
     watched({
       ...access,
-      archive: openArchive(context.workspace.archivePath()),
+      archive: archiveOf(context.workspace),
       read,
       now: context.now,
       timeZone: context.workspace.timeZone(),

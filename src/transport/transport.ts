@@ -5,7 +5,7 @@ export interface Entry {
   /** One plain name: it has no separator, and is neither `.` nor `..`. */
   readonly name: string;
   readonly size: number;
-  /** Changes when the file is written, and survives a rename. It is the other side's clock, so only compare it with itself. */
+  /** Changes when the file is written, and survives a rename, except on S3. It is the other side's clock, so only compare it with itself. */
   readonly modified: string | null;
   /** Whether `modified` is fine enough to tell one writing from the next. */
   readonly precise: boolean;

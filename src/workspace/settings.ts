@@ -2,7 +2,12 @@ import { placeKeys, type WorkspaceSettings, type WorkspaceSource, workspaceSchem
 import { ContractFailure, Failure } from '../finding/failure.ts';
 import { readDocument } from './documents.ts';
 
-const password = /(?<=:\/\/[^:/\s]*:)(?!\$\{).*(?=@)|(?<=password=)(?!\$\{)[^&\s]+/gi;
+const spellings = [
+  /(?<=:\/\/[^:/\s]*:)(?!\$\{).*(?=@)/,
+  /(?<=password=)(?!\$\{)[^&\s]+/,
+  /(?<=\b(?:pass\w*|secret\w*|private_key)["']?: +)(?!['"]?\$\{|expected )\S.*/,
+];
+const password = new RegExp(spellings.map(({ source }) => source).join('|'), 'gi');
 
 /** Keeps the length, so that a problem's column still holds. */
 const masked = (text: string): string => text.replace(password, (secret) => '*'.repeat(secret.length));

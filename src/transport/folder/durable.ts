@@ -1,5 +1,5 @@
 import { mkdir, open } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute, relative } from 'node:path';
 import { codeOf } from '../fault.ts';
 
 /** A new folder survives a power cut only once the one that holds it is synced. */
@@ -19,4 +19,9 @@ export async function syncFolder(folder: string): Promise<void> {
     // Nor can some network file systems, nor anyone who may write to a drop box but not read it.
     if (!['EINVAL', 'ENOTSUP', 'EACCES'].includes(codeOf(error)!)) throw error;
   }
+}
+
+export function liesInside(folder: string, outer: string): boolean {
+  const path = relative(outer, folder);
+  return !/^\.\.($|[/\\])/.test(path) && !isAbsolute(path);
 }

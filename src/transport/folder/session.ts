@@ -1,23 +1,22 @@
 import { constants } from 'node:fs';
 import { lstat, open, rename, stat } from 'node:fs/promises';
-import { isAbsolute, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { Fault, noSuchFile, within } from '../fault.ts';
 import { plain } from '../names.ts';
 import type { Backend, Chunks, Session } from '../session.ts';
 import type { Draft, Entry } from '../transport.ts';
-import { makeFolder, syncFolder } from './durable.ts';
+import { liesInside, makeFolder, syncFolder } from './durable.ts';
 import { entriesIn, entryOf } from './entries.ts';
 import { erase, publishUnlessTaken, renameUnlessTaken, settle, unlessMissing } from './renaming.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
 /** A folder outside the workspace is never made: it may be a share that is not mounted. */
-export async function requireFolder(folder: string, workspace: string): Promise<void> {
+async function requireFolder(folder: string, workspace: string): Promise<void> {
   const stats = await stat(folder).catch(unlessMissing);
   if (stats?.isDirectory()) return;
   if (stats) throw new Fault('it is a file, and not a folder');
-  const path = relative(workspace, folder);
-  if (!/^\.\.($|[/\\])/.test(path) && !isAbsolute(path)) return makeFolder(folder);
+  if (liesInside(folder, workspace)) return makeFolder(folder);
   throw new Fault('there is no such folder', { advice: 'Make it, or mount the share that holds it.' });
 }
 

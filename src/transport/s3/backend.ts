@@ -54,4 +54,3 @@ export function bucketBackend<S>(site: Site<ServerAddress>, use: (bucket: Bucket
   const place = placeOf(site.address) + (server ? ` at ${server.host}` : '');
   return { place, serial: false, secrets: () => spellings(secretOf(site)), connect };
 }
-

@@ -59,7 +59,10 @@ export class Bucket {
     for (let ContinuationToken: string | undefined; ; ) {
       const page = await this.ask((client) => client.listObjectsV2({ ...request, ContinuationToken }));
       const decoded = (key: string): string => (page.EncodingType ? decodeURIComponent(key.replaceAll('+', ' ')) : key);
-      const objects = (page.Contents ?? []).map((one) => ({ ...one, name: decoded(one.Key!).slice(this.prefix.length) }));
+      const objects = (page.Contents ?? []).map((one) => ({
+        ...one,
+        name: decoded(one.Key!).slice(this.prefix.length),
+      }));
       yield { objects, folders: page.CommonPrefixes?.length ?? 0 };
       if (!page.IsTruncated) return;
       if ((page.NextContinuationToken ?? ContinuationToken) === ContinuationToken) {

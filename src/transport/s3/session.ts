@@ -92,7 +92,7 @@ class S3Session implements Session {
   }
 
   remove(name: string): Promise<void> {
- return this.#bucket.remove(this.#key(name));
+    return this.#bucket.remove(this.#key(name));
   }
 
   async sync(): Promise<void> {}
