@@ -43,17 +43,19 @@ export async function lockAll(
   transaction: Transaction,
   interfaceName: string,
   targets: readonly string[],
+  mode?: 'shared',
 ): Promise<void> {
-  await transaction.lock(`interface ${interfaceName}`);
-  for (const target of [...new Set(targets)].sort()) await transaction.lock(`table ${target}`);
+  await transaction.lock(`interface ${interfaceName}`, mode);
+  for (const target of [...new Set(targets)].sort()) await transaction.lock(`table ${target}`, mode);
 }
 
 /** The tables that it reads are locked too, so that no back-out takes away a row between its look-up and its commit. */
-export function lockInterface(transaction: Transaction, { contract, tables }: Bound): Promise<void> {
+export function lockInterface(transaction: Transaction, { contract, tables }: Bound, mode?: 'shared'): Promise<void> {
   return lockAll(
     transaction,
     contract.name,
     [...tables.values()].map(({ table }) => quoteTable(table)),
+    mode,
   );
 }
 

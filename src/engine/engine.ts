@@ -33,6 +33,8 @@ export interface Engine {
   readonly signal: AbortSignal;
   /** Runs `work`, which may take many transactions, while no other process or job runs any under this name. */
   exclusive<T>(name: string, work: () => Promise<T>): Promise<T>;
+  /** Where there may be other nodes: offers them these files to load, by name, and waits until they are done with them. */
+  readonly share?: (engine: Engine, interfaceName: string, files: ReadonlyMap<string, unknown>) => Promise<void>;
   /** Says something that is no part of the result. */
   notice(message: string): void;
   readonly intent: Intent;

@@ -29,6 +29,8 @@ export async function findKnown(
   for (const { file, facts } of candidates) {
     const identity = identityOf(kind, facts);
     if (identity === undefined) return undefined;
+    // Its twin may be loading beside it.
+    if (transaction.dialect.sharedLocks) await transaction.lock(`identity ${interfaceName} ${identity}`);
     const twin = await fileWithIdentity(transaction, interfaceName, identity, file.id);
     earlier ??= twin;
     same &&= twin !== undefined && twin.content === (await file.content()).hash;

@@ -5,12 +5,13 @@ import { either } from '../finding/nearest.ts';
 import { directSteps, FactTooLate } from '../load/direct.ts';
 import { ConstraintFailure } from '../store/failures.ts';
 import { attempt, type Lessons, type Setback } from './attempt.ts';
-import { type Bound, lockInterface } from './bind.ts';
+import type { Bound } from './bind.ts';
 import { type Candidate, unread } from './candidate.ts';
 import { Abandoned, type Engine } from './engine.ts';
 import type { Case } from './examine.ts';
 import type { Incoming } from './incoming.ts';
 import { type Docket, fileFinding, hasMoved, openAct, plainRuling, type Ruling, record } from './ruling.ts';
+import { lockToJudge } from './side-by-side.ts';
 import { refusalRuling } from './verdict.ts';
 
 export function docketOf(
@@ -31,7 +32,7 @@ export function rule(
   candidates = unread(docket.files),
 ): Promise<boolean> {
   return docket.engine.transact(async (transaction) => {
-    await lockInterface(transaction, bound);
+    await lockToJudge(transaction, bound, docket.files);
     if (await hasMoved(transaction, docket.files)) return false;
     await record(transaction, docket, candidates, ruling, await openAct(transaction, docket));
     return true;
@@ -69,7 +70,7 @@ export async function judge(
   for (;;) {
     try {
       return await engine.transact(async (transaction) => {
-        await lockInterface(transaction, bound);
+        await lockToJudge(transaction, bound, files);
         if (await hasMoved(transaction, files)) return false;
         await attempt(transaction, trial, lessons);
         return true;

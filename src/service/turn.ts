@@ -60,7 +60,13 @@ async function jobsOf(service: Service, contract: Interface): Promise<Job[]> {
 }
 
 /** Gives the pace for the next turn. */
-export async function interfaceTurn(service: Service, name: string, pace: Pace, signal: AbortSignal): Promise<Pace> {
+export async function interfaceTurn(
+  service: Service,
+  name: string,
+  pace: Pace,
+  signal: AbortSignal,
+  share?: Engine['share'],
+): Promise<Pace> {
   const contract = service.edition.interfaces.get(name);
   if (!contract) return {};
   const next: Record<string, Beat> = {};
@@ -69,7 +75,7 @@ export async function interfaceTurn(service: Service, name: string, pace: Pace, 
     const beat = pace[job.task];
     if (beat) next[job.task] = beat;
     if (signal.aborted || !isDue(beat, prompted, Date.now())) continue;
-    const effort = await exert(service, job, signal, (engine) => doJob(engine, contract, job));
+    const effort = await exert(service, job, signal, (engine) => doJob({ ...engine, share }, contract, job));
     prompted ||= effort.acted;
     next[job.task] = nextBeat(beat, { ...effort, seeks: SEEKERS.includes(job.task) }, rhythmOf(service), Date.now());
   }

@@ -87,8 +87,9 @@ export interface Transaction {
   /**
    * Waits for the lock of this name, and holds it until the transaction ends. Take locks before any statement:
    * a transaction that works on a snapshot older than the last holder's commit may get a `ConflictFailure`.
+   * Where `dialect.sharedLocks`, several may hold a `shared` one at once.
    */
-  lock(name: string): Promise<void>;
+  lock(name: string, mode?: 'shared'): Promise<void>;
   /** Undoes `work` alone if it throws, and throws the same. Only where `dialect.savepoints`. */
   savepoint<T>(work: () => Promise<T>): Promise<T>;
   /** Null if there is no such table or view. */
@@ -154,6 +155,8 @@ export interface Dialect {
   readonly savepoints: boolean;
   /** Whether `select … for update` exists. */
   readonly rowLocks: boolean;
+  /** Whether a lock can be shared, and one that is taken late still shows what its last holder committed. */
+  readonly sharedLocks: boolean;
   /** Whether the planner needs `analyze` on a table that was just filled. */
   readonly needsAnalyze: boolean;
   /** Whether finding a few rows of a large table needs an index. Where it does not, an index only slows loading. */

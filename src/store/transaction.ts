@@ -43,7 +43,7 @@ export abstract class SerialTransaction implements Transaction {
   protected abstract release(): Promise<void>;
   abstract stream(sql: string, parameters?: Parameters): AsyncIterable<Page>;
   abstract columns(values: readonly string[], from: string): Promise<ColumnPage>;
-  abstract lock(name: string): Promise<void>;
+  abstract lock(name: string, mode?: 'shared'): Promise<void>;
   abstract describe(table: TableName): Promise<TableDescription | null>;
 
   /** Gives `use` the connection, once every earlier call is done with it. */

@@ -10,6 +10,7 @@ import { dispose } from './dispose.ts';
 import { findDue } from './due.ts';
 import { type Inbox, openInbox } from './inbox.ts';
 import { isService, Memory } from './memory.ts';
+import { shareOut } from './share.ts';
 import { reportStrays } from './strays.ts';
 import { take } from './take.ts';
 
@@ -18,7 +19,9 @@ async function empty(inbox: Inbox): Promise<void> {
   const { due, causes, view } = await findDue(inbox);
   await reportStrays(inbox, view);
   // One file's fault must not keep the others' sources in place.
-  const [taking] = await Promise.allSettled(due.length > 0 ? [take(inbox, due)] : []);
+  const [taking] = await Promise.allSettled(
+    due.length > 0 ? [shareOut(inbox, due).then((rest) => take(inbox, rest))] : [],
+  );
   const sources = taking ? await engine.transact((transaction) => sourcesIn(transaction, folder)) : view.sources;
   const stuck = await dispose(inbox, { ...view, sources });
   if (engine.signal.aborted) return;

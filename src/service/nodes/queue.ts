@@ -7,6 +7,7 @@ import { REST_AFTER_FAULT, repeat, upkeep } from '../repeat.ts';
 import type { Service } from '../service.ts';
 import { interfaceTurn, restAfter, workspaceTurn } from '../turn.ts';
 import { type Crew, QUEUE_SCHEMA, serveQueue } from './member.ts';
+import { loaders, share } from './sharing.ts';
 
 interface Turn {
   /** Null for the work that belongs to no one interface. */
@@ -30,7 +31,7 @@ function turnTasks(service: Service, pool: () => WorkerPool, signal: AbortSignal
       if (name !== null && !service.edition.interfaces.has(name)) return;
       const pace = await (name === null
         ? workspaceTurn(service, turn.pace, signal)
-        : interfaceTurn(service, name, turn.pace, signal)
+        : interfaceTurn(service, name, turn.pace, signal, share)
       ).catch((error: unknown) => logFault(service.log, faultOf({ task: 'serve', interface: name }, error)));
       const rest = pace ? restAfter(service, pace) : REST_AFTER_FAULT;
       // A service that is started again should not wait out the back-off of one that was stopped.
@@ -65,5 +66,5 @@ export async function runNode(service: Service, url: string, signal: AbortSignal
   };
   const work = (crew: Crew): Promise<void> =>
     repeat(service, signal, () => serveQueue(service, url, crew, signal).then(() => 1000));
-  await Promise.all([work(turns), upkeep(service, signal)]);
+  await Promise.all([work(turns), work(loaders(service, signal)), upkeep(service, signal)]);
 }

@@ -41,8 +41,10 @@ export class PostgresTransaction extends SerialTransaction {
     );
   }
 
-  async lock(name: string): Promise<void> {
-    await this.run('select pg_advisory_xact_lock(hashtextextended($1, 0))', [`${LEDGER_SCHEMA}:${name}`]);
+  async lock(name: string, mode?: 'shared'): Promise<void> {
+    await this.run(`select pg_advisory_xact_lock${mode ? '_shared' : ''}(hashtextextended($1, 0))`, [
+      `${LEDGER_SCHEMA}:${name}`,
+    ]);
   }
 
   describe(table: TableName): Promise<TableDescription | null> {
