@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../../../schemas/report.json
+title: Best items
+description: The items with the highest sales.
+parameters:
+  to:
+    type: date
+    description: By default, the latest business date that is loaded.
+    default: { sql: select max(business_date) from waybill.file where interface = 'horizon-mi' and status = 'accepted' }
+  from: { type: date, default: { sql: 'select :to - 6' } }
+  top: { type: integer, min: 1, default: 20, label: How many }
+
+parts:
+  - chart: { kind: bar, x: item, y: amount }
+    sql: >-
+      select item, count(*) as transactions, sum(quantity) as quantity, sum(amount) as amount
+      from mi_sale
+      where "date" between :from and :to
+      group by item
+      order by sum(amount) desc, item
+      limit :top

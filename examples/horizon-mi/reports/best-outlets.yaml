@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../../../schemas/report.json
+title: Best outlets
+description: The outlets with the highest sales.
+parameters:
+  to:
+    type: date
+    description: By default, the latest business date that is loaded.
+    default: { sql: select max(business_date) from waybill.file where interface = 'horizon-mi' and status = 'accepted' }
+  from: { type: date, default: { sql: 'select :to - 6' } }
+  top: { type: integer, min: 1, default: 20, label: How many }
+
+parts:
+  - chart: { kind: bar, x: org_unit, y: amount }
+    sql: >-
+      select org_unit, count(*) as transactions, sum(quantity) as quantity, sum(amount) as amount
+      from mi_sale
+      where "date" between :from and :to
+      group by org_unit
+      order by sum(amount) desc, org_unit
+      limit :top
+    columns:
+      org_unit: { label: Outlet }

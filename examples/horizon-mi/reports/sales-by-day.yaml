@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../../schemas/report.json
+title: Sales by day
+description: Trade with customers, less tender and pay-outs, by each record's own date.
+parameters:
+  to:
+    type: date
+    description: By default, the latest business date that is loaded.
+    default: { sql: select max(business_date) from waybill.file where interface = 'horizon-mi' and status = 'accepted' }
+  from: { type: date, default: { sql: 'select :to - 27' } }
+
+parts:
+  - chart: { kind: bar, x: date, y: amount }
+    sql: >-
+      select "date", count(*) as transactions, sum(quantity) as quantity, sum(amount) as amount
+      from mi_sale
+      where "date" between :from and :to
+      group by "date"
+      order by "date"

@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=../../../schemas/report.json
+title: Trade by hour
+description: Sales, by the hour in which each transaction started.
+parameters:
+  to:
+    type: date
+    description: By default, the latest business date that is loaded.
+    default: { sql: select max(business_date) from waybill.file where interface = 'horizon-mi' and status = 'accepted' }
+  from: { type: date, default: { sql: 'select :to - 6' } }
+  outlet: { type: integer, optional: true }
+
+parts:
+  - chart: { kind: line, x: hour, y: transactions }
+    sql: >-
+      select cast(extract(hour from start_time) as integer) as "hour", count(*) as transactions, sum(amount) as amount
+      from mi_sale
+      where "date" between :from and :to and (:outlet is null or org_unit = :outlet)
+      group by 1
+      order by 1

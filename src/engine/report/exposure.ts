@@ -1,0 +1,95 @@
+// Which columns of a query depend on a sensitive one, however views have renamed or combined it.
+import type { SensitiveColumns } from '../../contract/interface/sensitive.ts';
+import { parseTableName } from '../../store/names.ts';
+import type { Transaction } from '../../store/store.ts';
+import type { Query } from './query.ts';
+
+interface Definition {
+  readonly name: string;
+  readonly text: string;
+  /** Whether a plan does not show what it reads. */
+  readonly opaque: boolean;
+}
+
+const DEFINITIONS = {
+  duckdb: `
+    select view_name as name, sql as text, false as opaque from duckdb_views() where not internal
+    union all select function_name, macro_definition, false from duckdb_functions() where not internal and macro_definition is not null
+    union all select table_name, sql, true from duckdb_tables() where sql ilike '%generated always%'`,
+  postgres: `
+    select cast(c.relname as text) as name, pg_get_viewdef(c.oid) as text, c.relkind = 'm' as opaque from pg_class c
+    where c.relkind in ('v', 'm') and c.relnamespace not in ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
+    union all select proname, pg_get_functiondef(oid), true from pg_proc
+    where prokind = 'f' and pronamespace not in ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
+    union all select c.relname, c.relname || ' ' || pg_get_expr(d.adbin, d.adrelid), true
+    from pg_attrdef d join pg_class c on c.oid = d.adrelid
+    join pg_attribute a on a.attrelid = d.adrelid and a.attnum = d.adnum where a.attgenerated <> ''`,
+};
+
+function mentions(text: string, name: string): boolean {
+  const word = name.replaceAll('"', '""').replace(/[^\p{L}\p{N}_]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
+  return new RegExp(`(?<![\\p{L}\\p{N}_])${word}(?![\\p{L}\\p{N}_])`, 'iu').test(text);
+}
+
+/** The views and functions that some SQL names, and those that they name. */
+function reachedFrom(sql: string, definitions: readonly Definition[]): Definition[] {
+  const reached = new Set(definitions.filter(({ name }) => mentions(sql, name)));
+  for (const { text } of reached) for (const other of definitions) if (mentions(text, other.name)) reached.add(other);
+  return [...reached];
+}
+
+/** These nodes name each column that they use. A PostgreSQL scan beneath one lists all its table's, used or not. */
+const NAMING = ['Aggregate', 'Group', 'Nested Loop', 'Hash Join', 'Merge Join', 'Result', 'Gather', 'WindowAgg'];
+
+/** Every name and expression in a plan. */
+function planWords(node: unknown, parent?: unknown): string[] {
+  if (typeof node !== 'object' || node === null) return [String(node)];
+  if (Array.isArray(node)) return node.flatMap((child) => planWords(child, parent));
+  const { Output: output = [], ...keys } = node as Record<string, unknown> & { Output?: string[] };
+  const listsAll =
+    'Relation Name' in keys && NAMING.includes(String(parent)) && /Outer|Inner/.test(String(keys['Parent Relationship']));
+  return [
+    ...output.filter((value) => !(listsAll && /^[\w."]+$/.test(value))),
+    ...planWords(Object.values(keys), keys['Node Type']),
+  ];
+}
+
+/** The planner drops whatever these values do not need, so what is left is all that they depend on. */
+async function planOf(transaction: Transaction, { from, parameters }: Query, values: string): Promise<string> {
+  const options = transaction.dialect.name === 'postgres' ? 'verbose, format json' : 'format json';
+  const [row] = await transaction.query(`explain (${options}) select ${values} from ${from}`, parameters);
+  return planWords(JSON.parse(String(Object.values(row!).at(-1)))).join('\n');
+}
+
+/** DuckDB can answer from a column's statistics, and its plan then has no trace of the column. */
+const PRECOMPUTED = /^(EXPRESSION_SCAN|EMPTY_RESULT)$/m;
+
+/** For each column, whether it may tell anything of a sensitive value. One that only filters or sorts by it does. */
+export async function exposedColumns(
+  transaction: Transaction,
+  query: Query,
+  sensitive: SensitiveColumns,
+): Promise<boolean[]> {
+  const all = (exposed: boolean): boolean[] => query.columns.map(() => exposed);
+  if (sensitive.size === 0) return all(false);
+  const definitions = await transaction.query<Definition>(DEFINITIONS[transaction.dialect.name]);
+  const secretsIn = (sql: string): string[] => {
+    const text = [sql, ...reachedFrom(sql, definitions).map((definition) => definition.text)].join('\n');
+    return [...sensitive].flatMap(([table, columns]) => (mentions(text, parseTableName(table).name) ? [...columns] : []));
+  };
+  const secrets = secretsIn(query.from);
+  if (secrets.length === 0) return all(false);
+  const reached = reachedFrom(query.from, definitions);
+  if (reached.some(({ opaque, text }) => opaque && secretsIn(text).length > 0)) return all(true);
+
+  const isNamed = (text: string): boolean => secrets.some((name) => mentions(text, name));
+  const written = isNamed([query.from, ...reached.map(({ text }) => text)].join('\n'));
+  const isExposed = async (values: string): Promise<boolean> => {
+    const plan = await planOf(transaction, query, values);
+    return isNamed(plan) || plan.includes('.*') || (written && PRECOMPUTED.test(plan));
+  };
+  if (!(await isExposed('*'))) return all(false);
+  const exposed: boolean[] = [];
+  for (const at of query.columns.keys()) exposed.push(await isExposed(`c${at}`));
+  return exposed;
+}
