@@ -29,7 +29,7 @@ function runsAsFormula(source: Buffer, start: number, end: number): boolean {
   return first < end && mayStartFormula[source[first]!] === 1 && formula.test(source.toString('utf8', first, end));
 }
 
-function putText(out: Uint8Array, at: number, source: Buffer, start: number, end: number): number {
+export function putText(out: Uint8Array, at: number, source: Buffer, start: number, end: number): number {
   let quoted = start === end ? 1 : 0;
   for (let index = start; index < end; index++) quoted |= needsQuotes[source[index]!]!;
   let next = at;

@@ -5,24 +5,14 @@ import { absolute } from '../expression/exact.ts';
 import { type Value, valueText } from '../expression/value.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Converter, Sink } from './converter.ts';
+import { escaped, FIRST_DAY, LONGEST_TEXT, MOST_ROWS } from './excel.ts';
 import { columnNames, lineageValue, type Table } from './table.ts';
 
-/** A sheet has 1,048,576, and the header takes one. */
-const MOST_ROWS = 1_048_575;
-const LONGEST_TEXT = 32_767;
 /** The library builds a whole sheet in memory, and in the end as one string. */
 const MOST_CELLS = 5_000_000;
 /** Excel keeps 15 digits of a number. */
 const FIRST_INEXACT = 1e15;
-/** Excel counts a 29 February 1900, so its days are right only from 1 March. */
-const FIRST_DAY = -25_508;
 const MILLISECONDS_PER_DAY = 86_400_000;
-
-/** Excel reads `_x0041_` as `A`, and that is also the only way to hold what XML cannot. */
-function escaped(text: string): string {
-  const unwritable = /_(?=x[\da-f]{4}_)|(?![\t\n])[\p{Cc}\ufffe\uffff]/giu;
-  return text.replace(unwritable, (character) => `_x${character.charCodeAt(0).toString(16).padStart(4, '0')}_`);
-}
 
 /** A value that Excel would alter goes in as text. A text cell is never a formula, whatever it starts with. */
 function sheetCell(value: Value, type: FieldType): Cell {

@@ -1,4 +1,5 @@
-import type { TableChange } from './ledger-result.ts';
+import type { Outcome } from '../load/procedure.ts';
+import { changesOf, type TableChange } from './ledger-result.ts';
 import type { Role } from './operation.ts';
 import type { ParameterResult } from './parameter-result.ts';
 
@@ -22,4 +23,8 @@ export interface Performed {
 
 export interface ActionResult extends Performed {
   readonly action: string;
+}
+
+export function performed({ effects, sqlRows, warnings }: Outcome, dryRun: boolean): Performed {
+  return { dry_run: dryRun, changes: changesOf(effects), sql_rows: sqlRows, warnings };
 }

@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { ContractFailure, Failure, type Problem } from '../finding/failure.ts';
-import { contractsIn } from '../workspace/contract-files.ts';
+import { contractNamed, contractsIn } from '../workspace/contract-files.ts';
+import { shelfOf, shelves } from '../workspace/declared.ts';
 import { locate, SETTINGS_FILE, shownPath } from '../workspace/folders.ts';
 import { readSettings } from '../workspace/settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -12,7 +13,7 @@ import { operation } from './operation.ts';
 function contractsUnder(folder: string): string[] {
   const loose = contractsIn(folder);
   const settings = loose.filter((path) => basename(path) === SETTINGS_FILE);
-  const filed = ['layouts', 'interfaces'].flatMap((part) => contractsIn(join(folder, part)));
+  const filed = ['layouts', 'interfaces', ...shelves.map((shelf) => shelf.folder)].flatMap((part) => contractsIn(join(folder, part)));
   const paths = [...(settings.length > 0 ? settings : loose), ...filed];
   if (paths.length === 0) throw new Failure('usage', `${shownPath(folder)} holds no contracts`);
   return paths;
@@ -21,13 +22,14 @@ function contractsUnder(folder: string): string[] {
 function pathsOf(reference: string, workspace: Workspace): string[] {
   const path = locate(reference, workspace.directory);
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-  return isFolder ? contractsUnder(path) : [workspace.contracts.find(reference)];
+  if (isFolder) return contractsUnder(path);
+  return [contractNamed(reference, shelves.map(({ folder }) => workspace.path(folder))) ?? workspace.contracts.find(reference)];
 }
 
 function problemsOf(path: string, workspace: Workspace): readonly Problem[] {
   try {
     if (basename(path) === SETTINGS_FILE) readSettings(path);
-    else workspace.contracts.compile(path);
+    else if (!shelfOf(path)?.at(path)) workspace.contracts.compile(path);
     return [];
   } catch (error) {
     if (error instanceof ContractFailure) return error.problems;

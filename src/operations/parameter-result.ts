@@ -1,4 +1,7 @@
 import type { Kind } from '../expression/value.ts';
+import type { Choice } from '../engine/action/arguments.ts';
+
+export type { Choice };
 
 /** A parameter of an action or a report, as a form needs it. Values are text in their plain form. */
 export interface ParameterResult {
@@ -13,7 +16,3 @@ export interface ParameterResult {
   readonly choices: readonly Choice[] | null;
 }
 
-export interface Choice {
-  readonly value: string;
-  readonly label: string;
-}

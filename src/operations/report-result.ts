@@ -1,6 +1,9 @@
 import type { Plain } from '../store/store.ts';
 import type { Role } from './operation.ts';
 import type { ParameterResult } from './parameter-result.ts';
+import type { ReportColumn } from '../engine/report/part.ts';
+
+export type { ReportColumn };
 
 export interface ReportSummary {
   readonly name: string;
@@ -8,15 +11,6 @@ export interface ReportSummary {
   readonly description: string | null;
   /** The least that may run it. */
   readonly role: Role;
-}
-
-export interface ReportColumn {
-  readonly name: string;
-  readonly label: string;
-  /** A number with decimals is a string at its full scale. */
-  readonly type: 'text' | 'number' | 'date' | 'time' | 'timestamp' | 'flag';
-  /** Whether the caller may not see it, so that every value is `***`. */
-  readonly masked: boolean;
 }
 
 export interface ReportPart {

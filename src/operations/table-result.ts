@@ -1,7 +1,9 @@
 import type { Kind } from '../expression/value.ts';
-import type { Row } from '../store/store.ts';
 import type { Performed } from './action-result.ts';
 import type { Role } from './operation.ts';
+import type { VersionedRow } from '../engine/action/sheet.ts';
+
+export type { VersionedRow };
 
 export interface EditableColumn {
   readonly name: string;
@@ -23,12 +25,6 @@ export interface EditableTable {
   readonly remove: boolean;
   readonly key: readonly string[];
   readonly columns: readonly EditableColumn[];
-}
-
-export interface VersionedRow {
-  readonly values: Row;
-  /** Changes whenever the row does. An edit that gives it is refused if someone else got there first. */
-  readonly version: string;
 }
 
 export interface TableRows {

@@ -25,7 +25,7 @@ export interface ImportPlan {
 }
 
 /** The most decimals that a column with no scale of its own is given. */
-const FREE_SCALE = 10;
+export const FREE_SCALE = 10;
 
 function typeKeys({ type, precision }: ImportColumn): object {
   if (type?.kind === 'decimal')

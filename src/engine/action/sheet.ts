@@ -1,5 +1,6 @@
 // An editable table, as the workspace declares it and the store has it, and the reading of its rows.
 import type { Editable } from '../../contract/editable.ts';
+import { type SensitiveColumns, tableKey } from '../../contract/interface/sensitive.ts';
 import { Failure } from '../../finding/failure.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { isLineage } from '../../load/columns.ts';
@@ -26,12 +27,11 @@ export interface VersionedRow {
   readonly version: string;
 }
 
-/** `filled` are the columns that sensitive fields fill, in lower case. */
 export async function openSheet(
   transaction: Transaction,
   name: string,
   declared: Editable,
-  filled: ReadonlySet<string> = new Set(),
+  sensitive: SensitiveColumns,
 ): Promise<Sheet> {
   const wrong = (message: string): Failure => new Failure('usage', `waybill.yaml: editable: ${name}: ${message}`);
   const table = await transaction.describe(parseTableName(name));
@@ -43,6 +43,7 @@ export async function openSheet(
   const unknown = [...key, ...(declared.columns ?? []), ...declared.sensitive].find((each) => !names.includes(each));
   if (unknown !== undefined) throw wrong(`the table has no column \`${unknown}\`${suggestion(unknown, names)}`);
   const writable = columns.filter((column) => !column.generated && !column.identity).map((column) => column.name);
+  const filled = [...(sensitive.get(tableKey(name)) ?? [])].map((each) => each.toLowerCase());
   return {
     name,
     declared,
@@ -50,7 +51,7 @@ export async function openSheet(
     columns,
     key,
     editable: writable.filter((each) => !key.includes(each) && (declared.columns?.includes(each) ?? true)),
-    sensitive: names.filter((each) => declared.sensitive.includes(each) || filled.has(each.toLowerCase())),
+    sensitive: names.filter((each) => declared.sensitive.includes(each) || filled.includes(each.toLowerCase())),
   };
 }
 

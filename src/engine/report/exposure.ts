@@ -1,6 +1,5 @@
 // Which columns of a query depend on a sensitive one, however views have renamed or combined it.
 import type { SensitiveColumns } from '../../contract/interface/sensitive.ts';
-import { parseTableName } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Query } from './query.ts';
 
@@ -75,7 +74,7 @@ export async function exposedColumns(
   const definitions = await transaction.query<Definition>(DEFINITIONS[transaction.dialect.name]);
   const secretsIn = (sql: string): string[] => {
     const text = [sql, ...reachedFrom(sql, definitions).map((definition) => definition.text)].join('\n');
-    return [...sensitive].flatMap(([table, columns]) => (mentions(text, parseTableName(table).name) ? [...columns] : []));
+    return [...sensitive].flatMap(([table, columns]) => (mentions(text, table.split('.').at(-1)!) ? [...columns] : []));
   };
   const secrets = secretsIn(query.from);
   if (secrets.length === 0) return all(false);
