@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { actionSchema } from '../src/contract/action.ts';
 import { interfaceSchema } from '../src/contract/interface/schema.ts';
 import { layoutFileSchema } from '../src/contract/layout/schema.ts';
+import { reportSchema } from '../src/contract/report.ts';
 import { workspaceSchema } from '../src/contract/workspace.ts';
 import { findingCodes } from '../src/finding/codes.ts';
 
@@ -44,6 +46,8 @@ export function generatedFiles() {
     'schemas/workspace.json': jsonSchema(workspaceSchema),
     'schemas/layout.json': jsonSchema(layoutFileSchema),
     'schemas/interface.json': jsonSchema(interfaceSchema),
+    'schemas/action.json': jsonSchema(actionSchema),
+    'schemas/report.json': jsonSchema(reportSchema),
     'docs/findings.md': findingsPage,
   };
 }

@@ -1,2 +1,7 @@
 # yaml-language-server: $schema=../../schemas/workspace.json
 time_zone: Europe/London
+
+editable:
+  branch: { title: Branches, add: true, remove: true }
+  cash_account_line: { title: Cash account lines, description: A last date retires a line., add: true }
+  payment_item: { title: Payment items, description: A last date retires an item., add: true }

@@ -25,6 +25,9 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   pause: async () => (await import('./commands/pause.ts')).pauseCommand,
   resume: async () => (await import('./commands/pause.ts')).resumeCommand,
   export: async () => (await import('./commands/export.ts')).exportCommand,
+  do: async () => (await import('./commands/do.ts')).doCommand,
+  report: async () => (await import('./commands/report.ts')).reportCommand,
+  table: async () => (await import('./commands/table.ts')).tableCommand,
   import: async () => (await import('./commands/import.ts')).importCommand,
   sql: async () => (await import('./commands/sql.ts')).sqlCommand,
 };

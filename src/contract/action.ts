@@ -47,7 +47,10 @@ function offeredBy(parameters: readonly Parameter[]): Offered {
   const lists = parameters
     .filter(({ list }) => list)
     .map((parameter) => [listTable(parameter), [column('value', parameter), position]] as const);
-  return new Map<string, readonly CatalogueColumn[]>([...(single.length > 0 ? [[GIVEN, single] as const] : []), ...lists]);
+  return new Map<string, readonly CatalogueColumn[]>([
+    ...(single.length > 0 ? [[GIVEN, single] as const] : []),
+    ...lists,
+  ]);
 }
 
 /** Throws a `ContractFailure`. `given` takes the place of the document's own parameters. */

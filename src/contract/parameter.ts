@@ -57,7 +57,10 @@ export const RELATIVE_DAYS: ReadonlyMap<string, number> = new Map([
 
 /** `org_unit` as `Org unit`. */
 export const labelOf = (name: string): string =>
-  name.replace(/[_-]+/g, ' ').trim().replace(/^./, (letter) => letter.toUpperCase());
+  name
+    .replace(/[_-]+/g, ' ')
+    .trim()
+    .replace(/^./, (letter) => letter.toUpperCase());
 
 /** A list's items. `\,` is a comma inside one. */
 export const itemsOf = (text: string): string[] =>
@@ -111,7 +114,7 @@ function compileParameter(
   const sql = (key: string, given: { readonly sql: string }): BoundSql =>
     compileSql(document, [...path, key, 'sql'], given.sql, earlier);
 
-  const choices = Array.isArray(source.choices)
+  const choices: Parameter['choices'] = Array.isArray(source.choices)
     ? { values: source.choices.map((choice, at) => plain(['choices', at], choice)) }
     : source.choices && { sql: sql('choices', source.choices) };
   const usual = typeof source.default === 'object' ? sql('default', source.default) : source.default;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { holidayCalendars, timeZone } from './calendar.ts';
+import { editableTables } from './editable.ts';
 import { archiveSchema, endpointSchema } from './endpoint.ts';
 import { serviceKeys } from './service.ts';
 
@@ -28,6 +29,7 @@ export const workspaceSchema = z
     time_zone: timeZone.default('UTC').describe('The IANA time zone of local times, such as Europe/London.'),
     holidays: holidayCalendars,
     ...serviceKeys,
+    editable: editableTables,
     environments: z
       .record(z.string().regex(/^\w[\w-]*$/, 'expected letters, digits, - and _'), z.strictObject(places))
       .default({})

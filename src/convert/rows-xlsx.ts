@@ -59,19 +59,31 @@ async function* sheetXml({ name, columns, pages }: RowSheet): AsyncIterable<stri
     const placed = cells.map((cell, at) => (cell === null ? '' : `<c r="${letters[at]}${number}" ${cell}</c>`));
     return `<row r="${number}">${placed.join('')}</row>`;
   };
-  const widths = columns.map(({ label }, at) => `<col min="${at + 1}" max="${at + 1}" width="${Math.max(label.length + 2, 16)}" customWidth="1"/>`);
+  const widths = columns.map(
+    ({ label }, at) =>
+      `<col min="${at + 1}" max="${at + 1}" width="${Math.max(label.length + 2, 16)}" customWidth="1"/>`,
+  );
   yield `<worksheet ${MAIN}><sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" state="frozen"/>`;
   yield `</sheetView></sheetViews><cols>${widths.join('')}</cols><sheetData>`;
   yield rowXml(columns.map(({ label }) => cellXml(label, 'text', HEADING)));
   for await (const rows of pages)
-    yield rows.map((row) => rowXml(row.map((value, at) => (value === null ? null : cellXml(value, columns[at]!.type))))).join('');
+    yield rows
+      .map((row) => rowXml(row.map((value, at) => (value === null ? null : cellXml(value, columns[at]!.type)))))
+      .join('');
   yield '</sheetData></worksheet>';
 }
 
 /** Excel refuses a name that is long, comes twice, or has one of a few marks. */
 function sheetNames(sheets: readonly RowSheet[]): string[] {
-  const names = sheets.map(({ name }) => name.replace(/[\\/?*[\]:'\p{Cc}]/gu, ' ').trim().slice(0, 27).replace(/\p{Cs}/gu, ''));
-  const isAlone = (name: string): boolean => names.filter((other) => other.toLowerCase() === name.toLowerCase()).length === 1;
+  const names = sheets.map(({ name }) =>
+    name
+      .replace(/[\\/?*[\]:'\p{Cc}]/gu, ' ')
+      .trim()
+      .slice(0, 27)
+      .replace(/\p{Cs}/gu, ''),
+  );
+  const isAlone = (name: string): boolean =>
+    names.filter((other) => other.toLowerCase() === name.toLowerCase()).length === 1;
   return names.map((name, at) => (name !== '' && isAlone(name) ? name : `${name} ${at + 1}`.trim()));
 }
 
@@ -79,13 +91,18 @@ function sheetNames(sheets: readonly RowSheet[]): string[] {
 function frameOf(sheets: readonly RowSheet[]): Record<string, string> {
   const parts = [...sheets.map((_, at) => ['worksheet', `worksheets/sheet${at + 1}.xml`]), ['styles', 'styles.xml']];
   const relations = (targets: readonly string[][]): string => {
-    const listed = targets.map(([type, path], at) => `<Relationship Id="rId${at + 1}" Type="${RELATED}/${type}" Target="${path}"/>`);
+    const listed = targets.map(
+      ([type, path], at) => `<Relationship Id="rId${at + 1}" Type="${RELATED}/${type}" Target="${path}"/>`,
+    );
     return `<Relationships xmlns="${OFFICE}/package/2006/relationships">${listed.join('')}</Relationships>`;
   };
   const types = [['sheet.main', 'workbook.xml'], ...parts].map(
-    ([type, path]) => `<Override PartName="/xl/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`,
+    ([type, path]) =>
+      `<Override PartName="/xl/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`,
   );
-  const listed = sheetNames(sheets).map((name, at) => `<sheet name="${xmlText(name)}" sheetId="${at + 1}" r:id="rId${at + 1}"/>`);
+  const listed = sheetNames(sheets).map(
+    (name, at) => `<sheet name="${xmlText(name)}" sheetId="${at + 1}" r:id="rId${at + 1}"/>`,
+  );
   return {
     '[Content_Types].xml': `<Types xmlns="${OFFICE}/package/2006/content-types">
 <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>${types.join('')}</Types>`,

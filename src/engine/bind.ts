@@ -46,6 +46,10 @@ export async function lockAll(
   mode?: 'shared',
 ): Promise<void> {
   await transaction.lock(`interface ${interfaceName}`, mode);
+  await lockTables(transaction, targets, mode);
+}
+
+export async function lockTables(transaction: Transaction, targets: readonly string[], mode?: 'shared'): Promise<void> {
   for (const target of [...new Set(targets)].sort()) await transaction.lock(`table ${target}`, mode);
 }
 

@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import type { Action } from '../contract/action.ts';
-import { argumentsOf, argumentsText, describeParameter, pairsOf, type Settled, settleArguments } from '../engine/action/arguments.ts';
+import {
+  argumentsOf,
+  argumentsText,
+  describeParameter,
+  pairsOf,
+  type Settled,
+  settleArguments,
+} from '../engine/action/arguments.ts';
 import { bindAction, runCall, transactCall } from '../engine/action/perform.ts';
 import type { Outcome } from '../load/procedure.ts';
 import { actions } from '../workspace/declared.ts';
@@ -15,7 +22,8 @@ import { openReadyStore } from './store.ts';
 async function summaryOf({ name, description, role, parameters }: Action, context: Context): Promise<ActionSummary> {
   const asking = askingOf(context, () => openReadyStore(context));
   const described: Settled[] = [];
-  for (const parameter of parameters) described.push(await describeParameter(parameter, argumentsOf(described), asking));
+  for (const parameter of parameters)
+    described.push(await describeParameter(parameter, argumentsOf(described), asking));
   return { name, description: description ?? null, role, parameters: described.map(parameterResult) };
 }
 

@@ -13,7 +13,9 @@ import { operation } from './operation.ts';
 function contractsUnder(folder: string): string[] {
   const loose = contractsIn(folder);
   const settings = loose.filter((path) => basename(path) === SETTINGS_FILE);
-  const filed = ['layouts', 'interfaces', ...shelves.map((shelf) => shelf.folder)].flatMap((part) => contractsIn(join(folder, part)));
+  const filed = ['layouts', 'interfaces', ...shelves.map((shelf) => shelf.folder)].flatMap((part) =>
+    contractsIn(join(folder, part)),
+  );
   const paths = [...(settings.length > 0 ? settings : loose), ...filed];
   if (paths.length === 0) throw new Failure('usage', `${shownPath(folder)} holds no contracts`);
   return paths;
@@ -23,7 +25,12 @@ function pathsOf(reference: string, workspace: Workspace): string[] {
   const path = locate(reference, workspace.directory);
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   if (isFolder) return contractsUnder(path);
-  return [contractNamed(reference, shelves.map(({ folder }) => workspace.path(folder))) ?? workspace.contracts.find(reference)];
+  return [
+    contractNamed(
+      reference,
+      shelves.map(({ folder }) => workspace.path(folder)),
+    ) ?? workspace.contracts.find(reference),
+  ];
 }
 
 function problemsOf(path: string, workspace: Workspace): readonly Problem[] {

@@ -1,5 +1,5 @@
-import type { Kind } from '../expression/value.ts';
 import type { Choice } from '../engine/action/arguments.ts';
+import type { Kind } from '../expression/value.ts';
 
 export type { Choice };
 
@@ -15,4 +15,3 @@ export interface ParameterResult {
   readonly default: string | null;
   readonly choices: readonly Choice[] | null;
 }
-

@@ -1,10 +1,10 @@
 // What actions, reports and editable tables share: their values, and who may use them.
 import * as z from 'zod';
-import { type SensitiveColumns, sensitiveColumns } from '../contract/interface/sensitive.ts';
+import { sensitiveColumns } from '../contract/interface/sensitive.ts';
 import { roles } from '../contract/server.ts';
 import type { Asking, Settled } from '../engine/action/arguments.ts';
 import { localTime } from '../engine/calendar/zone.ts';
-import { exposedColumns } from '../engine/report/exposure.ts';
+import { exposedColumns, type SensitiveColumns } from '../engine/report/exposure.ts';
 import { openQuery, rowsOf } from '../engine/report/query.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Store } from '../store/store.ts';
@@ -14,13 +14,20 @@ import type { ParameterResult } from './parameter-result.ts';
 
 export const values = z.array(z.string()).default([]).describe('KEY=VALUE');
 export const offset = z.int().min(0).default(0).describe('how many rows to pass over').meta({ placeholder: 'count' });
-export const limit = z.int().min(1).max(10_000).default(100).describe('the most rows to list').meta({ placeholder: 'count' });
+export const limit = z
+  .int()
+  .min(1)
+  .max(10_000)
+  .default(100)
+  .describe('the most rows to list')
+  .meta({ placeholder: 'count' });
 
 export const hasRole = ({ caller }: Context, role: Role): boolean => roles.indexOf(caller.role) >= roles.indexOf(role);
 
 export function requireRole(context: Context, role: Role, what: string): void {
   const { actor, role: own } = context.caller;
-  if (!hasRole(context, role)) throw new Failure('refused', `${what} needs the role ${role}, and ${actor} has the role ${own}`);
+  if (!hasRole(context, role))
+    throw new Failure('refused', `${what} needs the role ${role}, and ${actor} has the role ${own}`);
 }
 
 /** What the caller may not see, or undefined for one who may see everything. */
@@ -37,7 +44,9 @@ export function askingOf(context: Context, open: () => Promise<Store>, hidden = 
       const query = await openQuery(store, sql, given);
       return store.transaction(
         async (transaction) =>
-          hidden && (await exposedColumns(transaction, query, hidden)).includes(true) ? undefined : rowsOf(transaction, query),
+          hidden && (await exposedColumns(transaction, query, hidden)).includes(true)
+            ? undefined
+            : rowsOf(transaction, query),
         { mode: 'read-only' },
       );
     },
@@ -47,5 +56,14 @@ export function askingOf(context: Context, open: () => Promise<Store>, hidden = 
 export function parameterResult({ parameter, default: usual, choices }: Settled): ParameterResult {
   const { name, label, description = null, type, optional, list = false } = parameter;
   const required = !optional && parameter.default === undefined;
-  return { name, label, description, type: type.kind as ParameterResult['type'], required, list, default: usual, choices };
+  return {
+    name,
+    label,
+    description,
+    type: type.kind as ParameterResult['type'],
+    required,
+    list,
+    default: usual,
+    choices,
+  };
 }

@@ -1,7 +1,7 @@
+import type { ReportColumn } from '../engine/report/part.ts';
 import type { Plain } from '../store/store.ts';
 import type { Role } from './operation.ts';
 import type { ParameterResult } from './parameter-result.ts';
-import type { ReportColumn } from '../engine/report/part.ts';
 
 export type { ReportColumn };
 

@@ -1,10 +1,17 @@
 import * as z from 'zod';
 import type { Report } from '../contract/report.ts';
 import { csvLines } from '../convert/rows-csv.ts';
-import { argumentsOf, argumentsText, argumentText, pairsOf, type Settled, settleArguments } from '../engine/action/arguments.ts';
+import {
+  argumentsOf,
+  argumentsText,
+  argumentText,
+  pairsOf,
+  type Settled,
+  settleArguments,
+} from '../engine/action/arguments.ts';
 import { type OpenPart, openPart } from '../engine/report/part.ts';
 import { rowsOf } from '../engine/report/query.ts';
-import { Failure, NotFound } from '../finding/failure.ts';
+import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { audit } from '../store/ledger/acts.ts';
 import type { Plain, Store, Transaction } from '../store/store.ts';
@@ -37,7 +44,10 @@ export const listReports = operation({
   role: 'viewer',
   input: z.strictObject({}),
   run: async (_, context) => ({
-    reports: reports.all(context.workspace).filter(({ role }) => hasRole(context, role)).map(summaryOf),
+    reports: reports
+      .all(context.workspace)
+      .filter(({ role }) => hasRole(context, role))
+      .map(summaryOf),
   }),
 });
 
@@ -53,12 +63,19 @@ async function openReport(asked: z.output<typeof choice>, context: Context): Pro
   requireRole(context, report.role, report.name);
   const chosen = report.parts.filter(({ name }, at) => [undefined, name, String(at + 1)].includes(asked.part));
   if (chosen.length === 0) {
-    const advice = suggestion(asked.part!, report.parts.map(({ name }) => name));
-    throw new NotFound(`${report.name} has no part \`${asked.part}\`${advice}`);
+    const advice = suggestion(
+      asked.part!,
+      report.parts.map(({ name }) => name),
+    );
+    throw new Failure('usage', `${report.name} has no part \`${asked.part}\`${advice}`);
   }
   const store = await openReadyStore(context);
   const hidden = hiddenFrom(context);
-  const settled = await settleArguments(report.parameters, pairsOf(asked.values), askingOf(context, async () => store, hidden));
+  const settled = await settleArguments(
+    report.parameters,
+    pairsOf(asked.values),
+    askingOf(context, async () => store, hidden),
+  );
   const parts: OpenPart[] = [];
   for (const part of chosen) parts.push(await openPart(store, report, part, argumentsOf(settled), hidden));
   return { store, report, settled, parts };
@@ -96,7 +113,10 @@ export const exportReport = operation({
   summary: "Write all of a report's rows as CSV or as an Excel workbook.",
   role: 'viewer',
   input: choice.extend({
-    to: z.enum(['csv', 'xlsx']).describe('csv holds one part, by default the first table; xlsx has a sheet for each').meta({ placeholder: 'format' }),
+    to: z
+      .enum(['csv', 'xlsx'])
+      .describe('csv holds one part, by default the first table; xlsx has a sheet for each')
+      .meta({ placeholder: 'format' }),
     out: z.string().min(1).optional().describe('the file to write (default: stdout)').meta({ placeholder: 'file' }),
   }),
 
@@ -119,7 +139,11 @@ export const exportReport = operation({
     const output = await openOutput(asked.out, context);
     if (asked.to === 'xlsx') {
       const { writeWorkbook } = await import('../convert/rows-xlsx.ts');
-      const sheets = parts.map((each) => ({ name: each.part.title ?? report.title, columns: each.columns, pages: pagesOf(each) }));
+      const sheets = parts.map((each) => ({
+        name: each.part.title ?? report.title,
+        columns: each.columns,
+        pages: pagesOf(each),
+      }));
       await writeWorkbook(sheets, output.write);
     } else {
       const only = parts.find(({ part }) => !part.chart) ?? parts[0]!;

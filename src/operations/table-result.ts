@@ -1,7 +1,7 @@
+import type { VersionedRow } from '../engine/action/sheet.ts';
 import type { Kind } from '../expression/value.ts';
 import type { Performed } from './action-result.ts';
 import type { Role } from './operation.ts';
-import type { VersionedRow } from '../engine/action/sheet.ts';
 
 export type { VersionedRow };
 

@@ -5,7 +5,7 @@ import { labelOf } from '../contract/parameter.ts';
 import { pairsOf } from '../engine/action/arguments.ts';
 import { type Edit, editSheet } from '../engine/action/edit.ts';
 import { openSheet, type Sheet, searchRows } from '../engine/action/sheet.ts';
-import { NotFound } from '../finding/failure.ts';
+import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { isDrawn } from '../load/columns.ts';
 import type { Store } from '../store/store.ts';
@@ -24,7 +24,10 @@ async function openSheets(context: Context, names: readonly string[]): Promise<[
   const { editable } = context.workspace.settings();
   const unknown = names.find((name) => !Object.hasOwn(editable, name));
   if (unknown !== undefined)
-    throw new NotFound(`waybill.yaml has no editable table \`${unknown}\`${suggestion(unknown, Object.keys(editable))}`);
+    throw new Failure(
+      'usage',
+      `waybill.yaml has no editable table \`${unknown}\`${suggestion(unknown, Object.keys(editable))}`,
+    );
   const store = await openReadyStore(context);
   const sensitive = sensitiveColumns(context.workspace.contracts.interfaces());
   return store.transaction(
@@ -37,7 +40,8 @@ async function openSheets(context: Context, names: readonly string[]): Promise<[
   );
 }
 
-const hiddenIn = ({ sensitive }: Sheet, { caller }: Context): readonly string[] => (caller.role === 'viewer' ? sensitive : []);
+const hiddenIn = ({ sensitive }: Sheet, { caller }: Context): readonly string[] =>
+  caller.role === 'viewer' ? sensitive : [];
 
 function tableResult(sheet: Sheet, context: Context): EditableTable {
   const { name, declared, key } = sheet;
@@ -68,7 +72,12 @@ export const tableRows = operation({
   role: 'viewer',
   input: z.strictObject({
     table,
-    filter: z.string().regex(/^[^\0]*$/, 'expected text').optional().describe('only rows with this text in some column').meta({ placeholder: 'text' }),
+    filter: z
+      .string()
+      .regex(/^[^\0]*$/, 'expected text')
+      .optional()
+      .describe('only rows with this text in some column')
+      .meta({ placeholder: 'text' }),
     offset,
     limit,
   }),
@@ -76,7 +85,9 @@ export const tableRows = operation({
   async run(asked, context): Promise<TableRows> {
     const [store, sheet] = await openSheets(context, [asked.table]);
     const search = { ...asked, hidden: hiddenIn(sheet!, context) };
-    const found = await store.transaction((transaction) => searchRows(transaction, sheet!, search), { mode: 'read-only' });
+    const found = await store.transaction((transaction) => searchRows(transaction, sheet!, search), {
+      mode: 'read-only',
+    });
     return { table: tableResult(sheet!, context), ...found, offset: asked.offset };
   },
 });
@@ -86,11 +97,17 @@ const storedRow = row.extend({
   version: z.string().min(1).optional().describe("the row's version when it was read; refuse if it has changed since"),
 });
 
-async function changeRow(change: Edit['change'], asked: z.output<typeof storedRow>, context: Context): Promise<EditResult> {
+async function changeRow(
+  change: Edit['change'],
+  asked: z.output<typeof storedRow>,
+  context: Context,
+): Promise<EditResult> {
   const [store, sheet] = await openSheets(context, [asked.table]);
   requireRole(context, sheet!.declared.role, `changing ${asked.table}`);
   const edit = { change, pairs: pairsOf(asked.values), version: asked.version };
-  const [outcome, now] = await withEngine(context, store, { kind: 'edit', ...asked }, (engine) => editSheet(engine, sheet!, edit));
+  const [outcome, now] = await withEngine(context, store, { kind: 'edit', ...asked }, (engine) =>
+    editSheet(engine, sheet!, edit),
+  );
   return { table: asked.table, ...performed(outcome, asked.dryRun), row: now ?? null };
 }
 

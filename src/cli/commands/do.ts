@@ -10,7 +10,8 @@ import { type Line, styled } from '../terminal/line.ts';
 const CHOICES_SHOWN = 6;
 
 function usageOf({ name, type, required, list, choices }: ParameterResult): string {
-  const few = choices?.length && choices.length <= CHOICES_SHOWN ? choices.map(({ value }) => value).join('|') : undefined;
+  const few =
+    choices?.length && choices.length <= CHOICES_SHOWN ? choices.map(({ value }) => value).join('|') : undefined;
   const text = `${name}=${few ?? type.toUpperCase()}${list ? ',…' : ''}`;
   return required ? text : `[${text}]`;
 }

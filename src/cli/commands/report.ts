@@ -22,7 +22,10 @@ function barsOf({ chart, columns, rows }: ReportPart): string[] {
 
 function drawPart(part: ReportPart, screen: Screen): Line[] {
   const { name, title, chart, columns, rows, offset, more } = part;
-  const heads = columns.map(({ label, type }) => ({ title: label, align: type === 'number' ? ('right' as const) : ('left' as const) }));
+  const heads = columns.map(({ label, type }) => ({
+    title: label,
+    align: type === 'number' ? ('right' as const) : ('left' as const),
+  }));
   const bars = chart && barsOf(part);
   const cells = rows.map((row, at) => [...row.map(drawValue), ...(bars ? [bars[at]!] : [])]);
   return [
@@ -35,12 +38,20 @@ function drawPart(part: ReportPart, screen: Screen): Line[] {
 
 function drawReport({ title, parameters, parts }: ReportResult, screen: Screen): Line[] {
   const used = parameters.map(({ name, value }) => `${name}=${value ?? ''}`).join(' ');
-  return [styled(title, 'bold'), ...(used ? [styled(used, 'dim')] : []), ...parts.flatMap((part) => drawPart(part, screen))];
+  return [
+    styled(title, 'bold'),
+    ...(used ? [styled(used, 'dim')] : []),
+    ...parts.flatMap((part) => drawPart(part, screen)),
+  ];
 }
 
 function drawReports(reports: readonly ReportSummary[], screen: Screen): Line[] {
   if (reports.length === 0) return ['The workspace has no reports. Each is a file in reports/.'];
-  return drawTable([{ title: 'Report' }, { title: 'Title' }], reports.map(({ name, title }) => [name, title]), screen);
+  return drawTable(
+    [{ title: 'Report' }, { title: 'Title' }],
+    reports.map(({ name, title }) => [name, title]),
+    screen,
+  );
 }
 
 function formatOf(out: string): 'csv' | 'xlsx' {
@@ -58,11 +69,17 @@ export const reportCommand = command({
       const format = to ?? (asked.out === undefined ? undefined : formatOf(asked.out));
       if (report === undefined && format) throw new Failure('usage', 'name the report to export');
       if (report === undefined) return listReports.run({}, context);
-      return format ? exportReport.run({ ...asked, report, to: format }, context) : runReport.run({ ...asked, report }, context);
+      return format
+        ? exportReport.run({ ...asked, report, to: format }, context)
+        : runReport.run({ ...asked, report }, context);
     },
   }),
   positional: ['report', 'values'],
-  examples: ['waybill report', 'waybill report sales-by-day from=2027-03-01', 'waybill report best-items --out items.xlsx'],
+  examples: [
+    'waybill report',
+    'waybill report sales-by-day from=2027-03-01',
+    'waybill report best-items --out items.xlsx',
+  ],
   draw(result, screen) {
     if ('reports' in result) return drawReports(result.reports, screen);
     if ('parts' in result) return drawReport(result, screen);

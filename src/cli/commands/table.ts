@@ -18,7 +18,11 @@ function drawTables(tables: readonly EditableTable[], screen: Screen): Line[] {
     [add && 'add', remove && 'remove'].filter(Boolean).join(', '),
     role,
   ]);
-  return drawTable(['Table', 'Key', 'Editable', 'Rows', 'Role'].map((title) => ({ title })), rows, screen);
+  return drawTable(
+    ['Table', 'Key', 'Editable', 'Rows', 'Role'].map((title) => ({ title })),
+    rows,
+    screen,
+  );
 }
 
 function drawRows({ table, rows, offset, total }: TableRows, screen: Screen): Line[] {
@@ -28,7 +32,11 @@ function drawRows({ table, rows, offset, total }: TableRows, screen: Screen): Li
   }));
   const next = offset + rows.length;
   return [
-    ...drawTable(heads, rows.map(({ values }) => table.columns.map(({ name }) => drawValue(values[name]))), screen),
+    ...drawTable(
+      heads,
+      rows.map(({ values }) => table.columns.map(({ name }) => drawValue(values[name]))),
+      screen,
+    ),
     drawPaging(offset, rows.length, next < total && `--offset ${next}`, total),
   ];
 }

@@ -23,5 +23,8 @@ export function drawPerformed({ changes, sql_rows, warnings, dry_run }: Performe
 export function drawPaging(offset: number, rows: number, next: string | false, total?: number): Line {
   if (offset === 0 && !next) return styled(counted(rows, 'row'), 'dim');
   const range = rows === 0 ? 'No more rows' : `Rows ${grouped(offset + 1)} to ${grouped(offset + rows)}`;
-  return styled(`${range}${total === undefined ? '' : ` of ${grouped(total)}`}${next ? `; for more, add ${next}` : ''}`, 'dim');
+  return styled(
+    `${range}${total === undefined ? '' : ` of ${grouped(total)}`}${next ? `; for more, add ${next}` : ''}`,
+    'dim',
+  );
 }

@@ -30,7 +30,10 @@ function partsOf(document: Document, { mark, wait }: NonNullable<InterfaceSource
   return { mark: new RegExp(pattern, 'i'), wait, waitMilliseconds: millisecondsOf(wait) };
 }
 
-export function constantsOf(document: Document, settings: Readonly<Record<string, string>>): Map<string, Expression<never>> {
+export function constantsOf(
+  document: Document,
+  settings: Readonly<Record<string, string>>,
+): Map<string, Expression<never>> {
   const resolve = (path: readonly string[], at: number): never => {
     throw new ExpressionError(`a setting is a constant; for text, write "'${path.join('.')}'"`, at);
   };

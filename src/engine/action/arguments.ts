@@ -42,7 +42,9 @@ export function pairsOf(texts: readonly string[]): Map<string, string[]> {
 /** A value as it would be written, or null if there is none. */
 export function argumentText({ parameter, values, type }: Settled): string | null {
   const texts = values.map((value) => valueText(value, type));
-  return parameter.list && texts.length > 0 ? texts.map((text) => text.replaceAll(',', '\\,')).join(',') : (texts[0] ?? null);
+  return parameter.list && texts.length > 0
+    ? texts.map((text) => text.replaceAll(',', '\\,')).join(',')
+    : (texts[0] ?? null);
 }
 
 /** For the audit trail. */
@@ -64,7 +66,8 @@ export async function describeParameter(parameter: Parameter, earlier: Arguments
     const found = readValue({ type }, text);
     return 'value' in found ? valueText(found.value, type) : text;
   };
-  const rows = choices && ('sql' in choices ? await asking.query(choices.sql, earlier) : choices.values.map((value) => [value]));
+  const rows =
+    choices && ('sql' in choices ? await asking.query(choices.sql, earlier) : choices.values.map((value) => [value]));
   const days = typeof usual === 'string' && type.kind === 'date' ? RELATIVE_DAYS.get(usual) : undefined;
   const first = typeof usual === 'object' ? (await asking.query(usual, earlier))?.[0]?.[0] : usual;
   return {
@@ -98,8 +101,12 @@ function valuesOf(settled: Settled, given: readonly string[] | undefined, faults
     const shown = sensitive ? MASK : `\`${text}\``;
     const found = readValue(parameter, text);
     if ('expected' in found) faults.push(`${name}: expected ${found.expected}, and found ${shown}`);
-    else if (!choices || choices.some(({ value }) => value === valueText(found.value, type)) || !given) return found.value;
-    else faults.push(`${name}: ${shown} is not a choice${suggestion(text, sensitive ? [] : choices.map(({ value }) => value))}`);
+    else if (!choices || choices.some(({ value }) => value === valueText(found.value, type)) || !given)
+      return found.value;
+    else
+      faults.push(
+        `${name}: ${shown} is not a choice${suggestion(text, sensitive ? [] : choices.map(({ value }) => value))}`,
+      );
     return [];
   });
 }

@@ -60,32 +60,55 @@ function requireAsRead(sheet: Sheet, { change, version }: Edit, key: string, row
 }
 
 /** What the audit trail keeps: the values that went, and those that came. */
-function summaryOf(sheet: Sheet, { change }: Edit, before: VersionedRow | undefined, settled: readonly Settled[]): string {
-  const shown = (name: string, value: unknown): string => (sheet.sensitive.includes(name) ? MASK : JSON.stringify(value));
+function summaryOf(
+  sheet: Sheet,
+  { change }: Edit,
+  before: VersionedRow | undefined,
+  settled: readonly Settled[],
+): string {
+  const shown = (name: string, value: unknown): string =>
+    sheet.sensitive.includes(name) ? MASK : JSON.stringify(value);
   const given = settled.map((each) => [each.parameter.name, argumentText(each)] as const);
   const parts = (change === 'remove' ? Object.entries(before!.values) : given)
     .filter(([name]) => !sheet.key.includes(name))
-    .map(([name, value]) => `${name} ${change === 'edit' ? `${shown(name, before!.values[name])} to ` : ''}${shown(name, value)}`);
+    .map(
+      ([name, value]) =>
+        `${name} ${change === 'edit' ? `${shown(name, before!.values[name])} to ` : ''}${shown(name, value)}`,
+    );
   const verb = { add: 'added', edit: 'changed', remove: 'removed' }[change];
   return parts.length > 0 ? `${verb}: ${parts.join(', ')}` : verb;
 }
 
 /** Gives the row as it then stands, where its key is known. */
-export async function editSheet(engine: Engine, sheet: Sheet, edit: Edit): Promise<[Outcome, VersionedRow | undefined]> {
+export async function editSheet(
+  engine: Engine,
+  sheet: Sheet,
+  edit: Edit,
+): Promise<[Outcome, VersionedRow | undefined]> {
   requireAllowed(sheet, edit);
   const parameters = parametersOf(sheet, edit);
   const filled = new Map([...edit.pairs].map(([name, texts]) => [name, texts.filter((text) => text !== '')]));
   const settled = await settleArguments(parameters, filled, { today: '', query: async () => undefined });
   const document = new Document('edit', JSON.stringify({ steps: [stepOf(sheet, edit, parameters)] }, null, 1));
   const declared = compileAction(document, 'An edit', parameters);
-  const bound = await engine.transact((transaction) => bindAction(transaction, declared, new Map([[sheet.name, sheet.table]])));
+  const bound = await engine.transact((transaction) =>
+    bindAction(transaction, declared, new Map([[sheet.name, sheet.table]])),
+  );
 
-  const keyed = sheet.key.flatMap((name) => settled.filter(({ parameter, values }) => parameter.name === name && values.length > 0));
+  const keyed = sheet.key.flatMap((name) =>
+    settled.filter(({ parameter, values }) => parameter.name === name && values.length > 0),
+  );
   const key = argumentsText(keyed).join(' ');
   const call = { ...bound, settled, subject: `${sheet.name} ${key}`.trim() };
   return transactCall(engine, call, async (transaction) => {
     const find = async (): Promise<VersionedRow | undefined> =>
-      keyed.length < sheet.key.length ? undefined : holdRow(transaction, sheet, keyed.map((each) => argumentText(each)!));
+      keyed.length < sheet.key.length
+        ? undefined
+        : holdRow(
+            transaction,
+            sheet,
+            keyed.map((each) => argumentText(each)!),
+          );
     const before = await find();
     requireAsRead(sheet, edit, key, before);
     return [await runCall(transaction, engine, call, () => summaryOf(sheet, edit, before, settled)), await find()];

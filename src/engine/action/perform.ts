@@ -25,7 +25,11 @@ export interface Call {
   readonly subject: string;
 }
 
-export async function bindAction(transaction: Transaction, declared: Action, described?: Tables): Promise<Pick<Call, 'action' | 'tables'>> {
+export async function bindAction(
+  transaction: Transaction,
+  declared: Action,
+  described?: Tables,
+): Promise<Pick<Call, 'action' | 'tables'>> {
   const tables = await describeAll(transaction, declared.procedure.tables, described);
   for (const { into } of declared.procedure.kind.steps) {
     const table = tables.get(into);

@@ -1,6 +1,6 @@
 // An editable table, as the workspace declares it and the store has it, and the reading of its rows.
 import type { Editable } from '../../contract/editable.ts';
-import { type SensitiveColumns, tableKey } from '../../contract/interface/sensitive.ts';
+import { tableKey } from '../../contract/interface/sensitive.ts';
 import { Failure } from '../../finding/failure.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { isLineage } from '../../load/columns.ts';
@@ -9,6 +9,7 @@ import { MASK } from '../../load/formula.ts';
 import type { ColumnDescription, TableDescription } from '../../store/description.ts';
 import { parseTableName, quoteName, quoteTable } from '../../store/names.ts';
 import type { Parameters, Row, Transaction } from '../../store/store.ts';
+import type { SensitiveColumns } from '../report/exposure.ts';
 
 export interface Sheet {
   readonly name: string;
@@ -79,7 +80,11 @@ const isText = ({ columns }: Sheet, name: string): boolean =>
   columns.some((column) => column.name === name && column.type?.kind === 'text');
 
 /** The row with this key, which nobody else can then change until the transaction ends. */
-export async function holdRow(transaction: Transaction, sheet: Sheet, key: readonly string[]): Promise<VersionedRow | undefined> {
+export async function holdRow(
+  transaction: Transaction,
+  sheet: Sheet,
+  key: readonly string[],
+): Promise<VersionedRow | undefined> {
   const same = sheet.key.map((name, at) => {
     const { type } = sheet.columns.find((column) => column.name === name)!;
     const value = `cast($${at + 1} as ${type ? transaction.dialect.typeName(type) : 'text'})`;

@@ -1,7 +1,9 @@
 // Which columns of a query depend on a sensitive one, however views have renamed or combined it.
-import type { SensitiveColumns } from '../../contract/interface/sensitive.ts';
+import type { sensitiveColumns } from '../../contract/interface/sensitive.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Query } from './query.ts';
+
+export type SensitiveColumns = ReturnType<typeof sensitiveColumns>;
 
 interface Definition {
   readonly name: string;
@@ -26,7 +28,9 @@ const DEFINITIONS = {
 };
 
 function mentions(text: string, name: string): boolean {
-  const word = name.replaceAll('"', '""').replace(/[^\p{L}\p{N}_]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
+  const word = name
+    .replaceAll('"', '""')
+    .replace(/[^\p{L}\p{N}_]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
   return new RegExp(`(?<![\\p{L}\\p{N}_])${word}(?![\\p{L}\\p{N}_])`, 'iu').test(text);
 }
 
@@ -46,7 +50,9 @@ function planWords(node: unknown, parent?: unknown): string[] {
   if (Array.isArray(node)) return node.flatMap((child) => planWords(child, parent));
   const { Output: output = [], ...keys } = node as Record<string, unknown> & { Output?: string[] };
   const listsAll =
-    'Relation Name' in keys && NAMING.includes(String(parent)) && /Outer|Inner/.test(String(keys['Parent Relationship']));
+    'Relation Name' in keys &&
+    NAMING.includes(String(parent)) &&
+    /Outer|Inner/.test(String(keys['Parent Relationship']));
   return [
     ...output.filter((value) => !(listsAll && /^[\w."]+$/.test(value))),
     ...planWords(Object.values(keys), keys['Node Type']),

@@ -1,5 +1,4 @@
 // One table or chart of a report, made ready to read.
-import type { SensitiveColumns } from '../../contract/interface/sensitive.ts';
 import { labelOf } from '../../contract/parameter.ts';
 import type { Part, Report } from '../../contract/report.ts';
 import { suggestion } from '../../finding/nearest.ts';
@@ -7,7 +6,7 @@ import type { Arguments } from '../../load/bound-sql.ts';
 import { MASK } from '../../load/formula.ts';
 import { SqlFailure } from '../../store/failures.ts';
 import type { Store } from '../../store/store.ts';
-import { exposedColumns } from './exposure.ts';
+import { exposedColumns, type SensitiveColumns } from './exposure.ts';
 import { type ColumnKind, kindsOf, openQuery, type Query } from './query.ts';
 
 export interface ReportColumn {
@@ -28,7 +27,12 @@ export interface OpenPart {
 }
 
 /** A name that the query lacks is a mistake: a misspelt `sensitive` column would otherwise be shown. */
-function checkNames({ document, parts }: Report, part: Part, columns: readonly string[], kinds: readonly ColumnKind[]): void {
+function checkNames(
+  { document, parts }: Report,
+  part: Part,
+  columns: readonly string[],
+  kinds: readonly ColumnKind[],
+): void {
   const path = ['parts', parts.indexOf(part)];
   const check = (at: readonly PropertyKey[], name: string, key?: 'key'): void => {
     if (!columns.includes(name))
@@ -53,7 +57,8 @@ export async function openPart(
   hidden: SensitiveColumns | undefined,
 ): Promise<OpenPart> {
   const query = await openQuery(store, part.sql, given).catch((error: unknown) => {
-    if (error instanceof SqlFailure) report.document.report(['parts', report.parts.indexOf(part), 'sql'], error.message);
+    if (error instanceof SqlFailure)
+      report.document.report(['parts', report.parts.indexOf(part), 'sql'], error.message);
     report.document.finish();
     throw error;
   });
@@ -64,7 +69,9 @@ export async function openPart(
   );
   checkNames(report, part, query.columns, kinds);
   const columns = query.columns.map((name, at) => {
-    const { label = labelOf(name), sensitive = exposed?.[at] } = Object.hasOwn(part.columns, name) ? part.columns[name]! : {};
+    const { label = labelOf(name), sensitive = exposed?.[at] } = Object.hasOwn(part.columns, name)
+      ? part.columns[name]!
+      : {};
     const masked = hidden !== undefined && sensitive === true;
     return { name, label, type: masked ? 'text' : kinds[at]!, masked };
   });
