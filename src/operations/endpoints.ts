@@ -14,8 +14,8 @@ export async function underKey<T>(key: string, open: () => Promise<T>): Promise<
   }
 }
 
-/** Whoever opens it closes its transport. */
-export async function openEndpoint(workspace: Workspace, name: string): Promise<Endpoint> {
+/** Whoever opens it closes its transport. `folder` is relative to the endpoint's own. */
+export async function openEndpoint(workspace: Workspace, name: string, folder?: string): Promise<Endpoint> {
   const { endpoints } = workspace.settings();
   if (!Object.hasOwn(endpoints, name)) {
     const where = workspace.env === undefined ? 'waybill.yaml' : `the environment ${workspace.env}`;
@@ -25,6 +25,6 @@ export async function openEndpoint(workspace: Workspace, name: string): Promise<
   const settings = endpoints[name]!;
   const { publish, marker, temporary, keeps_temporary_files } = settings;
   const { openTransport } = await import('../transport/open.ts');
-  const transport = await underKey(`endpoints.${name}`, () => openTransport(settings, workspace));
+  const transport = await underKey(`endpoints.${name}`, () => openTransport(settings, workspace, folder));
   return { name, settings: { publish, marker, temporary, keeps_temporary_files }, transport };
 }

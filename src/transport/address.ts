@@ -1,5 +1,5 @@
 // Reads an endpoint's `url`. No error here quotes it, since a malformed one may hold a password anywhere.
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../finding/failure.ts';
 
@@ -67,6 +67,13 @@ export function addressOf(url: string, workspace: string): Address {
   if (text === '') throw malformed(`is empty: ${SHAPE}`);
   if (/^[\w+.-]{2,}:|:\/\/|:.*@|@.*:/s.test(text)) throw malformed(`cannot be read: ${SHAPE}`);
   return { scheme: 'file', path: resolve(workspace, text) };
+}
+
+export function addressUnder(address: Address, folder: string): Address {
+  const { scheme, path } = address;
+  if (scheme === 'file') return { scheme, path: resolve(path, folder) };
+  if (scheme === 's3') return { ...address, path: posix.resolve('/', path, folder).slice(1) };
+  return { ...address, path: `${path || (scheme === 'sftp' ? '~' : '.')}/${folder}` };
 }
 
 /** Fit to be shown. */

@@ -1,4 +1,5 @@
 import type { EndpointSettings } from '../contract/endpoint.ts';
+import { addressUnder } from './address.ts';
 import { folderBackend } from './folder/session.ts';
 import { guarded } from './guarded.ts';
 import type { Backend } from './session.ts';
@@ -14,7 +15,8 @@ async function backendOf(site: Site): Promise<Backend> {
 }
 
 /** Touches nothing outside until it is used. */
-export async function openTransport(settings: EndpointSettings, surroundings: Surroundings): Promise<Transport> {
+export async function openTransport(settings: EndpointSettings, surroundings: Surroundings, folder?: string): Promise<Transport> {
   const site = siteOf(settings, surroundings);
-  return guarded(await backendOf(site), site, settings.max_files);
+  const address = folder === undefined ? site.address : addressUnder(site.address, folder);
+  return guarded(await backendOf({ ...site, address }), site, settings.max_files);
 }
