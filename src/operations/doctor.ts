@@ -53,7 +53,9 @@ function checkArchive(workspace: Workspace): Promise<Check> {
 
 /** What a broken contract asks of its endpoints is not known, so the rest of the report may leave that out. */
 async function brokenInterfaces({ contracts }: Workspace): Promise<Check[]> {
-  const all = contracts.interfaceNames().map((name) => checked('interface', name, async () => void contracts.interface(name)));
+  const all = contracts
+    .interfaceNames()
+    .map((name) => checked('interface', name, async () => void contracts.interface(name)));
   return (await Promise.all(all)).filter(({ problems }) => problems.length > 0);
 }
 

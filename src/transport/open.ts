@@ -15,7 +15,11 @@ async function backendOf(site: Site): Promise<Backend> {
 }
 
 /** Touches nothing outside until it is used. */
-export async function openTransport(settings: EndpointSettings, surroundings: Surroundings, folder?: string): Promise<Transport> {
+export async function openTransport(
+  settings: EndpointSettings,
+  surroundings: Surroundings,
+  folder?: string,
+): Promise<Transport> {
   const site = siteOf(settings, surroundings);
   const address = folder === undefined ? site.address : addressUnder(site.address, folder);
   return guarded(await backendOf({ ...site, address }), site, settings.max_files);

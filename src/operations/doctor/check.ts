@@ -21,7 +21,11 @@ export interface Trial {
 }
 
 /** Never fails: a failure is the check's result. */
-export async function checked(kind: Check['kind'], name: string, work: (trial: Trial) => Promise<void>): Promise<Check> {
+export async function checked(
+  kind: Check['kind'],
+  name: string,
+  work: (trial: Trial) => Promise<void>,
+): Promise<Check> {
   const passed = new Set<string>();
   const problems: Check['problems'][number][] = [];
   let place: string | null = null;
