@@ -32,7 +32,10 @@ const IDLE_SHARE = 5;
 export function nextBeat(last: Beat | undefined, effort: Effort, { local, remote }: Rhythm, now: number): Beat {
   if (effort.failed) {
     const failures = (last?.failures ?? 0) + 1;
-    return { failures, due: now + Math.min(Math.max(local * 2 ** failures, effort.took), LONGEST_REST) };
+    return {
+      failures,
+      due: now + Math.max(local, Math.min(Math.max(local * 2 ** failures, effort.took), LONGEST_REST)),
+    };
   }
   if (effort.acted) return { failures: 0, due: now + local };
   const usual = effort.remote ? remote : effort.seeks ? local : FOLLOWER_POLLS * local;

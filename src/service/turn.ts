@@ -77,7 +77,9 @@ export async function interfaceTurn(
     if (signal.aborted || !isDue(beat, prompted, Date.now())) continue;
     const effort = await exert(service, job, signal, (engine) => doJob({ ...engine, share }, contract, job));
     prompted ||= effort.acted;
-    next[job.task] = nextBeat(beat, { ...effort, seeks: SEEKERS.includes(job.task) }, rhythmOf(service), Date.now());
+    const every = job.task === 'collect' ? contract.receive?.everyMilliseconds : undefined;
+    const rhythm = every === undefined ? rhythmOf(service) : { local: every, remote: every };
+    next[job.task] = nextBeat(beat, { ...effort, seeks: SEEKERS.includes(job.task) }, rhythm, Date.now());
   }
   return next;
 }

@@ -45,7 +45,7 @@ export const receiveSchema = z
       .optional()
       .describe("The names to collect, with `*` and `?`. By default, those that fit a kind's `match` or its layout."),
     ignore: oneOrMore(pattern).optional().describe('Names that are neither collected nor reported.'),
-    every: duration.optional().describe('How often `serve` looks. By default, on each pass.'),
+    every: duration.optional().describe('How often `serve` looks. By default, as `poll` in waybill.yaml says.'),
     settle: duration
       .optional()
       .describe("How long a file's size and time must stay the same. By default 1 second, and none with `marker`."),
@@ -69,7 +69,7 @@ export type Disposal = z.output<typeof disposal>;
 type ReceiveSource = z.output<typeof receiveSchema>;
 
 export interface Receive extends Omit<ReceiveSource, 'every' | 'settle'> {
-  readonly everyMilliseconds: number;
+  readonly everyMilliseconds?: number;
   readonly settleMilliseconds: number;
   readonly waitMilliseconds: number;
 }
@@ -87,7 +87,7 @@ export function compileReceive(document: Document, { every, settle, ...source }:
   }
   return {
     ...source,
-    everyMilliseconds: millisecondsOf(every ?? '0 seconds'),
+    everyMilliseconds: every === undefined ? undefined : millisecondsOf(every),
     settleMilliseconds: millisecondsOf(settle ?? (source.marker ? '0 seconds' : '1 second')),
     waitMilliseconds: millisecondsOf(source.wait),
   };

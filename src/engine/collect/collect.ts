@@ -9,7 +9,6 @@ import { receive } from '../receive.ts';
 import { dispose } from './dispose.ts';
 import { findDue } from './due.ts';
 import { type Inbox, openInbox } from './inbox.ts';
-import { isService, Memory } from './memory.ts';
 import { shareOut } from './share.ts';
 import { reportStrays } from './strays.ts';
 import { take } from './take.ts';
@@ -33,6 +32,5 @@ async function empty(inbox: Inbox): Promise<void> {
 export async function collect(engine: Engine, contract: Interface): Promise<void> {
   if (await partsNeedWork(engine, contract)) await receive(engine, await readyInterface(engine, contract), []);
   if (!contract.receive) return;
-  const inbox = await openInbox(engine, contract);
-  await (isService(inbox) ? Memory.of(inbox).polled(inbox, () => empty(inbox)) : empty(inbox));
+  await empty(await openInbox(engine, contract));
 }

@@ -15,7 +15,6 @@ export class Memory {
   static readonly #all = new WeakMap<Transport, Memory>();
   #sightings = new Map<string, { readonly entry: Entry; readonly since: number }>();
   readonly #turns = new Map<string, Turn>();
-  readonly #polls = new Map<string, { readonly at: number; readonly done: Promise<void> }>();
 
   /** Interfaces that share an endpoint share this, so one's wait for the files to settle serves the others. */
   static of({ transport }: Inbox): Memory {
@@ -35,16 +34,6 @@ export class Memory {
   /** Since when a file of the last listing has been as it is. */
   stillSince({ name }: Entry): number {
     return this.#sightings.get(name)!.since;
-  }
-
-  /** Does the work no more often than the contract says. Between times a failure stands, so that its alert stays open. */
-  async polled({ contract, receive }: Inbox, work: () => Promise<void>): Promise<void> {
-    const now = performance.now();
-    const last = this.#polls.get(contract.name);
-    if (last && now - last.at < receive.everyMilliseconds) return last.done;
-    const done = work();
-    this.#polls.set(contract.name, { at: now, done });
-    return done;
   }
 
   /** Does the work at ever longer intervals, and between them gives its last result. */
