@@ -1,5 +1,9 @@
-import type { Archive, Content } from '../archive/archive.ts';
+import type { Content } from '../archive/archive.ts';
 import type { Report } from '../codec/report.ts';
+import type { Finding } from '../finding/finding.ts';
+import type { Wrapping } from '../store/ledger/wrapping.ts';
+import type { Engine } from './engine.ts';
+import { plainSize, plainSource } from './plain.ts';
 import type { Source } from '../reading/source.ts';
 import type { FileEntry, Judged, Standing } from '../store/ledger/files.ts';
 import type { Transaction } from '../store/store.ts';
@@ -14,6 +18,10 @@ export interface Incoming {
   content(): Promise<Content>;
   /** Throws if what was read may differ from what was archived. */
   assertUnchanged(): Promise<void>;
+  /** With this, `source` and `size` are of the plain bytes, and `content` is of the wrapped ones. */
+  readonly wrapping?: Wrapping;
+  /** Why it could not be unwrapped. */
+  readonly refusal?: Finding;
   /** Where `source` can be read only after `fetch`, and takes up disk until `drop`. */
   readonly copy?: { fetch(): Promise<void>; drop(): Promise<void> };
   /** Runs in the transaction that enters it in the ledger, and undoes that by throwing. */
@@ -25,18 +33,17 @@ export interface Incoming {
   readonly entry?: FileEntry;
 }
 
-export const archived = (archive: Archive, name: string, hash: string): Source => ({
-  name,
-  open: () => archive.read(hash),
-});
+/** Wrapping the same file twice gives other bytes, so it is by these that a file is known again. */
+export const plainHash = async (file: Incoming): Promise<string> => (file.wrapping?.plain ?? (await file.content())).hash;
 
-export function fromLedger(archive: Archive, entry: FileEntry): Incoming {
+export function fromLedger(engine: Engine, entry: FileEntry): Incoming {
   const { id, size, content: hash, part_of, part, parts } = entry;
   return {
     id,
     batchId: entry.batch_id,
-    source: archived(archive, entry.name, hash),
-    size,
+    source: plainSource(engine, entry),
+    size: plainSize(entry),
+    wrapping: entry.wrapping,
     content: async () => ({ hash, size }),
     assertUnchanged: async () => {},
     part: { part_of, part, parts },

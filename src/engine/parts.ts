@@ -32,7 +32,7 @@ async function hold(
   why: string,
 ): Promise<void> {
   for (const entry of entries) {
-    const file = fromLedger(engine.archive, entry);
+    const file = fromLedger(engine, entry);
     const docket = docketOf(engine, bound, [file]);
     const ruling = plainRuling(
       [file],
@@ -93,7 +93,7 @@ export async function wholeGroups(engine: Engine, bound: Pick<Bound, 'contract'>
     groups.set(key, [...(groups.get(key) ?? []), entry]);
   }
   const whole = [...groups.values()].filter((group) => group.length === group[0]!.parts);
-  return whole.map((group) => group.map((entry) => fromLedger(engine.archive, entry)));
+  return whole.map((group) => group.map((entry) => fromLedger(engine, entry)));
 }
 
 /** Whether some parts are overdue, or a stop came between the last part's arrival and the loading of them all. */

@@ -78,10 +78,13 @@ async function arrange(
 /** Judges each file in a transaction of its own, so that one's failure leaves the others loaded. Gives their ids. */
 export async function receive(engine: Engine, bound: Bound, arriving: readonly Arriving[]): Promise<number[]> {
   const { contract } = bound;
-  const batchId = await engine.transact((transaction) => reserveFileIds(transaction, arriving.length));
+  const kindOf = ({ source, refusal }: Arriving) => (refusal ? undefined : kindFor(contract, source.name));
+  const fresh = arriving.filter(({ entry }) => !entry).length;
+  const batchId = await engine.transact((transaction) => reserveFileIds(transaction, fresh));
   const files = arriving.map((file, at): Incoming => {
     const { name } = file.source;
-    return { ...file, id: batchId + at, batchId, part: kindFor(contract, name) && partOf(contract.parts, name) };
+    const part = kindOf(file) && partOf(contract.parts, name);
+    return { ...file, id: file.entry?.id ?? batchId + at, batchId: file.entry?.batch_id ?? batchId, part };
   });
   const groups: Group[] = files.filter(({ part }) => !part).map((file) => [file]);
   if (contract.parts) {
@@ -94,7 +97,7 @@ export async function receive(engine: Engine, bound: Bound, arriving: readonly A
   groups.sort((a, b) => arrival(a) - arrival(b));
 
   for (const kind of [...contract.kinds, undefined]) {
-    const ofKind = groups.filter(([first]) => kindFor(contract, first!.source.name) === kind);
+    const ofKind = groups.filter(([first]) => kindOf(first!) === kind);
     const queue = kind ? await arrange(engine, bound, kind, ofKind) : ofKind;
     await inTurn(engine, queue, (group) => judge(engine, bound, group));
   }

@@ -1,22 +1,12 @@
 // A file that the caller named, on its way into the archive and the engine at once.
-import { createWriteStream } from 'node:fs';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Digest } from '../archive/archive.ts';
 import { digest, stampOf } from '../archive/digest.ts';
 import type { Arriving } from '../engine/receive.ts';
 import { Failure } from '../finding/failure.ts';
 import { archiveOf } from './archive.ts';
 import type { Context } from './context.ts';
-import { type InputFile, inputFile } from './input-file.ts';
-
-/** A pipe can be read only once, and a file is read at least twice. */
-async function onDisk(context: Context, input: InputFile): Promise<InputFile> {
-  if ('path' in input.source) return input;
-  const path = join(context.scratch.folder(), input.source.name);
-  await pipeline(input.source.open(), createWriteStream(path));
-  return inputFile(path, context.workspace.directory);
-}
+import type { InputFile } from './input-file.ts';
+import { onDisk } from './wrapped-input.ts';
 
 /** With `keep` false the files are only hashed, for a dry run. */
 export async function arrivingFiles(

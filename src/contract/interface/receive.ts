@@ -1,24 +1,9 @@
 // An interface's `receive` key: where its files are collected, when one is whole, and what becomes of it.
 import * as z from 'zod';
+import { companionName, nameTemplate, plainName } from '../companion.ts';
 import type { Document } from '../document.ts';
 import { duration, millisecondsOf } from '../duration.ts';
 import { oneOrMore } from '../scalars.ts';
-
-const pattern = z.string().regex(/^[^/\\]+$/, 'expected a name with no folder in it');
-
-const template = (...fields: string[]) =>
-  pattern
-    .regex(
-      new RegExp(`^([^{}]|\\{(${fields.join('|')})\\})*$`),
-      `the braces may hold only ${fields.map((field) => `{${field}}`).join(', ')}`,
-    )
-    .regex(/\{(name|stem|id)\}/, 'expected {name} or {stem} in it, so that each file has a name of its own');
-
-/** The name of a file that comes beside another. */
-export const companionName = template('name', 'stem', 'extension').refine(
-  (text) => text !== '{name}' && text !== '{stem}.{extension}',
-  "that is the file's own name",
-);
 
 const disposal = z.union([
   z.enum(['leave', 'delete']),
@@ -28,7 +13,7 @@ const disposal = z.union([
       .regex(/^[^/\\]/, "expected a folder that is relative to the endpoint's")
       .optional()
       .describe("The folder to move it to, relative to the endpoint's. It is made if need be."),
-    rename: template('name', 'stem', 'extension', 'id')
+    rename: nameTemplate('name', 'stem', 'extension', 'id')
       .optional()
       .describe('Its new name, from {name}, {stem}, {extension} and {id}, its number in the ledger.'),
     replace: z
@@ -41,10 +26,10 @@ const disposal = z.union([
 export const receiveSchema = z
   .strictObject({
     from: z.string().min(1).describe('The endpoint to collect from.'),
-    match: oneOrMore(pattern)
+    match: oneOrMore(plainName)
       .optional()
       .describe("The names to collect, with `*` and `?`. By default, those that fit a kind's `match` or its layout."),
-    ignore: oneOrMore(pattern).optional().describe('Names that are neither collected nor reported.'),
+    ignore: oneOrMore(plainName).optional().describe('Names that are neither collected nor reported.'),
     every: duration.optional().describe('How often `serve` looks. By default, as `poll` in waybill.yaml says.'),
     settle: duration
       .optional()

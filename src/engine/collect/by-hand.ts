@@ -2,13 +2,14 @@
 import { realpath } from 'node:fs/promises';
 import type { Interface } from '../../contract/interface/model.ts';
 import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
-import { saveSource } from '../../store/ledger/sources.ts';
+import { saveSource, takenAs } from '../../store/ledger/sources.ts';
 import type { Entry } from '../../transport/transport.ts';
 import type { Engine } from '../engine.ts';
 import type { Arriving } from '../receive.ts';
 import { localStamp } from './bytes.ts';
 import { type Inbox, openInbox, stampsOf } from './inbox.ts';
-import { companionsOf, nameFrom } from './names.ts';
+import { nameFrom } from '../../contract/companion.ts';
+import { companionsOf } from './names.ts';
 
 async function entryAt({ transport }: Inbox, { source }: Arriving): Promise<Entry | null> {
   if (!('path' in source) || !transport.pathOf) return null;
@@ -23,19 +24,14 @@ async function noted(inbox: Inbox, file: Arriving): Promise<Arriving> {
   const beside = companionsOf(inbox.contract).map((template) => inbox.transport.stat(nameFrom(template, name)));
   const companions = stampsOf((await Promise.all(beside)).flatMap((companion) => companion ?? []));
   const seen = { name, size, modified, companions, stamp: await localStamp(inbox, name) };
+  let version: number | undefined;
   return {
     ...file,
-    onEntry: async (transaction, { id, content }) =>
-      saveSource(transaction, inbox.folder, {
-        ...seen,
-        version: await nextSerial(transaction),
-        state: 'taken',
-        seen_at: storedTime(inbox.engine.now()),
-        content,
-        file_id: id,
-        member: '',
-        members: 1,
-      }),
+    async onEntry(transaction, entered) {
+      version ??= await nextSerial(transaction);
+      const row = { ...seen, ...takenAs(entered), version, seen_at: storedTime(inbox.engine.now()) };
+      await saveSource(transaction, inbox.folder, row);
+    },
   };
 }
 

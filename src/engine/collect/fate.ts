@@ -2,7 +2,7 @@
 import type { FileStatus } from '../../store/ledger/files.ts';
 import type { KnownSource } from '../../store/ledger/sources.ts';
 import type { Inbox } from './inbox.ts';
-import { nameFrom } from './names.ts';
+import { nameFrom } from '../../contract/companion.ts';
 
 export interface Destination {
   readonly folder?: string;

@@ -1,26 +1,19 @@
 // Which of a folder's names are an interface's to collect.
-import { parse } from 'node:path';
 import { fileNamePattern } from '../../codec/file-name.ts';
 import { globs } from '../../contract/glob.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { outcomes } from '../../contract/interface/receive.ts';
+import { innerName } from '../../wrapping/names.ts';
 import type { Endpoint } from '../../transport/transport.ts';
 
 const UNFINISHED = ['.*', '~$*', '*~', '*.tmp', '*.temp', '*.part', '*.partial', '*.filepart', '*.crdownload'];
 const BY_PRODUCTS = ['*.done', '*.ok', '*.ack', '*.sig', '*.sha256', 'Thumbs.db', 'desktop.ini'];
 
-/** Fills a template such as `{stem}.done` from a file's name. */
-export function nameFrom(template: string, name: string, id?: number | null): string {
-  const { name: stem, ext } = parse(name);
-  const values: Record<string, string> = { name, stem, extension: ext.slice(1), id: String(id) };
-  return template.replace(/\{(\w+)\}/g, (_, key: string) => values[key]!);
-}
-
 const patternOf = (template: string): string => template.replace(/\{[^{}]*\}/g, '*');
 
 /** The files that must be beside one before it is collected. */
-export function companionsOf({ receive }: Interface): string[] {
-  return receive?.marker ? [receive.marker] : [];
+export function companionsOf({ receive, unwrap }: Interface): string[] {
+  return [receive?.marker, unwrap?.signature, unwrap?.checksum].flatMap((template) => template ?? []);
 }
 
 function byProductsOf(contract: Interface, { settings }: Endpoint): string[] {
@@ -36,13 +29,13 @@ function passedOver(contract: Interface, endpoint: Endpoint): RegExp {
   return globs([...ignore, ...byProductsOf(contract, endpoint).filter((pattern) => !isSpelt(pattern))]);
 }
 
-function wantedBy({ receive, kinds }: Interface): (name: string) => boolean {
-  const patterns = receive!.match
-    ? [globs(receive!.match)]
-    : kinds.map(({ match, layout }) =>
-        match === undefined && layout.fileName ? fileNamePattern(layout.fileName) : globs([match ?? '*']),
-      );
-  return (name) => patterns.some((pattern) => pattern.test(name));
+function wantedBy({ receive, kinds, unwrap }: Interface): (name: string) => boolean {
+  const stated = receive!.match && globs(receive!.match);
+  if (stated) return (name) => stated.test(name);
+  const patterns = kinds.map(({ match, layout }) =>
+    match === undefined && layout.fileName ? fileNamePattern(layout.fileName) : globs([match ?? '*']),
+  );
+  return (name) => patterns.some((pattern) => pattern.test(innerName(name, unwrap)));
 }
 
 export function claimedBy(contract: Interface, endpoint: Endpoint): (name: string) => boolean {

@@ -4,7 +4,8 @@ import type { Entry } from '../../transport/transport.ts';
 import { hasFile, isTaken } from './fate.ts';
 import { type Inbox, isSame, sinceSeen, stampsOf } from './inbox.ts';
 import type { View } from './look.ts';
-import { companionsOf, nameFrom } from './names.ts';
+import { nameFrom } from '../../contract/companion.ts';
+import { companionsOf } from './names.ts';
 
 export interface Delivered {
   readonly entry: Entry;

@@ -1,13 +1,17 @@
 // Loads the files that are due, as one batch. Each source is recorded in the transaction that enters its file.
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Report } from '../../codec/report.ts';
 import { kindFor } from '../../contract/interface/compile.ts';
 import type { FileStatus } from '../../store/ledger/files.ts';
 import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
-import { type SourceRow, saveSource, versionOf } from '../../store/ledger/sources.ts';
+import { type SourceRow, saveSource, takenAs, versionOf } from '../../store/ledger/sources.ts';
 import type { Transaction } from '../../store/store.ts';
 import { readyInterface } from '../ready.ts';
 import { type Arriving, receive } from '../receive.ts';
+import { needsUnwrapping, sidecarNames } from '../../wrapping/names.ts';
+import { readSidecars } from '../../wrapping/sidecars.ts';
+import { unwrapArriving } from '../unwrap.ts';
 import { Copy } from './copy.ts';
 import { isCutShort, waitsForEnd } from './cut-short.ts';
 import type { Due } from './due.ts';
@@ -41,48 +45,103 @@ async function isIncomplete(inbox: Inbox, copy: Copy, status: FileStatus, judged
   return isCutShort(layout, judged ?? reading!.report, copy.source.path);
 }
 
-/** Throws, at the end, the first fault that kept a file out. A fault of the whole endpoint stops it at once. */
-export async function take(inbox: Inbox, due: readonly Due[]): Promise<void> {
-  const { engine, contract, transport } = inbox;
-  const bound = await readyInterface(engine, contract);
-  const faults: unknown[] = [];
-  let [scratch, count] = ['', 0];
-  const spare = (): string => {
-    scratch ||= engine.scratch();
-    return join(scratch, String(count++));
-  };
+/** Files that have been unwrapped wait in scratch for the rest of their batch, which therefore ends at this many bytes. */
+const UNWRAPPED_AT_ONCE = 2 ** 31;
 
-  async function passOver({ entry }: Due, record: ReturnType<typeof recorder>, error: unknown): Promise<void> {
-    if (error instanceof TakenByAnother || engine.signal.aborted) return;
-    if (error instanceof CutShort) {
-      inbox.leave(entry.name, 'it waits for the rest of it');
-      return inbox.write((transaction) => record(transaction, { state: 'cut-short' }));
-    }
-    const now = await transport.stat(entry.name).catch(() => Promise.reject(error));
-    if (isSame(now, entry)) faults.push(error);
-    else if (now) inbox.leave(entry.name, 'it may still be being written');
+class Taking {
+  /** What kept files out. */
+  readonly faults: unknown[] = [];
+  readonly #inbox: Inbox;
+  #scratch?: string;
+  #paths = 0;
+
+  constructor(inbox: Inbox) {
+    this.#inbox = inbox;
   }
 
-  const copies = due.map((file) => new Copy(inbox, file, spare));
-  const arriving = due.map((file, at): Arriving => {
-    const [copy, record] = [copies[at]!, recorder(inbox, file)];
+  /** The files that a source gives: itself, or those that it is wrapped around. */
+  async arrivals(due: Due): Promise<Arriving[]> {
+    const { engine, contract, transport } = this.#inbox;
+    const copy = new Copy(this.#inbox, due, () => this.#spare());
+    const file = this.#arriving(due, copy);
+    const { name } = due.entry;
+    if (!needsUnwrapping(name, contract.unwrap)) return [file];
+    try {
+      await copy.fetch();
+      const sidecars = await readSidecars(sidecarNames(name, contract.unwrap), (sidecar) =>
+        due.companions.some((companion) => companion.name === sidecar) ? transport.read(sidecar) : undefined,
+      );
+      const [files] = await Promise.all([unwrapArriving(engine, contract, file, sidecars, this.#spare()), copy.content()]);
+      return files.filter(({ wrapping }) => !due.done.includes(wrapping!.member));
+    } catch (error) {
+      await file.onFailure!(error);
+      return [];
+    } finally {
+      await copy.drop();
+    }
+  }
+
+  async clear(): Promise<void> {
+    if (this.#scratch) await rm(this.#scratch, { recursive: true, force: true });
+    this.#scratch = undefined;
+  }
+
+  #spare(): string {
+    this.#scratch ??= this.#inbox.engine.scratch();
+    return join(this.#scratch, String(this.#paths++));
+  }
+
+  #arriving(due: Due, copy: Copy): Arriving {
+    const inbox = this.#inbox;
+    const record = recorder(inbox, due);
     return {
       source: copy.source,
-      size: file.entry.size,
+      size: due.entry.size,
       content: () => copy.content(),
       assertUnchanged: () => copy.assertUnchanged(),
       copy,
-      async onEntry(transaction, { id, status, content }, report) {
-        if (!file.overdue && (await isIncomplete(inbox, copy, status, report))) throw new CutShort();
-        await record(transaction, { state: 'taken', content, stamp: copy.stamp, file_id: id, member: '', members: 1 });
+      async onEntry(transaction, entry, report) {
+        // A wrapping has an end of its own, so what it holds will never grow.
+        if (!due.overdue && !entry.wrapping && (await isIncomplete(inbox, copy, entry.status, report))) throw new CutShort();
+        await record(transaction, { ...takenAs(entry), stamp: copy.stamp });
       },
-      onFailure: (error) => passOver(file, record, error),
+      onFailure: async (error) => {
+        if (error instanceof TakenByAnother || inbox.engine.signal.aborted) return;
+        if (!(error instanceof CutShort)) return this.#blame(due, error);
+        inbox.leave(due.entry.name, 'it waits for the rest of it');
+        await inbox.write((transaction) => record(transaction, { state: 'cut-short' }));
+      },
     };
-  });
-  try {
-    await receive(engine, bound, arriving);
-  } finally {
-    await Promise.all(copies.map((copy) => copy.drop()));
   }
-  if (faults.length > 0) throw faults[0];
+
+  /** A file that has gone or is growing is nobody's fault. If that cannot even be asked, the whole batch stops. */
+  async #blame({ entry }: Due, error: unknown): Promise<void> {
+    const now = await this.#inbox.transport.stat(entry.name).catch(() => Promise.reject(error));
+    if (isSame(now, entry)) this.faults.push(error);
+    else if (now) this.#inbox.leave(entry.name, 'it may still be being written');
+  }
+}
+
+/** Throws, at the end, the first fault that kept a file out. */
+export async function take(inbox: Inbox, due: readonly Due[]): Promise<void> {
+  const { engine, contract } = inbox;
+  const bound = await readyInterface(engine, contract);
+  const taking = new Taking(inbox);
+  let [batch, unwrapped]: [Arriving[], number] = [[], 0];
+  try {
+    for (const file of due) {
+      if (engine.signal.aborted) break;
+      for (const arriving of await taking.arrivals(file)) {
+        batch.push(arriving);
+        unwrapped += arriving.wrapping?.plain?.size ?? 0;
+      }
+      if (unwrapped < UNWRAPPED_AT_ONCE && file !== due.at(-1)) continue;
+      await receive(engine, bound, batch);
+      await taking.clear();
+      [batch, unwrapped] = [[], 0];
+    }
+  } finally {
+    await taking.clear();
+  }
+  if (taking.faults.length > 0) throw taking.faults[0];
 }

@@ -1,6 +1,6 @@
 // What was last seen under each name of the folders that interfaces collect from.
 import type { Transaction } from '../store.ts';
-import type { FileStatus } from './files.ts';
+import type { FileStatus, Judged } from './files.ts';
 import type { LedgerPart } from './part.ts';
 import { appendRecords, tableOf } from './rows.ts';
 
@@ -63,6 +63,11 @@ export interface SourceRow {
 export interface KnownSource extends SourceRow {
   /** Those of its files that the ledger has. */
   readonly files: { readonly member: string; readonly status: FileStatus }[];
+}
+
+/** What a source's row says of an entry that it gave. */
+export function takenAs({ id, content, wrapping }: Judged) {
+  return { state: 'taken', content, file_id: id, member: wrapping?.member ?? '', members: wrapping?.members ?? 1 } as const;
 }
 
 const HERE = 's.interface = $1 and s.endpoint = $2';
