@@ -5,7 +5,18 @@ import { expect, test } from 'vitest';
 const source = join(import.meta.dirname, '..', 'src');
 
 const pure = ['finding', 'expression', 'contract', 'codec'];
-const belowEngine = [...pure, 'workspace', 'reading', 'convert', 'store', 'load', 'archive', 'transport', 'notify'];
+const belowEngine = [
+  ...pure,
+  'workspace',
+  'reading',
+  'wrapping',
+  'convert',
+  'store',
+  'load',
+  'archive',
+  'transport',
+  'notify',
+];
 
 /** What each folder of src/ may import: whole folders, or single files. */
 const allowed = {
@@ -15,6 +26,7 @@ const allowed = {
   codec: ['finding', 'expression', 'contract'],
   workspace: ['finding', 'expression', 'contract'],
   reading: pure,
+  wrapping: ['finding', 'contract', 'reading/zip-entry.ts'],
   store: ['finding', 'expression', 'contract/model.ts', 'codec/batch.ts'],
   convert: [...pure, 'store'],
   load: ['finding', 'expression', 'contract', 'codec/batch.ts', 'store'],

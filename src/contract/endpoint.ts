@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { companionName } from './companion.ts';
 import { duration, millisecondsOf } from './duration.ts';
-import { companionName } from './interface/receive.ts';
 
 const text = (meaning: string) => z.string().optional().describe(meaning);
 

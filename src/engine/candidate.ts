@@ -10,7 +10,7 @@ import { factValue } from '../load/direct.ts';
 import type { Facts } from '../load/work.ts';
 import { lastFile, sameContentUnderOtherName } from '../store/ledger/files.ts';
 import type { Transaction } from '../store/store.ts';
-import type { Incoming } from './incoming.ts';
+import { type Incoming, plainHash } from './incoming.ts';
 
 export interface Candidate {
   readonly file: Incoming;
@@ -36,9 +36,9 @@ export async function openCandidate(
   const { name: stem, ext } = parse(source.name);
   facts.set('file.stem', stem).set('file.extension', ext.slice(1));
   const wanted = everyName(kind).flatMap((name) => (name.of === 'fact' ? name.key : []));
-  if (wanted.includes('file.hash')) facts.set('file.hash', (await file.content()).hash);
+  if (wanted.includes('file.hash')) facts.set('file.hash', await plainHash(file));
   if (wanted.includes('file.known_as')) {
-    const twin = await sameContentUnderOtherName(transaction, interfaceName, (await file.content()).hash, source.name);
+    const twin = await sameContentUnderOtherName(transaction, interfaceName, await plainHash(file), source.name);
     facts.set('file.known_as', twin?.name ?? null);
   }
   if (wanted.some((key) => key.startsWith('last.'))) {

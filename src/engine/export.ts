@@ -9,7 +9,7 @@ import { isInUnit } from '../load/units.ts';
 import type { Reading } from '../reading/reader.ts';
 import type { FileEntry } from '../store/ledger/files.ts';
 import type { Engine } from './engine.ts';
-import { archived } from './incoming.ts';
+import { plainBytes, plainSource } from './plain.ts';
 
 /** From one offset up to another, in the bytes as the reader saw them. */
 type Cut = readonly [from: number, to: number];
@@ -83,15 +83,15 @@ export async function* failedRecords(
       'its failed records are repeats inside other records, and cannot stand in a file alone',
     );
   }
-  for await (const first of engine.archive.read(file.content, { start: 0, end: ZIP.length })) {
+  for await (const first of plainBytes(engine, file, { start: 0, end: ZIP.length })) {
     if (ZIP.equals(first))
       throw new Failure('refused', `${file.name} is a workbook; \`waybill show ${file.id}\` lists its failed rows`);
   }
-  const [sample, whole] = [0, 1].map(() => engine.archive.read(file.content)[Symbol.asyncIterator]());
+  const [sample, whole] = [0, 1].map(() => plainBytes(engine, file)[Symbol.asyncIterator]());
   try {
     const { transcoded, fileEncoding } = (await openFile(layout, inputOf(sample!))).dialect;
     const input = transcoded ? asUtf8(inputOf(whole!), fileEncoding) : inputOf(whole!);
-    const reading = engine.read(layout, archived(engine.archive, file.name, file.content), false);
+    const reading = engine.read(layout, plainSource(engine, file), false);
     const kept = without(input, cuts(reading, kind, failed), layout.framing.format === 'xml');
     yield* transcoded ? encoded(kept, fileEncoding) : kept;
   } finally {

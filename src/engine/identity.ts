@@ -5,6 +5,7 @@ import type { Facts } from '../load/work.ts';
 import { type FileEntry, fileWithIdentity } from '../store/ledger/files.ts';
 import type { Transaction } from '../store/store.ts';
 import { type Candidate, factText } from './candidate.ts';
+import { plainHash } from './incoming.ts';
 
 /** Undefined where the kind has none, or too little of the file has been read to tell. */
 export function identityOf({ identity }: FileKind, facts: Facts): string | undefined {
@@ -33,7 +34,7 @@ export async function findKnown(
     if (transaction.dialect.sharedLocks) await transaction.lock(`identity ${interfaceName} ${identity}`);
     const twin = await fileWithIdentity(transaction, interfaceName, identity, file.id);
     earlier ??= twin;
-    same &&= twin !== undefined && twin.content === (await file.content()).hash;
+    same &&= twin !== undefined && (twin.wrapping?.plain?.hash ?? twin.content) === (await plainHash(file));
   }
   return earlier && { earlier, same };
 }

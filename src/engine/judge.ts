@@ -56,6 +56,7 @@ export async function judge(
   released = false,
 ): Promise<boolean> {
   const docket = docketOf(engine, bound, files);
+  if (files[0]!.refusal) return rule(bound, docket, plainRuling(files, 'rejected', files[0]!.refusal));
   if (!hasKind(docket)) {
     const names = either(bound.contract.kinds.map(({ match }) => match!));
     const finding = fileFinding('unknown-kind', `${bound.contract.name} takes files named ${names}`);

@@ -38,7 +38,7 @@ export async function recall(
     return transaction.bulk([{ table: copy, record, columns: columns.filter(({ name }) => written.includes(name)) }]);
   };
   for (const entry of group) {
-    const { file, facts } = await openCandidate(transaction, entry.interface, kind, fromLedger(engine.archive, entry));
+    const { file, facts } = await openCandidate(transaction, entry.interface, kind, fromLedger(engine, entry));
     const reading = engine.read(kind.layout, file.source, false);
     let bulk: Bulk | undefined;
     for await (const batch of reading) {

@@ -7,6 +7,7 @@ import { fromLedger } from './incoming.ts';
 import { judge } from './judge.ts';
 import { admitPart, holdOverdueParts, wholeGroups } from './parts.ts';
 import { audited, lookUp, requireInbound } from './repair.ts';
+import { unwrapAfresh } from './unwrap.ts';
 
 const REPLAYABLE: readonly FileStatus[] = ['rejected', 'partial', 'held', 'backed-out'];
 
@@ -24,7 +25,8 @@ export async function judgeAgain(
       'part of it is loaded, and its contract no longer lets records fail alone; back it out first',
     );
   }
-  const files = group.map((entry) => fromLedger(engine.archive, entry));
+  if (group[0]!.wrapping?.refused) return unwrapAfresh(engine, bound, group[0]!);
+  const files = group.map((entry) => fromLedger(engine, entry));
   if (!bound.contract.parts || parts === null || parts === group.length) return judge(engine, bound, files, released);
   await holdOverdueParts(engine, bound);
   if (!(await admitPart(engine, bound, files[0]!))) return false;

@@ -92,6 +92,7 @@ async function entryFor(docket: Docket, candidate: Candidate, ruling: Ruling, ac
     interface: docket.interfaceName,
     name: file.source.name,
     content: hash,
+    wrapping: file.wrapping,
     size,
     batch_id: file.batchId,
     received_at: file.entry?.received_at ?? storedTime(engine.now()),

@@ -2,6 +2,10 @@
 export const findingCodes = {
   'empty-file': 'The file holds no records.',
   'binary-file': 'The file is not text of the kind that the layout describes.',
+  wrapping: 'A gzip file, a zip file or an OpenPGP message is damaged, or is not what its name says.',
+  checksum: "A file's checksum is missing, or differs from the one in its sidecar.",
+  signature: 'An OpenPGP signature is missing, is by an unknown key, or does not hold.',
+  encryption: 'A file is not encrypted although it must be, or is encrypted in a way that cannot be opened.',
   'file-name': "The file's name does not fit the layout's template.",
   'wrong-encoding': "Bytes that the layout's encoding does not allow.",
   'too-long': 'A record, a value or a group is past a stated limit.',

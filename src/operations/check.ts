@@ -6,6 +6,7 @@ import { outcomeOfFiles } from './file-result.ts';
 import { inputFile, sizeOf } from './input-file.ts';
 import { operation } from './operation.ts';
 import { openReader } from './reader.ts';
+import { plainInputs } from './wrapped-input.ts';
 
 export const check = operation({
   summary: 'Check files against a layout. It needs no database and changes nothing.',
@@ -16,11 +17,12 @@ export const check = operation({
   }),
 
   async run(input, context) {
-    const files = input.files.map((path) => inputFile(path, context.workspace.directory));
-    const reader = openReader(context, files);
+    const inputs = input.files.map((path) => inputFile(path, context.workspace.directory));
+    const reader = openReader(context, inputs);
     const contract = context.workspace.contracts.resolve(input.contract);
+    const files = await plainInputs(context, inputs, contract.unwrap);
     const layoutOf = ({ name }: Source): Layout | undefined => contract.layoutFor(name);
-    const claimed = files.filter((file) => layoutOf(file.source));
+    const claimed = files.filter((file) => !file.refusal && layoutOf(file.source));
     const total = sizeOf(claimed);
     const reports = await reader.check(
       (source) => layoutOf(source)!,
@@ -30,7 +32,7 @@ export const check = operation({
     const reportOf = new Map(claimed.map((file, index) => [file, reports[index]!]));
     return {
       files: files.map((file) => {
-        const layout = layoutOf(file.source);
+        const layout = file.refusal ? undefined : layoutOf(file.source);
         return layout ? checkedFile(contract, layout, file, reportOf.get(file)!) : unclaimedFile(contract, file);
       }),
     };

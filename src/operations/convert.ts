@@ -10,6 +10,7 @@ import { inputFile } from './input-file.ts';
 import { operation } from './operation.ts';
 import { isFolder } from './output-file.ts';
 import { openReader } from './reader.ts';
+import { plainInputs } from './wrapped-input.ts';
 
 function recordNamed(name: string, layout: Layout): RecordType {
   const type = layout.records.find((each) => each.name === name);
@@ -43,9 +44,12 @@ export const convert = operation({
       throw new Failure('usage', `${to} is not text; name a file for it with --out`);
     }
     const contract = context.workspace.contracts.resolve(input.contract);
-    const file = inputFile(input.file, context.workspace.directory);
+    const files = await plainInputs(context, [inputFile(input.file, context.workspace.directory)], contract.unwrap);
+    if (files.length > 1)
+      throw new Failure('usage', `${input.file} holds ${files.length} files, and convert takes one`);
+    const file = files[0]!;
     const fileName = file.source.name;
-    const layout = contract.layoutFor(fileName);
+    const layout = file.refusal ? undefined : contract.layoutFor(fileName);
     if (layout === undefined) return { files: [unclaimedFile(contract, file)], outputs: [] };
     const record = input.record === undefined ? undefined : recordNamed(input.record, layout);
     const request = { layout, fileName, to, record, out, intoFolder: out !== undefined && isFolder(out, file) };

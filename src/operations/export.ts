@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { kindFor } from '../contract/interface/compile.ts';
 import { failedRecords } from '../engine/export.ts';
+import { plainBytes } from '../engine/plain.ts';
 import { lookUp } from '../engine/repair.ts';
 import { Failure } from '../finding/failure.ts';
 import { audit } from '../store/ledger/acts.ts';
@@ -37,7 +38,7 @@ export const exportFailed = operation({
       if (kind?.unit === null)
         throw new Failure('refused', `the contract of file ${id} no longer lets records fail alone`);
       const output = await openOutput(out, context);
-      const pieces = kind ? failedRecords(engine, kind, file, failed) : engine.archive.read(file.content);
+      const pieces = kind ? failedRecords(engine, kind, file, failed) : plainBytes(engine, file);
       for await (const piece of pieces) await output.write(piece);
       const records = kind ? failed.size : null;
       // The records are as they were sent, sensitive values included.

@@ -1,15 +1,25 @@
 import * as z from 'zod';
+import type { Interface } from '../contract/interface/model.ts';
 import { withSources } from '../engine/collect/by-hand.ts';
+import type { Engine } from '../engine/engine.ts';
 import { readyInterface } from '../engine/ready.ts';
-import { receive } from '../engine/receive.ts';
+import { type Arriving, receive } from '../engine/receive.ts';
+import { unwrapArriving } from '../engine/unwrap.ts';
+import { needsUnwrapping } from '../wrapping/names.ts';
 import { arrivingFiles } from './arriving.ts';
 import { dryRun, withEngine } from './engine.ts';
 import { outcomeOfFiles } from './file-result.ts';
-import { inputFile } from './input-file.ts';
+import { type InputFile, inputFile } from './input-file.ts';
 import { type Acted, actedOn } from './ledger-result.ts';
 import { operation } from './operation.ts';
 import { openReader } from './reader.ts';
 import { openSchema } from './store.ts';
+import { sidecarsOf, withoutSidecars } from './wrapped-input.ts';
+
+async function filesIn(engine: Engine, contract: Interface, file: Arriving, input: InputFile): Promise<Arriving[]> {
+  if (!needsUnwrapping(file.source.name, contract.unwrap)) return [file];
+  return unwrapArriving(engine, contract, file, await sidecarsOf(input, contract.unwrap), engine.scratch());
+}
 
 export const load = operation({
   summary: 'Check these files and load them as one batch. They are left where they are.',
@@ -24,7 +34,8 @@ export const load = operation({
     const { workspace } = context;
     workspace.require();
     const contract = workspace.contracts.interface(input.interface);
-    const inputs = input.files.map((path) => inputFile(path, workspace.directory));
+    const named = input.files.map((path) => inputFile(path, workspace.directory));
+    const inputs = withoutSidecars(named, contract.unwrap);
     openReader(context, inputs);
     const files = await arrivingFiles(context, inputs, !input.dryRun);
     // The first file is archived while the store opens. A failure is met when it is awaited.
@@ -34,17 +45,17 @@ export const load = operation({
       'Loading',
       files.reduce((sum, { size }) => sum + size, 0),
     );
-    const acted = await withEngine(
-      context,
-      store,
-      { kind: 'load', dryRun: input.dryRun, onProgress },
-      async (engine) => {
-        const bound = await readyInterface(engine, contract);
-        const ids = await receive(engine, bound, await withSources(engine, contract, files));
-        return actedOn(engine, ids, input.dryRun);
-      },
-    );
-    return { ...acted, files: acted.files.map((file, at) => ({ ...file, path: inputs[at]!.path })) };
+    return withEngine(context, store, { kind: 'load', dryRun: input.dryRun, onProgress }, async (engine) => {
+      const bound = await readyInterface(engine, contract);
+      const noted = await withSources(engine, contract, files);
+      const held: Arriving[][] = [];
+      for (const [at, file] of noted.entries()) held.push(await filesIn(engine, contract, file, inputs[at]!));
+      const ids = await receive(engine, bound, held.flat());
+      engine.signal.throwIfAborted();
+      const acted = await actedOn(engine, ids, input.dryRun);
+      const paths = held.flatMap((inside, at) => inside.map(() => inputs[at]!.path));
+      return { ...acted, files: acted.files.map((file, at) => ({ ...file, path: paths[at] })) };
+    });
   },
 
   outcome: ({ files, affected }) => outcomeOfFiles({ files: [...files, ...affected] }),

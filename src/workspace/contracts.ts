@@ -5,6 +5,7 @@ import { compileInterface, kindFor } from '../contract/interface/compile.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import { compileLayout, type LayoutFiles } from '../contract/layout/compile.ts';
 import type { Layout } from '../contract/model.ts';
+import type { Unwrap } from '../contract/wrapping.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { builtInFormats, contractNamed, contractsIn, layoutNamedBy, looksLikePath } from './contract-files.ts';
@@ -18,6 +19,7 @@ export interface Contract {
   readonly interface: string | null;
   /** The patterns of the names that it takes, where it has several kinds of file. */
   readonly matches: readonly string[];
+  readonly unwrap?: Unwrap;
   /** Undefined if no kind takes a file of this name. */
   layoutFor(fileName: string): Layout | undefined;
 }
@@ -111,12 +113,17 @@ export class Contracts {
     });
     if (!isInterface(document)) return only(null, this.#layoutAt(path, document));
     // Rules and steps play no part in reading a file, so where there is no kind to choose they are left uncompiled.
-    const { layout: name, kinds } = Object(document.data);
+    const { layout: name, kinds, unwrap } = Object(document.data);
     const layout = kinds === undefined && typeof name === 'string' ? this.#layoutFor(name, document) : undefined;
-    if (layout) return only(stemOf(path), layout);
+    if (layout && unwrap === undefined) return only(stemOf(path), layout);
     const whole = this.#interfaceOf(document);
     const matches = whole.kinds.flatMap((kind) => kind.match ?? []);
-    return { interface: whole.name, matches, layoutFor: (fileName) => kindFor(whole, fileName)?.layout };
+    return {
+      interface: whole.name,
+      matches,
+      unwrap: whole.unwrap,
+      layoutFor: (fileName) => kindFor(whole, fileName)?.layout,
+    };
   }
 
   #interfacePath(reference: string): string {

@@ -79,7 +79,7 @@ async function decryptionKeysFor(name: string, ids: readonly pgp.KeyID[], { unwr
 export async function* openMessage(name: string, path: string, keyring: Keyring, proof: Proof) {
   const verificationKeys = await signersOf(keyring);
   try {
-    const message: pgp.Message<pgp.Stream<pgp.Data>> = await messageAt(name, path);
+    const message: pgp.Message<pgp.Stream<Uint8Array | string>> = await messageAt(name, path);
     const ids = message.getEncryptionKeyIDs();
     const encrypted = ids.length + message.packets.filterByTag(pgp.enums.packet.symEncryptedSessionKey).length > 0;
     const options = { message, verificationKeys, format: 'binary', date: latest(), config } as const;

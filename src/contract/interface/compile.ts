@@ -104,6 +104,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       kinds,
       parts,
       receive,
+      unwrap: source.unwrap,
       send,
       ...acknowledgements,
       tables: [...new Set([...tables, ...(send?.tables ?? [])])],

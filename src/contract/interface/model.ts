@@ -6,6 +6,7 @@ import type { Acknowledge, Answers } from '../acknowledgement/model.ts';
 import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
 import type { Send } from '../send/model.ts';
+import type { Unwrap } from '../wrapping.ts';
 import type { Expectation } from './expect.ts';
 import type { Receive } from './receive.ts';
 
@@ -17,6 +18,7 @@ export interface Interface extends OwnCalendar {
   readonly parts?: Parts;
   readonly expect?: Expectation;
   readonly receive?: Receive;
+  readonly unwrap?: Unwrap;
   readonly send?: Send;
   readonly acknowledge?: Acknowledge;
   readonly answers?: Answers;

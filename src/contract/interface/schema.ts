@@ -4,6 +4,7 @@ import { calendarKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
 import { sendSchema } from '../send/schema.ts';
+import { unwrapSchema } from '../wrapping.ts';
 import { expectSchema } from './expect.ts';
 import { receiveSchema } from './receive.ts';
 
@@ -139,6 +140,7 @@ export const interfaceSchema = z.strictObject({
   description: z.string().optional().describe('What the interface is for.'),
   settings: values.optional().describe('Named constants, such as limits, which expressions read as settings.NAME.'),
   receive: receiveSchema.optional(),
+  unwrap: unwrapSchema.optional(),
   send: sendSchema.optional(),
   ...handling,
   ...calendarKeys,

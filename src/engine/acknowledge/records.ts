@@ -7,7 +7,7 @@ import type { Layout, RecordType } from '../../contract/model.ts';
 import type { Source } from '../../reading/source.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
-import { archived } from '../incoming.ts';
+import { plainSource } from '../plain.ts';
 import { addToTotals, startTotals, type Values } from './values.ts';
 
 export const fieldsNeeded = ({ name, fields }: RecordType, needs: Needs) =>
@@ -63,7 +63,7 @@ export async function learnFrom(
   const { totals, fields } = needs;
   if (fields.length + totals.length === 0) return;
   startTotals(totals, values);
-  const source = archived(engine.archive, file.name, file.content);
+  const source = plainSource(engine, file);
   const { spoilt, whole } = await walkRecords(engine, layout, source, needs, values, ({ name }) =>
     addToTotals(totals, name, values, values),
   );

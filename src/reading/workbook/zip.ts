@@ -1,6 +1,6 @@
-import { crc32 } from 'node:zlib';
 import { type Entry, fromBufferPromise, openPromise, type ZipFile } from 'yauzl';
 import { fill, type Input } from '../../codec/input.ts';
+import { entryBytes } from '../zip-entry.ts';
 import { damaged, Unreadable } from './unreadable.ts';
 
 /** The most that is held in memory: a workbook that has no path, or one of the parts that every sheet needs. */
@@ -51,17 +51,11 @@ export class Zip {
     return this.entries.has(part.toLowerCase());
   }
 
-  /** yauzl holds a part to its declared size, but leaves its CRC unchecked. */
   async *read(part: string, mostBytes: number): AsyncGenerator<Buffer> {
     const entry = this.entries.get(part.toLowerCase());
     if (!entry) throw new Error('this part is missing');
     if (entry.uncompressedSize > mostBytes) throw pastLimit(`Unpacked, the workbook's ${part}`, mostBytes);
-    let sum = 0;
-    for await (const piece of await this.file.openReadStreamPromise(entry)) {
-      sum = crc32(piece, sum);
-      yield piece;
-    }
-    if (sum !== entry.crc32) throw new Error('its checksum is wrong');
+    yield* entryBytes(this.file, entry);
   }
 
   close(): void {

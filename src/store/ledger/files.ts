@@ -1,5 +1,6 @@
 import type { Plain, Transaction } from '../store.ts';
 import { appendRecords, insertRows, storable, tableOf } from './rows.ts';
+import type { Wrapping } from './wrapping.ts';
 
 export const inboundStatuses = [
   'accepted',
@@ -49,6 +50,7 @@ export interface Arrival {
   /** The id of the first file that came with it. */
   readonly batch_id: number;
   readonly received_at: string;
+  readonly wrapping?: Wrapping;
 }
 
 /** What the latest act made of it. */
@@ -99,7 +101,7 @@ export async function reserveIds(transaction: Transaction, of: 'file' | 'deliver
 export const reserveFileIds = (transaction: Transaction, count: number): Promise<number> =>
   reserveIds(transaction, 'file', count);
 
-function rowOf({ size: _, tally, totals, balances, reason, ...columns }: Judged & Partial<FileEntry>) {
+function rowOf({ size: _, tally, totals, balances, wrapping, reason, ...columns }: Judged & Partial<FileEntry>) {
   return {
     ...columns,
     reason: reason === null ? null : storable(reason),
@@ -110,6 +112,8 @@ function rowOf({ size: _, tally, totals, balances, reason, ...columns }: Judged 
     tally: JSON.stringify(tally),
     totals: JSON.stringify(totals),
     balances: balances?.length ? JSON.stringify(balances) : null,
+    wrapping: wrapping ? JSON.stringify(wrapping) : null,
+    plain: wrapping?.plain?.hash ?? null,
   };
 }
 
@@ -164,7 +168,8 @@ export async function saveFile(transaction: Transaction, entry: Judged): Promise
   await addToHistory(transaction, { ...row, id: id! });
 }
 
-type StoredFile = Omit<FileEntry, 'tally' | 'totals' | 'balances'> & {
+type StoredFile = Omit<FileEntry, 'tally' | 'totals' | 'balances' | 'wrapping'> & {
+  wrapping: string | null;
   tally: string;
   totals: string;
   balances: string | null;
@@ -180,7 +185,7 @@ export async function selectFiles(
   const rows = await transaction.query<StoredFile>(
     `select f.id, f.interface, f.name, f.content, c.size, f.batch_id, f.received_at, f.status, f.reason, f.held_for,
        f.kind, f.identity, f.business_date, f.sequence, f.part_of, f.part, f.parts, f.group_id, f.superseded_by,
-       f.tally, f.totals, f.balances, f.direction, f.act_id
+       f.tally, f.totals, f.balances, f.wrapping, f.direction, f.act_id
      from waybill.file f join waybill.content c on c.hash = f.content where ${condition} ${tail}`,
     parameters,
   );
@@ -189,6 +194,7 @@ export async function selectFiles(
     tally: JSON.parse(row.tally),
     totals: JSON.parse(row.totals),
     balances: JSON.parse(row.balances ?? '[]'),
+    wrapping: row.wrapping === null ? undefined : JSON.parse(row.wrapping),
   }));
 }
 
@@ -215,7 +221,7 @@ export async function sameContentUnderOtherName(
   hash: string,
   name: string,
 ): Promise<FileEntry | undefined> {
-  const condition = `f.interface = $1 and f.content = $2 and f.name <> $3 and ${TAKEN}`;
+  const condition = `f.interface = $1 and (f.content = $2 or f.plain = $2) and f.name <> $3 and ${TAKEN}`;
   return (await selectFiles(transaction, condition, [interfaceName, hash, name], 'order by f.id limit 1'))[0];
 }
 

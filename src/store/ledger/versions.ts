@@ -11,6 +11,7 @@ import { pauseTables } from './pauses.ts';
 import { sourceTables } from './sources.ts';
 import { startTables } from './starts.ts';
 import { ledgerIndexes, ledgerTables } from './tables.ts';
+import { wrappingColumns } from './wrapping.ts';
 
 const version =
   (...parts: readonly LedgerPart[]): LedgerMigration =>
@@ -31,5 +32,6 @@ export const ledgerVersions: readonly LedgerMigration[] = [
     newsTables,
     arrivalTables,
     sourceTables,
+    wrappingColumns,
   ),
 ];
