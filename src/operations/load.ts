@@ -14,7 +14,7 @@ import { type Acted, actedOn } from './ledger-result.ts';
 import { operation } from './operation.ts';
 import { openReader } from './reader.ts';
 import { openSchema } from './store.ts';
-import { sidecarsOf, withoutSidecars } from './wrapped-input.ts';
+import { shownAs, sidecarsOf, withoutSidecars } from './wrapped-input.ts';
 
 async function filesIn(engine: Engine, contract: Interface, file: Arriving, input: InputFile): Promise<Arriving[]> {
   if (!needsUnwrapping(file.source.name, contract.unwrap)) return [file];
@@ -53,7 +53,9 @@ export const load = operation({
       const ids = await receive(engine, bound, held.flat());
       engine.signal.throwIfAborted();
       const acted = await actedOn(engine, ids, input.dryRun);
-      const paths = held.flatMap((inside, at) => inside.map(() => inputs[at]!.path));
+      const paths = held.flatMap((inside, at) =>
+        inside.map(({ wrapping, source }) => shownAs(inputs[at]!, wrapping?.member, source.name)),
+      );
       return { ...acted, files: acted.files.map((file, at) => ({ ...file, path: paths[at] })) };
     });
   },

@@ -36,6 +36,10 @@ export async function sidecarsOf({ path, source }: InputFile, unwrap?: Unwrap): 
   });
 }
 
+/** Findings say where a file is, and one of a zip's files is shown as if the zip were its folder. */
+export const shownAs = ({ path }: InputFile, member: string | undefined, name: string): string =>
+  member ? `${path}/${name}` : path;
+
 export interface PlainInput extends InputFile {
   /** Why it could not be unwrapped. */
   readonly refusal?: Finding;
@@ -47,15 +51,23 @@ async function filesInside(context: Context, input: InputFile, unwrap: Unwrap): 
   const file = { name: input.source.name, path: (await onDisk(context, input)).path };
   try {
     const plains = await wrapping.unwrap(file, await sidecarsOf(input, unwrap), job);
-    return plains.map(({ name, path, content }) => ({ ...input, size: content?.size ?? input.size, source: { name, path } }));
+    return plains.map(({ name, path, content, member }) => ({
+      path: shownAs(input, member, name),
+      size: content?.size ?? input.size,
+      source: { name, path },
+    }));
   } catch (error) {
     if (error instanceof BadWrapping) return [{ ...input, refusal: openingFault(error.code, error.message, null) }];
     throw error;
   }
 }
 
-/** For commands with no ledger. Each file keeps the `path` that it was named by. */
-export async function plainInputs(context: Context, inputs: readonly InputFile[], unwrap?: Unwrap): Promise<PlainInput[]> {
+/** For commands with no ledger. A file's `path` is then only for showing. */
+export async function plainInputs(
+  context: Context,
+  inputs: readonly InputFile[],
+  unwrap?: Unwrap,
+): Promise<PlainInput[]> {
   const files: PlainInput[] = [];
   for (const input of withoutSidecars(inputs, unwrap)) {
     if (!needsUnwrapping(input.source.name, unwrap)) files.push(input);
