@@ -8,7 +8,7 @@ import { openStore } from '../store/open.ts';
 import { migrateLedger } from '../store/schema/ledger-version.ts';
 import { applyMigrations } from '../store/schema/migrations.ts';
 import { seedReference } from '../store/schema/reference.ts';
-import type { Store } from '../store/store.ts';
+import type { Store, Transaction } from '../store/store.ts';
 import { packageVersion } from '../workspace/package.ts';
 import type { Context } from './context.ts';
 import { csvRows } from './csv-rows.ts';
@@ -40,36 +40,28 @@ export function soundInterfaces({ workspace }: Context): Interface[] {
   });
 }
 
-/** Makes those of the interfaces' tables that are `wanted` and missing, and says whether there were any. */
-function makeMissing(store: Store, context: Context, wanted: (table: string) => boolean): Promise<boolean> {
-  return store.transaction(async (transaction) => {
-    let made = false;
+/** Makes those of the interfaces' tables that are `wanted` and missing. */
+function makeMissing(store: Store, context: Context, wanted: (table: string) => boolean): Promise<void> {
+  const make = async (transaction: Transaction): Promise<void> => {
     for (const contract of soundInterfaces(context)) {
-      for (const name of targetsOf(contract).filter(wanted)) {
-        if (await transaction.describe(parseTableName(name))) continue;
-        await ensureTarget(transaction, contract, name);
-        made = true;
-      }
+      for (const name of targetsOf(contract).filter(wanted))
+        if (!(await transaction.describe(parseTableName(name)))) await ensureTarget(transaction, contract, name);
     }
-    return made;
-  });
+  };
+  return store.transaction(make, { retries: 3 });
 }
 
 /** The store with the migrations of schema/ and the rows of reference/. */
 export async function openSchema(context: Context): Promise<Store> {
   const store = await openLedger(context);
   const references = context.workspace.references().map(({ table, path }) => ({ name: table, path }));
-  const supply = async (missing: string): Promise<boolean> => {
+  const supply = async (missing: string): Promise<void> => {
     const isIt = (name: string): boolean => name === missing || parseTableName(name).name === missing;
-    if (await makeMissing(store, context, isIt)) return true;
-    return (
-      (
-        await seedReference(
-          store,
-          references.filter(({ name }) => isIt(name)),
-          csvRows,
-        )
-      ).length > 0
+    await makeMissing(store, context, isIt);
+    await seedReference(
+      store,
+      references.filter(({ name }) => isIt(name)),
+      csvRows,
     );
   };
   const migrations = context.workspace.migrations();

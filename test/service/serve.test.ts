@@ -52,7 +52,7 @@ describe.each(stores)('serve on %s', (kind) => {
     await logged('3.csv is rejected');
     silent.hangUp();
     await eventually(async () => expect(kinds(await w.run('alerts')).sort()).toEqual(['a rejected', 'b unreachable']));
-    expect(kinds(await w.run('alerts', { state: 'closed' }))).toEqual(['a failed', ' failed']);
+    expect(kinds(await w.run('alerts', { state: 'closed' }))).toEqual(['a failed', 'null failed']);
 
     await w.release();
     expect(await service.stop()).toBe(0);

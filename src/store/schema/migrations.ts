@@ -16,7 +16,7 @@ export interface MigrationOptions {
    * Called when a migration names a table that does not exist, as a view does over a table that a layout or a
    * reference file makes. If it makes the table and answers true, the migration is tried again.
    */
-  readonly supply?: (table: string) => Promise<boolean>;
+  readonly supply?: (table: string) => Promise<unknown>;
 }
 
 interface Migration extends MigrationFile {
@@ -102,8 +102,9 @@ async function apply(store: Store, migration: Migration, { supply }: MigrationOp
       });
     } catch (error) {
       const missing = error instanceof SqlFailure ? error.missingTable : undefined;
-      if (missing === undefined || supplied.has(missing) || !(await supply?.(missing)))
-        throw placed(migration.name, error);
+      if (missing === undefined || supplied.has(missing) || !supply) throw placed(migration.name, error);
+      // It is tried again even if there was nothing to make, since another process may just have made it.
+      await supply(missing);
       supplied.add(missing);
     }
   }
