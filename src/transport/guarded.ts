@@ -3,7 +3,7 @@ import { Fault } from './fault.ts';
 import { Line, type Patience } from './line.ts';
 import { isPlainName, isPrivateName, plain, relativeFolder } from './names.ts';
 import type { Backend, Session } from './session.ts';
-import type { Entry, Transport } from './transport.ts';
+import type { Entry, InBulk, Transport } from './transport.ts';
 
 async function listing(session: Session, limit: number): Promise<Entry[]> {
   const files = new Map<string, Entry>();
@@ -21,12 +21,22 @@ async function listing(session: Session, limit: number): Promise<Entry[]> {
   return [...files.values()];
 }
 
+function inBulk(line: Line<Session>): InBulk {
+  const first = (files: readonly { name: string }[]): string => files.map(({ name }) => plain(name))[0]!;
+  return {
+    uploadMany: async (parcels) =>
+      line.retried(`upload ${first(parcels)} to`, (session) => session.uploadMany!(parcels)),
+    publishMany: async (drafts) => line.once(`publish ${first(drafts)} in`, (session) => session.publishMany!(drafts)),
+  };
+}
+
 export function guarded(backend: Backend, patience: Patience, maxFiles: number): Transport {
   const line = new Line(backend, patience);
   const { place, pathOf } = backend;
   return {
     place,
     ...(pathOf && { pathOf: (name) => pathOf(plain(name)) }),
+    ...(backend.inBulk && inBulk(line)),
     list: () => line.retried('list', (session) => listing(session, maxFiles)),
     stat: async (name) => line.retried(`look for ${plain(name)} in`, (session) => session.stat(name)),
     async *read(name) {

@@ -1,10 +1,10 @@
 // What each back end provides. guarded.ts adds the rest of a transport: safe names, retries and wording.
-import type { Draft, Entry } from './transport.ts';
+import type { Draft, Entry, InBulk } from './transport.ts';
 
 export type Chunks = AsyncIterable<Uint8Array>;
 
 /** One connection to one folder. It times out its own calls, and is given only plain names. */
-export interface Session {
+export interface Session extends Partial<InBulk> {
   /** Whether it is known to be of no more use. */
   readonly closed: boolean;
   /** Fails if the connection has been lost. */
@@ -35,5 +35,7 @@ export interface Backend<S = Session> {
   /** What must never be shown, even if the server repeats it. */
   secrets(): readonly string[];
   connect(): Promise<S>;
+  /** Whether its sessions have the calls of `InBulk`. */
+  readonly inBulk?: boolean;
   pathOf?(name: string): string;
 }

@@ -21,8 +21,22 @@ export interface Draft {
   readonly handle: string;
 }
 
+/** A small file, in memory. */
+export interface Parcel {
+  readonly name: string;
+  readonly temporary: string;
+  readonly bytes: Uint8Array;
+}
+
+/** The same as one call for each, where a place can do many far more cheaply. The drafts are durable after `sync`. */
+export interface InBulk {
+  uploadMany(parcels: readonly Parcel[]): Promise<Draft[]>;
+  /** Goes in order, and gives how many it published. The next is for `publish`. If it throws, it published none. */
+  publishMany(drafts: readonly Draft[]): Promise<number>;
+}
+
 /** One folder. Calls may be made at once, and a transport with one connection runs them in turn. */
-export interface Transport {
+export interface Transport extends Partial<InBulk> {
   /** Where it is, fit to be shown: it holds no password. */
   readonly place: string;
   /** Its files, in no order. A listing that cannot be understood is an error, and never an empty one. */

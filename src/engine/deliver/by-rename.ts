@@ -1,11 +1,11 @@
 // A draft can be published only once, so whoever holds it, however late they wake, cannot make a second copy.
 import type { Delivery } from '../../store/ledger/deliveries.ts';
+import { severalAtOnce } from '../../transport/several.ts';
 import type { Draft, Endpoint } from '../../transport/transport.ts';
 import type { Engine } from '../engine.ts';
 import { occupantOf } from './occupant.ts';
 import { DELIVERED, type Ending, inOrder, taken, type Way } from './way.ts';
 
-const UPLOADS_AT_ONCE = 32;
 /** A smaller file is uploaded in about the time that it takes to ask whether its name is free. */
 const LARGE_BYTES = 1 << 20;
 
@@ -15,21 +15,21 @@ const draftOf = ({ name, handle }: Delivery): Draft => ({ name, handle: handle! 
 export const isKept = ({ settings, transport }: Endpoint, delivery: Delivery): boolean =>
   settings.keeps_temporary_files && delivery.place === transport.place;
 
-/** Starts no more once one has failed, and lets those that have started end. */
-async function severalAtOnce<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const errors: unknown[] = [];
-  const waiting = items.entries();
-  const lane = async (): Promise<void> => {
-    for (const [at, item] of waiting) if (errors.length === 0) results[at] = await work(item);
-  };
-  await Promise.all(Array.from({ length: UPLOADS_AT_ONCE }, () => lane().catch((error) => errors.push(error))));
-  if (errors.length > 0) throw errors[0];
-  return results;
-}
-
 export function byRename(engine: Engine, endpoint: Endpoint): Way {
   const { transport, settings } = endpoint;
+
+  async function upload(deliveries: readonly Delivery[]): Promise<Draft[]> {
+    if (!transport.uploadMany || deliveries.length === 1 || deliveries.some(({ size }) => size >= LARGE_BYTES))
+      return severalAtOnce(deliveries, ({ name, temporary_name, content }) =>
+        transport.upload(name, temporary_name!, () => engine.archive.read(content)),
+      );
+    const parcels = await severalAtOnce(deliveries, async ({ name, temporary_name, content }) => {
+      const pieces: Uint8Array[] = [];
+      for await (const piece of engine.archive.read(content)) pieces.push(piece);
+      return { name, temporary: temporary_name!, bytes: Buffer.concat(pieces) };
+    });
+    return transport.uploadMany(parcels);
+  }
 
   async function publish(delivery: Delivery): Promise<Ending> {
     const draft = draftOf(delivery);
@@ -52,14 +52,13 @@ export function byRename(engine: Engine, endpoint: Endpoint): Way {
       return occupant === 'part' || occupant === 'other' ? taken(delivery.name, transport.place) : undefined;
     },
 
-    async prepare(deliveries) {
-      const drafts = await severalAtOnce(deliveries, ({ name, temporary_name, content }) =>
-        transport.upload(name, temporary_name!, () => engine.archive.read(content)),
-      );
-      return drafts.map(({ handle }) => handle);
-    },
+    prepare: async (deliveries) => (await upload(deliveries)).map(({ handle }) => handle),
 
-    publish: (deliveries) => inOrder(deliveries, publish),
+    async publish(deliveries) {
+      const drafts = deliveries.map(draftOf);
+      const count = (drafts.length > 1 && (await transport.publishMany?.(drafts).catch(() => 0))) || 0;
+      return [...drafts.slice(0, count).map(() => DELIVERED), ...(await inOrder(deliveries.slice(count), publish))];
+    },
 
     async inspect(delivery) {
       if (await transport.survives(draftOf(delivery))) return 'unpublished';

@@ -15,7 +15,7 @@ export function unlessMissing(error: unknown): null {
 }
 
 export const erase = (path: string): Promise<unknown> => unlink(path).catch(unlessMissing);
-const look = (path: string): Promise<BigIntStats | null> => lstat(path, { bigint: true }).catch(unlessMissing);
+export const look = (path: string): Promise<BigIntStats | null> => lstat(path, { bigint: true }).catch(unlessMissing);
 const isSameFile = (a: BigIntStats | null, b: BigIntStats | null): boolean =>
   a !== null && b !== null && a.nlink > 1 && a.ino === b.ino && a.dev === b.dev;
 
@@ -62,12 +62,7 @@ export async function publishUnlessTaken(draft: string, final: string): Promise<
   await settle(draft, final);
   const note = noteOf(draft);
   const { ctimeNs } = await lstat(draft, { bigint: true });
-  await writeFile(note, `${ctimeNs}\n`, { flag: 'wx' });
-  // The file system's clock is coarse, and must tick before the link.
-  while ((await look(note))?.ctimeNs === ctimeNs) {
-    await sleep(1);
-    await writeFile(note, `${ctimeNs}\n`, { flag: 'r+' });
-  }
+  await writeNote(note, String(ctimeNs), ctimeNs);
   const published = await renameUnlessTaken(draft, final);
   await erase(note);
   return published;
@@ -78,10 +73,23 @@ export async function settle(draft: string, final: string): Promise<void> {
   const note = noteOf(draft);
   const noted = await readFile(note, 'latin1').catch(unlessMissing);
   if (noted === null) return;
-  const [stats, claim] = await Promise.all([look(draft), look(final)]);
-  if (stats && noted.endsWith('\n')) {
-    if (noted !== `${stats.ctimeNs}\n` || isSameFile(stats, claim)) await erase(draft);
-    else if (claim?.size === 0n && (claim.mode & 0o222n) === 0n) await erase(final);
-  }
+  if (noted.endsWith('\n')) await finishOrUndo(draft, final, noted.trimEnd());
   await erase(note);
+}
+
+/** The file system's clock is coarse, and must tick past the draft's change time before the link. */
+export async function writeNote(note: string, text: string, changed: bigint): Promise<void> {
+  await writeFile(note, `${text}\n`, { flag: 'wx' });
+  while ((await look(note))?.ctimeNs === changed) {
+    await sleep(1);
+    await writeFile(note, `${text}\n`, { flag: 'r+' });
+  }
+}
+
+/** `changed` is the draft's change time, as its note has it. */
+export async function finishOrUndo(draft: string, final: string, changed: string): Promise<void> {
+  const [stats, claim] = await Promise.all([look(draft), look(final)]);
+  if (!stats) return;
+  if (changed !== String(stats.ctimeNs) || isSameFile(stats, claim)) await erase(draft);
+  else if (claim?.size === 0n && (claim.mode & 0o222n) === 0n) await erase(final);
 }

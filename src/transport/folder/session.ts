@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { Fault, noSuchFile, within } from '../fault.ts';
 import { plain } from '../names.ts';
 import type { Backend, Chunks, Session } from '../session.ts';
-import type { Draft, Entry } from '../transport.ts';
+import type { Draft, Entry, Parcel } from '../transport.ts';
 import { liesInside, makeFolder, syncFolder } from './durable.ts';
 import { entriesIn, entryOf } from './entries.ts';
 import { erase, publishUnlessTaken, renameUnlessTaken, settle, unlessMissing } from './renaming.ts';
+import { publishRun, settleRun, temporaryOf, uploadRun } from './runs.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -25,6 +26,7 @@ export function folderBackend(folder: string, workspace: string, timeout: number
   return {
     place: folder,
     serial: false,
+    inBulk: true,
     secrets: () => [],
     connect: async () => session,
     pathOf: (name) => join(folder, name),
@@ -100,13 +102,23 @@ class FolderSession implements Session {
     return draft;
   }
 
+  async uploadMany(parcels: readonly Parcel[]): Promise<Draft[]> {
+    await this.ping();
+    return uploadRun(this.#folder, parcels, this.#timeout);
+  }
+
+  publishMany(drafts: readonly Draft[]): Promise<number> {
+    return publishRun(this.#folder, drafts, this.#timeout);
+  }
+
   async survives(draft: Draft): Promise<boolean> {
     await this.#settle(draft);
-    return (await this.stat(draft.handle)) !== null;
+    return (await this.stat(temporaryOf(draft))) !== null;
   }
 
   async publish(draft: Draft, replace: boolean): Promise<boolean> {
-    const [from, to] = [this.#path(draft.handle), this.#path(draft.name)];
+    const [from, to] = [this.#path(temporaryOf(draft)), this.#path(draft.name)];
+    await this.#timed(settleRun(this.#folder, draft));
     if (!replace) return this.#timed(publishUnlessTaken(from, to));
     await this.#settle(draft);
     await this.#timed(rename(from, to));
@@ -116,7 +128,7 @@ class FolderSession implements Session {
   async discard(draft: Draft): Promise<void> {
     await this.ping();
     await this.#settle(draft);
-    await this.remove(draft.handle);
+    await this.remove(temporaryOf(draft));
   }
 
   async move(name: string, folder: string, newName: string): Promise<boolean> {
@@ -143,8 +155,9 @@ class FolderSession implements Session {
 
   async close(): Promise<void> {}
 
-  #settle({ name, handle }: Draft): Promise<void> {
-    return this.#timed(settle(this.#path(handle), this.#path(name)));
+  async #settle(draft: Draft): Promise<void> {
+    await this.#timed(settleRun(this.#folder, draft));
+    await this.#timed(settle(this.#path(temporaryOf(draft)), this.#path(draft.name)));
   }
 
   #path(name: string): string {
