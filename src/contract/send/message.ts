@@ -126,6 +126,7 @@ export function compileMessageType(
     record: drafting.each[0] ?? partsInHand(parts).find(isRecord)?.record ?? 0,
     fileName: nameFillings(file, layout, keys('file_name')[0], named),
     parts,
+    mendsXml: keys('forbidden_characters')[1] === 'replace',
     marks: marks.flatMap((mark, at) => markOf(drafting, [...marksPath, at], mark)),
     about: subjectsOf(row, keys('about')),
     after: subjectsOf(row, keys('after')),

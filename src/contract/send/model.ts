@@ -37,6 +37,8 @@ export interface MessageType {
   readonly record: number;
   readonly fileName: readonly Filling[];
   readonly parts: readonly Part[];
+  /** Whether a character that XML forbids is replaced, where it would otherwise stop its row. */
+  readonly mendsXml: boolean;
   readonly marks: readonly Mark[];
   readonly about: readonly Subject[];
   readonly after: readonly Subject[];

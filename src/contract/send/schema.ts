@@ -75,6 +75,10 @@ const message = {
     .optional()
     .describe('Record types, each with where its rows and its fields come from.'),
   file_name: values.optional().describe("Fields of the layout's `name`, each with an expression."),
+  forbidden_characters: z
+    .enum(['refuse', 'replace'])
+    .optional()
+    .describe('A character that XML forbids stops its row, by default, or is replaced with a warning.'),
   // biome-ignore lint/suspicious/noThenProperty: it is the contract's word, and never a function
   then: z.array(mark).optional().describe('Marks the rows as sent, in the transaction that makes their file.'),
   about: subjects

@@ -1,7 +1,7 @@
 // The pieces of a message type, flattened.
 import type { Formula } from '../interface/model.ts';
 import { testFormulas } from '../interface/walk.ts';
-import type { Filling, MessageType, Part, RecordPart, RowSource, RowsPart } from './model.ts';
+import type { Filling, LateFact, MessageType, Part, RecordPart, RowSource, RowsPart } from './model.ts';
 
 export const formulasAmong = (values: readonly (Formula | string | undefined)[]): Formula[] =>
   values.filter((value) => typeof value === 'object');
@@ -41,4 +41,9 @@ export function messageFormulas(message: MessageType): Formula[] {
     ...markFormulas(message),
     ...[...message.about, ...message.after].flatMap(({ values }) => values),
   ];
+}
+
+export function usesFact({ fileName, parts }: MessageType, fact: LateFact): boolean {
+  const fillings = everyPart(parts).flatMap((part) => (isRecord(part) ? part.fillings : []));
+  return [...fileName, ...fillings].some(({ value }) => value === fact);
 }

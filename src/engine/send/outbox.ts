@@ -1,0 +1,160 @@
+// Sends the rows that are due, and marks them.
+import type { Interface } from '../../contract/interface/model.ts';
+import type { MessageType } from '../../contract/send/model.ts';
+import { accountsOf } from '../../extract/accounts.ts';
+import { type DueRow, describeRows } from '../../extract/describe.ts';
+import { apartFrom, applyMarks, goneIn, recordCovered, stillDue } from '../../extract/marks.ts';
+import { dueRows } from '../../extract/rows.ts';
+import type { Reading } from '../../extract/sql.ts';
+import { type Staged, stageMessage } from '../../extract/stage.ts';
+import { Failure } from '../../finding/failure.ts';
+import type { Finding } from '../../finding/finding.ts';
+import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
+import type { Transaction } from '../../store/store.ts';
+import type { Bound } from '../bind.ts';
+import type { Engine } from '../engine.ts';
+import { Holds } from './holds.ts';
+import { Maker } from './maker.ts';
+import { paced } from './pace.ts';
+import { onSnapshot, readingOf, rebind, withLastBound } from './snapshot.ts';
+
+/** The most files in one transaction. */
+const BATCH_FILES = 2500;
+const HELD = 'send held';
+
+const dueCount = (reading: Reading, message: MessageType): string => `(select count(*) from ${dueRows(reading, message)})`;
+
+async function rowsByFile({ due }: Staged, message: MessageType): Promise<Map<number, DueRow[]>> {
+  const files = new Map<number, DueRow[]>();
+  for (const row of await describeRows(due, message)) {
+    if (!files.has(row.file)) files.set(row.file, []);
+    files.get(row.file)!.push(row);
+  }
+  return files;
+}
+
+/** Why each row cannot be written. An error that blames no one row is every row's. */
+function reasonsOf(errors: readonly Finding[], rows: readonly DueRow[]): Map<number, string[]> {
+  const reasons = new Map<number, string[]>();
+  const blamed = errors.filter(({ line }) => line);
+  for (const { line, message } of blamed) reasons.set(line!, [...(reasons.get(line!) ?? []).slice(0, 3), message]);
+  const general = errors.map(({ message }) => message);
+  return blamed.length > 0 ? reasons : new Map(rows.map(({ number }) => [number, general]));
+}
+
+/** Writes each file with the rows that can go, and gives the numbers of those that cannot. */
+async function writeAll(maker: Maker, staged: Staged, message: MessageType, holds: Holds): Promise<Set<number>> {
+  const skipped = new Set<number>();
+  // The rows are described only once something is wrong.
+  let described = holds.any || message.rules.length > 0 ? await rowsByFile(staged, message) : undefined;
+  const sift = (file: number, reasons: ReadonlyMap<number, string[]>): DueRow[] =>
+    (described!.get(file) ?? []).filter((row) => {
+      if (skipped.has(row.number)) return false;
+      const why = row.why === null ? reasons.get(row.number) : [row.why];
+      const waits = holds.stops(row);
+      if (why && !waits) holds.hold(message.name, row, why);
+      if (why || waits) skipped.add(row.number);
+      return !skipped.has(row.number);
+    });
+  let sifted = 0;
+  // A file whose only row broke a rule is never in hand.
+  const siftUpTo = (file: number): void => {
+    while (described && ++sifted < file) sift(sifted, new Map());
+    sifted = file;
+  };
+  for await (const file of maker.files()) {
+    siftUpTo(file);
+    for (let rows = described && sift(file, new Map()); rows?.length !== 0; ) {
+      const errors = await maker.write(skipped, 'each');
+      if (errors.length === 0) break;
+      described ??= await rowsByFile(staged, message);
+      rows = sift(file, reasonsOf(errors, described.get(file)!));
+    }
+  }
+  siftUpTo(staged.files.count + 1);
+  return skipped;
+}
+
+/** Makes, queues and marks what it can of some staged rows, and gives the number of files. */
+async function sendStaged(engine: Engine, contract: Interface, message: MessageType, staged: Staged, holds: Holds) {
+  const maker = await Maker.open(engine, contract, message, staged, null);
+  const skipped = await writeAll(maker, staged, message, holds);
+  if (maker.count === 0) return 0;
+  const among = message.sum.length > 0 && (await apartFrom(staged, skipped))(staged.due);
+  const ids = await maker.queue(among ? await accountsOf(staged.due, message, among) : undefined);
+  const gone = await goneIn(staged, ids, skipped);
+  await applyMarks(staged, message, gone);
+  const key = await stillDue(staged, message, gone);
+  if (key !== undefined) {
+    const row = `${message.due.table} ${key}`;
+    throw new Failure('usage', `${row} is still due after the \`then\` of ${message.name}, so it would go on every pass`);
+  }
+  await recordCovered(staged, message, gone);
+  return maker.count;
+}
+
+interface Batch {
+  readonly files: number;
+  /** What is held, if the batch came to the end of the last type. */
+  readonly held?: readonly Cause[];
+  /** The files that were staged and could not be made. */
+  readonly stuck: number;
+}
+
+/**
+ * A type is begun only when those before it have nothing left on this same snapshot, so that no message overtakes one
+ * that should come before it. What is held is worked out afresh each time, which is how a mended row goes.
+ */
+async function sendBatch(engine: Engine, bound: Bound, transaction: Transaction, room: number): Promise<Batch> {
+  const holds = new Holds();
+  let [files, seen] = [0, 0];
+  for (const message of bound.contract.send!.messages) {
+    const reading = readingOf(engine, bound, transaction, { kind: message.name });
+    if ((await transaction.query(`select 1 from ${dueRows(reading, message)} limit 1`)).length === 0) continue;
+    const staged = await stageMessage(reading, message, room - seen);
+    files += await sendStaged(engine, bound.contract, message, staged, holds);
+    seen += staged.files.count;
+    if (seen >= room) return { files, stuck: seen - files };
+  }
+  return { files, held: holds.causes(), stuck: seen - files };
+}
+
+async function drain(engine: Engine, contract: Interface): Promise<Batch> {
+  const bound = await rebind(engine, contract);
+  let [files, stuck] = [0, 0];
+  for (;;) {
+    // Each conflict makes the next try smaller, until it can finish between the application's writes.
+    let tries = 0;
+    const batch = await onSnapshot(engine, bound, (transaction) =>
+      sendBatch(engine, bound, transaction, Math.ceil(BATCH_FILES / 4 ** tries++) + 2 * stuck),
+    );
+    [files, stuck] = [files + batch.files, batch.stuck];
+    if (batch.held || engine.signal.aborted) return { ...batch, files };
+  }
+}
+
+async function reportHeld(engine: Engine, { name }: Interface, held: readonly Cause[]): Promise<void> {
+  const fresh = await engine.transact(async (transaction) => {
+    const open = 'select key from waybill.alert where interface = $1 and source = $2 and closed_at is null';
+    const known = held.length > 0 ? await transaction.query<{ key: string }>(open, [name, HELD]) : [];
+    await reconcileAlerts(transaction, engine.now(), { interface: name, source: HELD }, held);
+    return held.map(({ key }) => !known.some((alert) => alert.key === key));
+  });
+  engine.unsent.push(...held.map(({ message }, at) => ({ interface: name, message, fresh: fresh[at]! })));
+}
+
+export async function sendOutbox(engine: Engine, contract: Interface): Promise<void> {
+  const counts = await withLastBound(engine, contract, (bound) =>
+    engine.transact(async (transaction) => {
+      const each = bound.contract.send!.messages.map(
+        (message, at) => `${dueCount(readingOf(engine, bound, transaction, { kind: message.name }), message)} as c${at}`,
+      );
+      return Object.values((await transaction.query(`select ${each.join(', ')}`))[0]!);
+    }),
+  );
+  // While as many rows are due as were held, they are most likely the same ones.
+  const { held } = counts.some((count) => count !== 0)
+    ? await paced(engine, contract, `due ${counts}`, () => drain(engine, contract), ({ files }) => files === 0)
+    : { held: [] };
+  if (held) await reportHeld(engine, contract, held);
+}
