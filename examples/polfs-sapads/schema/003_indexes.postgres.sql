@@ -1,0 +1,1 @@
+create index on polfs_transaction (trading_date);
