@@ -2,3 +2,4 @@
 time_zone: UTC
 endpoints:
   inbox: inbox
+  outbox: { url: outbox, temporary: '{stem}.TMP', keeps_temporary_files: true }

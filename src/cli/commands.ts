@@ -9,6 +9,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   convert: async () => (await import('./commands/convert.ts')).convertCommand,
   write: async () => (await import('./commands/write.ts')).writeCommand,
   load: async () => (await import('./commands/load.ts')).loadCommand,
+  send: async () => (await import('./commands/send.ts')).sendCommand,
   run: async () => (await import('./commands/run.ts')).runCommand,
   serve: async () => (await import('./commands/serve.ts')).serveCommand,
   seen: async () => (await import('./commands/seen.ts')).seenCommand,

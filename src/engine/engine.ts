@@ -41,6 +41,15 @@ export interface Engine {
   /** The ids of the acts that it has begun, by which the command finds every file that it changed. */
   readonly acts: number[];
   readonly left: Left[];
+  readonly unsent: Unsent[];
+}
+
+/** Some rows that a sender has withheld or held. */
+export interface Unsent {
+  readonly interface: string;
+  readonly message: string;
+  /** False where an earlier pass had already held them. */
+  readonly fresh: boolean;
 }
 
 /** A file that a pass met in a folder and left there. */

@@ -1,8 +1,8 @@
 // Merges the stages' rows into each file's records. Every stage is in its parents' order, so each is read once.
 import type { Batch } from '../codec/batch.ts';
+import { EMPTY } from '../codec/batch.ts';
 import { ColumnFeed, type Recipe } from '../codec/write/column-feed.ts';
 import { textAt } from '../codec/write/column-fields.ts';
-import { EMPTY } from '../codec/batch.ts';
 import type { Formula } from '../contract/interface/model.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Filling, MessageType, Part } from '../contract/send/model.ts';
@@ -94,7 +94,8 @@ export class Content {
   }
 
   private nodesOf(parts: readonly Part[], stage: Stage, cursor: Cursor): Node[] {
-    const test = (condition: Formula, value: string): string => `case when ${formulaSql(stage, condition)} then ${value}`;
+    const test = (condition: Formula, value: string): string =>
+      `case when ${formulaSql(stage, condition)} then ${value}`;
     const inlet = ({ field: { cell }, value, when }: Filling) => {
       if (typeof value === 'string') return { cell, constant: value };
       const sql = formulaSql(stage, value);

@@ -9,7 +9,9 @@ import type { Stage } from './stage.ts';
 
 function secretsOf({ parts }: MessageType): Column[] {
   const fillings = everyPart(parts).flatMap((part) => (isRecord(part) ? part.fillings : []));
-  return columnsRead(fillingFormulas(fillings.flatMap(({ field, value }) => (field.sensitive ? { field, value } : []))));
+  return columnsRead(
+    fillingFormulas(fillings.flatMap(({ field, value }) => (field.sensitive ? { field, value } : []))),
+  );
 }
 
 /** A row's key as text. A column that feeds a sensitive field is masked, since any viewer may see it. */

@@ -28,7 +28,11 @@ export async function apartFrom({ due }: Staged, held: ReadonlySet<number>): Pro
 }
 
 /** `ids` has each file's id, by its number. */
-export async function goneIn(staged: Staged, ids: ReadonlyMap<number, number>, held: ReadonlySet<number>): Promise<Gone> {
+export async function goneIn(
+  staged: Staged,
+  ids: ReadonlyMap<number, number>,
+  held: ReadonlySet<number>,
+): Promise<Gone> {
   const files = [...ids].map(([number, id]) => ({ number, id }));
   const made = await tableOf(staged.due.transaction, files);
   const unheld = await apartFrom(staged, held);

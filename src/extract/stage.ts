@@ -1,14 +1,30 @@
 // Copies each source's rows to a numbered table: one statement for each source, however many files there are.
 import type { Formula } from '../contract/interface/model.ts';
 import type { MessageType, Part, RowSource, RowsPart } from '../contract/send/model.ts';
-import { everyPart, fillingFormulas, isRows, markFormulas } from '../contract/send/walk.ts';
-import { formulasAmong, partFormulas, partsInHand } from '../contract/send/walk.ts';
+import {
+  everyPart,
+  fillingFormulas,
+  formulasAmong,
+  isRows,
+  markFormulas,
+  partFormulas,
+  partsInHand,
+} from '../contract/send/walk.ts';
 import { allOf } from '../load/conditions.ts';
 import { quoteTable } from '../store/names.ts';
 import { PAGE_ROWS } from './cursor.ts';
 import { groupedRows, joined, keyOf } from './rows.ts';
-import { brokenSql, type Column, columnsRead, type Frame, formulaSql, matchSql, type Reading } from './sql.ts';
-import { sameColumn, tableSql } from './sql.ts';
+import {
+  brokenSql,
+  type Column,
+  columnsRead,
+  type Frame,
+  formulaSql,
+  matchSql,
+  type Reading,
+  sameColumn,
+  tableSql,
+} from './sql.ts';
 
 /** A source's rows, called `p`. They are numbered by `_n` from 1, and `_parent` is the number of the enclosing row. */
 export interface Stage extends Frame {
@@ -43,7 +59,10 @@ function carriedBy(reading: Reading, message: MessageType, { source, parts }: Ro
   const marks = message.marks.filter((mark) => mark.source === source || inside.includes(mark.source));
   const deeper = inside.flatMap(({ alias, lookups }) => [alias, ...lookups.keys()]);
   const read = columnsRead([...everyPart(parts).flatMap(partFormulas), ...markFormulas({ marks }), ...more]);
-  return [...columnsOf(source, keyOf(reading, message, source)), ...read.filter(({ table }) => !deeper.includes(table))];
+  return [
+    ...columnsOf(source, keyOf(reading, message, source)),
+    ...read.filter(({ table }) => !deeper.includes(table)),
+  ];
 }
 
 /** Text goes by its bytes and nulls come last, so that both stores give one order. The key settles ties. */
@@ -88,7 +107,10 @@ function stageDue(reading: Reading, message: MessageType, limit: number | undefi
   const { due, per, rules } = message;
   const { frame, joins } = joined(reading, due);
   const shared = per === 'row' ? [] : per;
-  const parts = everyPart(message.parts).filter(isRows).find(({ source }) => source === due)?.parts ?? message.parts;
+  const parts =
+    everyPart(message.parts)
+      .filter(isRows)
+      .find(({ source }) => source === due)?.parts ?? message.parts;
   const read = [
     ...fillingFormulas(message.fileName),
     ...formulasAmong(rules.flatMap((rule) => rule.message)),

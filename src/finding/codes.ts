@@ -55,6 +55,7 @@ export const findingCodes = {
   constraint: 'A row breaks a constraint of its table, or a trigger refused it.',
   ignored: 'A rule says to ignore a record or a file.',
   held: 'A rule holds the file for an operator.',
+  withheld: 'A rule kept a row out of an outbound file.',
   'known-file': 'A file with the same identity was loaded before.',
   'unknown-kind': "The file's name fits none of the interface's kinds.",
   conflict: 'Two files of one batch replace the same set.',

@@ -56,7 +56,7 @@ function lookupLock(frame: Frame, table: string): string {
 }
 
 /** Expressions see a column of the store's own type as text. */
-function readable(sql: string, table: TableDescription, column: string): string {
+export function readable(sql: string, table: TableDescription, column: string): string {
   return table.columns[placeIn(table, column)]!.type === null ? `cast(${sql} as text)` : sql;
 }
 
@@ -77,14 +77,19 @@ function factSql({ work }: Frame, key: string, type: ValueType): string {
   return `(case s._file_id ${values.map(({ id, sql }) => `when ${id} then ${sql}`).join(' ')} end)`;
 }
 
+export function aggregateOf({ name, value }: Aggregate, inner: (tree: Expression<Name>) => string): string {
+  const argument = value ? `${inner(value)}${value.type.kind === 'text' ? ' collate "C"' : ''}` : '*';
+  return name === 'sum' ? `coalesce(sum(${argument}), 0)` : `${name}(${argument})`;
+}
+
 /** Over the records inside the one in hand, where there are such; otherwise over the whole file or table. */
-function aggregateSql(frame: Frame, { name, over, value, filter, reads }: Aggregate): string {
+function aggregateSql(frame: Frame, aggregate: Aggregate): string {
+  const { over, filter, reads } = aggregate;
   const { stage, kind } = frame.work;
   const inner = (tree: Expression<Name>): string => treeSql(frame, tree, over);
   const enclosed = typeof over === 'number' && kind.nesting[over]!.ancestors.includes(frame.record!);
   const where = allOf(enclosed && `e.${ancestorColumn(frame.record!)} = s._ordinal`, filter && inner(filter));
-  const argument = value ? `${inner(value)}${value.type.kind === 'text' ? ' collate "C"' : ''}` : '*';
-  const result = name === 'sum' ? `coalesce(sum(${argument}), 0)` : `${name}(${argument})`;
+  const result = aggregateOf(aggregate, inner);
   const rows = `${typeof over === 'number' ? stage.rows(over, reads) : tableSql(frame, over)} e where ${where}`;
   const lock = typeof over === 'string' && sharing(frame, over);
   return `(select ${result} from ${lock ? `(select * from ${rows} ${lock}) e` : rows})`;

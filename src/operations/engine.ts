@@ -79,6 +79,7 @@ export function withEngine<T>(
       intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
       acts: [],
       left: [],
+      unsent: [],
     });
   if (!errand.dryRun) return run(withExclusion(store));
   return rehearse(store, (transact) => run({ transact, exclusive: (_, work) => work() }));

@@ -17,6 +17,9 @@ export interface Fault {
   readonly message: string;
 }
 
+export const outcomeOfFaults = (faults: readonly Fault[]): FailureKind | undefined =>
+  (['outside', 'usage', 'refused'] as const).find((kind) => faults.some((fault) => fault.kind === kind));
+
 export function faultOf(job: Pick<Fault, 'task' | 'interface'>, error: unknown): Fault {
   const failure = asFailure(error);
   const message = failure?.message ?? `this is a fault in Waybill itself\n${(error as Error)?.stack ?? error}`;

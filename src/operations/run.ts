@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Interface } from '../contract/interface/model.ts';
-import type { Left } from '../engine/engine.ts';
+import type { Left, Unsent } from '../engine/engine.ts';
 import { plan } from '../engine/pass/plan.ts';
 import { pausesOf } from '../store/ledger/pauses.ts';
 import { dryRun, withEngine } from './engine.ts';
 import { outcomeOfFiles } from './file-result.ts';
 import type { LedgerFile } from './ledger-result.ts';
 import { operation } from './operation.ts';
-import { changedFiles, doJob, type Fault, faultOf, reportContracts } from './pass.ts';
+import { changedFiles, doJob, type Fault, faultOf, outcomeOfFaults, reportContracts } from './pass.ts';
 import { openSchema } from './store.ts';
 
 export interface Pass {
@@ -15,6 +15,7 @@ export interface Pass {
   /** Those whose status it changed. */
   readonly files: readonly LedgerFile[];
   readonly left: readonly Left[];
+  readonly unsent: readonly Unsent[];
   readonly faults: readonly Fault[];
   /** The interfaces that it passed over. */
   readonly paused: readonly string[];
@@ -49,12 +50,11 @@ export const run = operation({
         faults.push(...(await doJob(engine, sound.get(job.interface)!, job)));
       }
       const files = await changedFiles(engine);
-      const { left } = engine;
-      return { dry_run: input.dryRun, files, left, faults, paused: names.filter((name) => paused.has(name)) };
+      const { left, unsent } = engine;
+      return { dry_run: input.dryRun, files, left, unsent, faults, paused: names.filter((name) => paused.has(name)) };
     });
   },
 
   outcome: (pass) =>
-    (['outside', 'usage', 'refused'] as const).find((kind) => pass.faults.some((fault) => fault.kind === kind)) ??
-    outcomeOfFiles(pass),
+    outcomeOfFaults(pass.faults) ?? (pass.unsent.some(({ fresh }) => fresh) ? 'refused' : outcomeOfFiles(pass)),
 });

@@ -4,7 +4,7 @@ import { command } from '../command.ts';
 import { DRY_RUN, drawActed } from '../terminal/ledger.ts';
 import { type Line, styled } from '../terminal/line.ts';
 
-function drawFault({ task, interface: name, message }: Fault): Line[] {
+export function drawFault({ task, interface: name, message }: Fault): Line[] {
   const [first, ...rest] = message.split('\n');
   const heading: Line = [
     styled('error', 'red', 'bold'),
@@ -12,6 +12,11 @@ function drawFault({ task, interface: name, message }: Fault): Line[] {
   ];
   return [heading, ...rest.map((line) => `       ${line}`)];
 }
+
+export const drawUnsent = ({ interface: name, message }: Pass['unsent'][number]): Line => [
+  styled('unsent', 'yellow', 'bold'),
+  `: ${name}: ${message}`,
+];
 
 const LISTED = 20;
 
@@ -24,10 +29,11 @@ export const runCommand = command({
   operation: run,
   positional: ['interface'],
   examples: ['waybill run', 'waybill run payments --dry-run'],
-  draw: ({ files, left, faults, paused, dry_run }, screen) => [
+  draw: ({ files, left, unsent, faults, paused, dry_run }, screen) => [
     ...(files.length > 0 ? drawActed({ files, affected: [], dry_run: false }, screen) : []),
     ...(files.length + faults.length === 0 ? ['No file was due.'] : []),
     ...drawLeft(left),
+    ...unsent.map(drawUnsent),
     ...paused.map((name) => `${name} is paused.`),
     ...faults.flatMap(drawFault),
     ...(dry_run ? [DRY_RUN] : []),

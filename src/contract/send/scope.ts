@@ -84,8 +84,7 @@ function withLookups(scope: Scope, [path, tables = {}]: [Path, RecordSource['loo
     if (reach.lookups!.has(table))
       scope.setting.document.report([...path, table], `\`${table}\` is already in reach here`, 'key');
     lookups.set(table, matchesOf(scope.setting, reach, [...path, table], table, columns));
-    // With no match of its own, a name that reads the lookup does not also read what found it.
-    reach = { ...reach, lookups: new Map([...reach.lookups!, inHand(table)]) };
+    reach = { ...reach, lookups: new Map([...reach.lookups!, [table, { table, match: lookups.get(table)! }]]) };
   }
   return { lookups, scope: { ...scope, reach } };
 }

@@ -16,6 +16,10 @@ export const taskNames = ['send', 'deliver', 'collect', 'answer', 'hear', 'watch
 export type TaskName = (typeof taskNames)[number];
 
 export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
+  send: {
+    concerns: ({ send }) => send !== undefined,
+    run: async (engine, contract) => void (await (await import('../send/task.ts')).sendOwed(engine, contract)),
+  },
   deliver: {
     concerns: ({ send }) => send !== undefined,
     run: async (engine, contract) => (await import('../deliver/task.ts')).deliverFiles(engine, contract),

@@ -78,7 +78,8 @@ export class Contents {
     const { dryRun, archive } = this.engine;
     const small = this.all.filter((content) => Buffer.isBuffer(content));
     const stored = dryRun || small.length === 0 ? small.map(contentOf) : await archive.putMany(small);
-    for (let at = 0, next = 0; at < this.all.length; at++) if (Buffer.isBuffer(this.all[at])) this.all[at] = stored[next++]!;
+    for (let at = 0, next = 0; at < this.all.length; at++)
+      if (Buffer.isBuffer(this.all[at])) this.all[at] = stored[next++]!;
     this.waiting = 0;
     return this.all as Content[];
   }

@@ -38,8 +38,14 @@ export function watchChanges(engine: Engine, bound: Bound): Promise<string[]> {
       const change = await changeOf(engine, bound, transaction, day);
       if (change && file_id === null) owed.push(business_date);
       const message = `${change}. To send them again: waybill send ${name} --date ${business_date}`;
-      const causes: Cause[] = change && file_id ? [{ key: 'changed', kind: 'changed', message, business_date, file_id }] : [];
-      await reconcileAlerts(transaction, engine.now(), { interface: name, source: changeSource(business_date) }, causes);
+      const causes: Cause[] =
+        change && file_id ? [{ key: 'changed', kind: 'changed', message, business_date, file_id }] : [];
+      await reconcileAlerts(
+        transaction,
+        engine.now(),
+        { interface: name, source: changeSource(business_date) },
+        causes,
+      );
     }
     return owed;
   });

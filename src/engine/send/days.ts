@@ -16,7 +16,8 @@ import { readingOf, rebind, withLastBound } from './snapshot.ts';
 /** How far ahead a day can be owed, where it is sent some working days before it comes. */
 const DAYS_AHEAD = 150;
 
-const calendarOf = (engine: Engine, contract: Interface): Calendar => new Calendar(engine, contract, contract.send!.daily);
+const calendarOf = (engine: Engine, contract: Interface): Calendar =>
+  new Calendar(engine, contract, contract.send!.daily);
 
 /** The days whose time has come and that have no extract. A file that was made before its day ended is none. */
 async function owedDates(engine: Engine, contract: Interface): Promise<string[]> {
@@ -89,12 +90,15 @@ export async function sendOwedDays(engine: Engine, contract: Interface): Promise
     contract,
     'changes',
     () => withLastBound(engine, contract, (bound) => watchChanges(engine, bound)),
-    (dates) => dates.length === 0,
+    { rest: 100, lasts: (dates) => dates.length === 0 },
   );
   const [waiting, failures]: [string[], string[]] = [[], []];
   for (const date of [...again, ...owed].sort()) {
     if (engine.signal.aborted) break;
-    const result = await paced(engine, contract, date, () => attempt(engine, contract, date), (what) => what !== 'made');
+    const result = await paced(engine, contract, date, () => attempt(engine, contract, date), {
+      rest: 50,
+      lasts: (what) => what !== 'made',
+    });
     if (result === 'waiting') waiting.push(date);
     if (result instanceof Failure) failures.push(result.message);
   }

@@ -27,7 +27,11 @@ export interface Day {
 }
 
 /** Of the columns that the file is made from, so that the application may change the others. */
-export function fingerprintOf(reading: Reading, message: MessageType, columns?: readonly string[]): Promise<Fingerprint> {
+export function fingerprintOf(
+  reading: Reading,
+  message: MessageType,
+  columns?: readonly string[],
+): Promise<Fingerprint> {
   const read = columnsRead(messageFormulas(message)).filter(({ table }) => table === message.due.alias);
   const used = new Set([message.date!, ...message.group, ...message.sum, ...read.map(({ column }) => column)]);
   return fingerprint(reading.transaction, columns ?? [...used], `(select * from ${dueRows(reading, message)}) t`);
@@ -36,7 +40,9 @@ export function fingerprintOf(reading: Reading, message: MessageType, columns?: 
 export const changeSource = (date: string): string => `send changed ${date}`;
 
 function unwritable(date: string, errors: readonly Finding[]): Failure {
-  const lines = errors.map(({ message, count }) => (count > 1 ? `${message} (and ${count - 1} more like it)` : message));
+  const lines = errors.map(({ message, count }) =>
+    count > 1 ? `${message} (and ${count - 1} more like it)` : message,
+  );
   return new Failure('refused', `the file for ${date} cannot be written\n${lines.join('\n')}`);
 }
 
@@ -86,7 +92,14 @@ export async function extractDay(engine: Engine, bound: Bound, asked: Day): Prom
       files.push(...(await extractMessage(engine, bound, reading, message, day)));
     }
     const [made_at, file_id] = [storedTime(engine.now()), files[0]?.id ?? earlier?.file_id ?? null];
-    await saveExtractedDay(transaction, { interface: name, business_date: date, made_at, whole, file_id, fingerprints });
+    await saveExtractedDay(transaction, {
+      interface: name,
+      business_date: date,
+      made_at,
+      whole,
+      file_id,
+      fingerprints,
+    });
     const causes = withheldCauses(date, files);
     await reconcileAlerts(transaction, engine.now(), { interface: name, source: `send withheld ${date}` }, causes);
     await reconcileAlerts(transaction, engine.now(), { interface: name, source: changeSource(date) }, []);

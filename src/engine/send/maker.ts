@@ -85,7 +85,9 @@ export class Maker {
     const naming = nextName(message, content.nameValues(), this.last, engine.now().getTime(), this.step);
     if (naming instanceof Fault) {
       const template = message.layout.fileName!.text;
-      return [nameFinding('error', `File ${this.last.sequence + 1} cannot be named ${template}, since ${naming.cause}`)];
+      return [
+        nameFinding('error', `File ${this.last.sequence + 1} cannot be named ${template}, since ${naming.cause}`),
+      ];
     }
     const draft = new Draft(engine);
     const each: Finding[] = [];
@@ -127,7 +129,11 @@ export class Maker {
     const numbered = usesFact(message, 'file.sequence') || this.date !== null;
     const files = written.map(({ number, naming, report }, at): Outgoing => {
       const account = accountOf?.(number);
-      const held = Object.entries(report.records).map(([record, count]) => ({ record, outcome: 'loaded' as const, count }));
+      const held = Object.entries(report.records).map(([record, count]) => ({
+        record,
+        outcome: 'loaded' as const,
+        count,
+      }));
       return {
         interface: contract.name,
         kind: message.name,
@@ -141,7 +147,12 @@ export class Maker {
         findings: [...naming.warnings, ...report.findings.map(place), ...(account?.findings ?? [])],
       };
     });
-    const ids = await queueFiles(transaction, engine, await beginAct(transaction, engine, contractHash(message)), files);
+    const ids = await queueFiles(
+      transaction,
+      engine,
+      await beginAct(transaction, engine, contractHash(message)),
+      files,
+    );
     if (numbered) await setCounter(transaction, contract.name, this.counter, this.last.sequence);
     if (usesFact(message, 'file.stamp')) await setCounter(transaction, contract.name, STAMP, this.last.stamp);
     return new Map(written.map(({ number }, at) => [number, ids[at]!]));

@@ -26,7 +26,8 @@ const UNSAFE = /[\p{Cc}/\\:*?"<>|%]/gu;
 /** At the start of a name, these would hide the file, or be taken for an option or a home folder. */
 const UNSAFE_OPENING = /^[.~-]/;
 
-const percent = (character: string): string => Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&');
+const percent = (character: string): string =>
+  Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&');
 
 const escaped = (text: string, opens: boolean): string =>
   text.replace(UNSAFE, percent).replace(UNSAFE_OPENING, (first) => (opens ? percent(first) : first));

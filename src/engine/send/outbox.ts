@@ -22,7 +22,8 @@ import { onSnapshot, readingOf, rebind, withLastBound } from './snapshot.ts';
 const BATCH_FILES = 2500;
 const HELD = 'send held';
 
-const dueCount = (reading: Reading, message: MessageType): string => `(select count(*) from ${dueRows(reading, message)})`;
+const dueCount = (reading: Reading, message: MessageType): string =>
+  `(select count(*) from ${dueRows(reading, message)})`;
 
 async function rowsByFile({ due }: Staged, message: MessageType): Promise<Map<number, DueRow[]>> {
   const files = new Map<number, DueRow[]>();
@@ -87,7 +88,10 @@ async function sendStaged(engine: Engine, contract: Interface, message: MessageT
   const key = await stillDue(staged, message, gone);
   if (key !== undefined) {
     const row = `${message.due.table} ${key}`;
-    throw new Failure('usage', `${row} is still due after the \`then\` of ${message.name}, so it would go on every pass`);
+    throw new Failure(
+      'usage',
+      `${row} is still due after the \`then\` of ${message.name}, so it would go on every pass`,
+    );
   }
   await recordCovered(staged, message, gone);
   return maker.count;
@@ -147,14 +151,18 @@ export async function sendOutbox(engine: Engine, contract: Interface): Promise<v
   const counts = await withLastBound(engine, contract, (bound) =>
     engine.transact(async (transaction) => {
       const each = bound.contract.send!.messages.map(
-        (message, at) => `${dueCount(readingOf(engine, bound, transaction, { kind: message.name }), message)} as c${at}`,
+        (message, at) =>
+          `${dueCount(readingOf(engine, bound, transaction, { kind: message.name }), message)} as c${at}`,
       );
       return Object.values((await transaction.query(`select ${each.join(', ')}`))[0]!);
     }),
   );
   // While as many rows are due as were held, they are most likely the same ones.
   const { held } = counts.some((count) => count !== 0)
-    ? await paced(engine, contract, `due ${counts}`, () => drain(engine, contract), ({ files }) => files === 0)
+    ? await paced(engine, contract, `due ${counts}`, () => drain(engine, contract), {
+        rest: 20,
+        lasts: ({ files }) => files === 0,
+      })
     : { held: [] };
   if (held) await reportHeld(engine, contract, held);
 }

@@ -2,9 +2,6 @@
 import type { Interface } from '../../contract/interface/model.ts';
 import type { Engine } from '../engine.ts';
 
-/** A look is not repeated until this many times its own length has passed. */
-const REST = 100;
-
 interface Look {
   readonly until: number;
   readonly result: unknown;
@@ -13,13 +10,20 @@ interface Look {
 /** A command compiles its contracts afresh, so only a service remembers anything. */
 const looks = new WeakMap<Interface, Map<string, Look>>();
 
-/** Gives the result of `look`, or that of a recent one under the same key for which `lasts` was true. */
+export interface Pace<T> {
+  /** The look is not repeated until this many times its own length has passed. */
+  readonly rest: number;
+  /** Whether a result holds for that long. */
+  lasts(result: T): boolean;
+}
+
+/** Gives the result of `look`, or that of a recent one under the same key. */
 export async function paced<T>(
   engine: Engine,
   contract: Interface,
   key: string,
   look: () => Promise<T>,
-  lasts: (result: T) => boolean = () => true,
+  { rest, lasts }: Pace<T>,
 ): Promise<T> {
   if (engine.dryRun) return look();
   const start = performance.now();
@@ -28,7 +32,7 @@ export async function paced<T>(
   if (recent.has(key)) return recent.get(key)!.result as T;
   const result = await look();
   const end = performance.now();
-  if (lasts(result)) looks.get(contract)?.set(key, { until: end + REST * (end - start), result });
+  if (lasts(result)) looks.get(contract)?.set(key, { until: end + rest * (end - start), result });
   return result;
 }
 

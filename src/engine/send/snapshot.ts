@@ -1,8 +1,9 @@
 // The transaction in which rows are read, written to files and marked.
+
+import type { Interface } from '../../contract/interface/model.ts';
 import { parseValue, typeOf, type Value } from '../../expression/value.ts';
 import { requireKeys } from '../../extract/rows.ts';
 import type { Reading } from '../../extract/sql.ts';
-import type { Interface } from '../../contract/interface/model.ts';
 import { quoteTable } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import { type Bound, bind, lockAll } from '../bind.ts';

@@ -8,6 +8,7 @@ import { nodeTables } from './nodes.ts';
 import { noticeTables } from './notices.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
+import { sendTables } from './sends.ts';
 import { sourceTables } from './sources.ts';
 import { startTables } from './starts.ts';
 import { ledgerIndexes, ledgerTables } from './tables.ts';
@@ -31,6 +32,7 @@ export const ledgerVersions: readonly LedgerMigration[] = [
     noticeTables,
     newsTables,
     arrivalTables,
+    sendTables,
     sourceTables,
     wrappingColumns,
   ),
