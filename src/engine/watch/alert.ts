@@ -1,3 +1,4 @@
+import type { Message } from '../../notify/message.ts';
 import type { AlertEntry } from '../../store/ledger/alerts.ts';
 
 /** An alert as commands, webhooks and programs are given it. Times are in UTC. */
@@ -29,4 +30,15 @@ export function alertOf(entry: AlertEntry): Alert {
     closed_at: closed_at && `${closed_at}Z`,
     dismissed: dismissed_by === null ? null : { by: dismissed_by, reason: entry.dismissed_for },
   };
+}
+
+export function alertMessage(alert: Alert, event: 'raised' | 'closed'): Message {
+  const { id, kind, business_date, message, dismissed } = alert;
+  const title = [alert.interface ?? 'Waybill', kind, business_date].filter(Boolean).join(' ');
+  const data = { event, ...alert };
+  if (event === 'raised') return { subject: `[${id}] ${title}`, text: message, data };
+  const why = dismissed
+    ? `Dismissed by ${dismissed.by}${dismissed.reason ? `: ${dismissed.reason}` : '.'}`
+    : 'This alert has closed.';
+  return { subject: `[${id}] Closed: ${title}`, text: `${why}\nIt said: ${message}`, data };
 }

@@ -1,4 +1,5 @@
 // Brings an interface's alerts, and the follow-ups that it owes, up to date with the ledger.
+import { queueFollowUps } from '../follow/queue.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { interfacesWithNews, takeNews } from '../../store/ledger/news.ts';
 import { firstOwed } from '../calendar/first.ts';
@@ -17,6 +18,7 @@ function look(engine: Engine, contract: Interface, first?: string): Promise<void
       const news = await takeNews(transaction, contract.name);
       if (news.length > 0)
         await watchFiles(transaction, now, contract, [...new Set(news.map(({ file_id }) => file_id))]);
+      if (news.length > 0) await queueFollowUps(transaction, now, contract, schedule, news);
       const changed = contract.expect ? news.map((each) => schedule.dateOf(each)) : [];
       await watchDeadlines(transaction, contract, schedule, { now, changed, first });
     },

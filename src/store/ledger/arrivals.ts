@@ -29,7 +29,7 @@ export interface Arrivals {
   readonly last: string;
 }
 
-export const ARRIVED: readonly string[] = ['accepted', 'partial', 'delivered', 'acknowledged', 'refused'];
+const ARRIVED: readonly string[] = ['accepted', 'partial', 'delivered', 'acknowledged', 'refused'];
 
 /** A file that was replaced within its own day gives way to the new one. One that a later day's replaced still came. */
 const COUNTS = `(f.status in (${ARRIVED.map(quoteText).join(', ')}) or f.status = 'superseded' and not exists (

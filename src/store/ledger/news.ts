@@ -14,6 +14,7 @@ export interface News {
   readonly file_id: number;
   readonly act_id: number;
   readonly status: string;
+  readonly kind: string | null;
   readonly business_date: string | null;
   readonly received_at: string;
 }
@@ -28,7 +29,7 @@ export async function interfacesWithNews(transaction: Transaction): Promise<stri
 /** Oldest first. Each change is given once, if the transaction commits. */
 export async function takeNews(transaction: Transaction, interfaceName: string): Promise<News[]> {
   const files = await transaction.query<Omit<News, 'act_id' | 'status'>>(
-    `select distinct t.file_id, f.business_date, f.received_at ${UNSEEN} and f.interface = $1`,
+    `select distinct t.file_id, f.kind, f.business_date, f.received_at ${UNSEEN} and f.interface = $1`,
     [interfaceName],
   );
   if (files.length === 0) return [];

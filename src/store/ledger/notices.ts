@@ -83,3 +83,11 @@ export async function saveNotice(transaction: Transaction, notice: Notice): Prom
     [alert_id, channel, event, status, attempts, tried_at, error, reached],
   );
 }
+
+export async function isAnythingUntold(transaction: Transaction): Promise<boolean> {
+  const [row] = await transaction.query<{ found: boolean }>(
+    `select exists (select 1 from waybill.alert_event)
+       or exists (select 1 from waybill.notice where status = 'pending') as found`,
+  );
+  return row!.found;
+}
