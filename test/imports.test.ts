@@ -33,6 +33,7 @@ const allowed = {
   load: ['finding', 'expression', 'contract', 'codec/batch.ts', 'store'],
   extract: [...pure, 'store', 'load'],
   transport: ['finding', 'contract'],
+  notify: ['finding', 'contract', 'transport/fault.ts', 'transport/site.ts'],
   archive: ['finding', 'reading/source.ts', 'transport'],
   engine: belowEngine,
   authoring: ['finding', 'expression', 'contract'],

@@ -15,6 +15,7 @@ export const alertKinds = [
   'unknown',
   'refused',
   'unacknowledged',
+  'bad-answer',
   'stray',
   'stuck',
   'unreachable',
@@ -45,7 +46,10 @@ const channelSchema = z
       .describe('By default STARTTLS is required where there is a password, and otherwise used if it is offered.'),
     ca: name.optional().describe("The PEM file of the authority that signed the mail server's certificate."),
     webhook: name.optional().describe('A URL that is posted JSON.'),
-    headers: z.record(z.string().regex(/^[\w-]+$/, "expected a header's name"), text).optional().describe('Further HTTP headers.'),
+    headers: z
+      .record(z.string().regex(/^[\w-]+$/, "expected a header's name"), text)
+      .optional()
+      .describe('Further HTTP headers.'),
     slack: name.optional().describe("A Slack incoming webhook's URL."),
     teams: name.optional().describe("A Teams workflow webhook's URL."),
     command: z
@@ -54,7 +58,9 @@ const channelSchema = z
       .optional()
       .describe('A program and its arguments, run in the workspace with no shell.'),
     env: z.record(z.string(), text).optional().describe("Further variables for the command's environment."),
-    timeout: duration.optional().describe('How long one try may take: by default 10 seconds, or 1 minute for a command.'),
+    timeout: duration
+      .optional()
+      .describe('How long one try may take: by default 10 seconds, or 1 minute for a command.'),
   })
   .superRefine((channel, context) => {
     const complain = (key: string | undefined, message: string): void =>

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { holidayCalendars, timeZone } from './calendar.ts';
+import { channelKeys } from './channel.ts';
 import { editableTables } from './editable.ts';
 import { archiveSchema, endpointSchema } from './endpoint.ts';
 import { serviceKeys } from './service.ts';
@@ -18,6 +19,7 @@ const places = {
     .optional()
     .describe('Where original bytes are kept: a folder, by default .waybill/archive, or an s3:// URL.'),
   endpoints: z.record(z.string(), endpointSchema).default({}).describe('Where files are collected and delivered.'),
+  ...channelKeys,
 };
 
 export const placeKeys = Object.keys(places);

@@ -29,12 +29,19 @@ function runsAsFormula(source: Buffer, start: number, end: number): boolean {
   return first < end && mayStartFormula[source[first]!] === 1 && formula.test(source.toString('utf8', first, end));
 }
 
-export function putText(out: Uint8Array, at: number, source: Buffer, start: number, end: number): number {
+export function putText(
+  out: Uint8Array,
+  at: number,
+  source: Buffer,
+  start: number,
+  end: number,
+  guarded = true,
+): number {
   let quoted = start === end ? 1 : 0;
   for (let index = start; index < end; index++) quoted |= needsQuotes[source[index]!]!;
   let next = at;
   if (quoted) out[next++] = QUOTE;
-  if (runsAsFormula(source, start, end)) out[next++] = APOSTROPHE;
+  if (guarded && runsAsFormula(source, start, end)) out[next++] = APOSTROPHE;
   for (let index = start; index < end; index++) {
     const byte = source[index]!;
     out[next++] = byte;
@@ -68,7 +75,7 @@ export function csvConverter(table: Table, sink: Sink): Converter {
     const out = buffer.bytes;
     let next = start;
     for (const column of lineage) {
-      const value = lineageValue(batch, rows.records[row]!, column);
+      const value = lineageValue(table, batch, rows.records[row]!, column);
       if (value > 0) next = putNumber(out, next, value, 0);
       out[next++] = COMMA;
     }
@@ -77,7 +84,7 @@ export function csvConverter(table: Table, sink: Sink): Converter {
       const state = rows.states[cell]!;
       if (state <= HEAP && field.type.kind === 'text') {
         const source = state === VALUE ? batch.bytes : batch.heap;
-        next = putText(out, next, source, rows.spans[2 * cell]!, rows.spans[2 * cell + 1]!);
+        next = putText(out, next, source, rows.spans[2 * cell]!, rows.spans[2 * cell + 1]!, !table.forLoader);
       } else if (state <= HEAP) {
         next = putCell(out, next, batch, rows, cell, field);
       }

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { typeOf } from '../expression/value.ts';
 import { quoteTable, quoteText } from '../store/names.ts';
 import { openStore } from '../store/open.ts';
 import { sourceType } from '../store/sources.ts';
@@ -18,7 +19,9 @@ async function parquetConverter(
   folder: string,
 ): Promise<Converter> {
   const sources: ColumnSource[] = [
-    ...table.lineage.map((of) => ({ of })),
+    ...table.lineage.map((of) =>
+      of === 'file_id' ? { of: 'constant' as const, type: typeOf('integer'), value: table.fileId! } : { of },
+    ),
     ...table.type.fields.map((field) => ({ of: 'value' as const, field })),
   ];
   const columns = columnNames(table).map((name, index) => ({ name, source: sources[index]! }));

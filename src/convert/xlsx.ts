@@ -50,7 +50,7 @@ export function xlsxConverter(table: Table, sink: Sink): Converter {
             `an Excel cell holds 32,767 characters, and ${field.name} on line ${lineOf(batch, record)} has more`,
           );
         });
-        sheet.push([...lineage.map((column) => lineageValue(batch, record, column) || null), ...cells]);
+        sheet.push([...lineage.map((column) => lineageValue(table, batch, record, column) || null), ...cells]);
       }
     },
     async finish() {

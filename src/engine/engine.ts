@@ -2,6 +2,7 @@ import type { Archive } from '../archive/archive.ts';
 import type { HolidayCalendars } from '../contract/calendar.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import type { Layout } from '../contract/model.ts';
+import type { Channel } from '../notify/message.ts';
 import type { Reading } from '../reading/reader.ts';
 import type { Source } from '../reading/source.ts';
 import { type Intent, recordAct } from '../store/ledger/acts.ts';
@@ -23,6 +24,7 @@ export interface Engine {
   /** Its transactions are all rolled back in the end, and nothing outside the store may be changed. */
   readonly dryRun: boolean;
   endpoint(name: string): Promise<Endpoint>;
+  channel(name: string): Channel;
   /** Those of the workspace that have no mistakes. */
   interfaces(): Interface[];
   /** Fills in `${…}`. The result is never shown or stored. */

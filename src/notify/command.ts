@@ -18,7 +18,9 @@ function environmentOf(line: Line, data: Message['data'] = {}): NodeJS.ProcessEn
     .filter(([, value]) => value === null || typeof value !== 'object')
     .map(([key, value]) => [
       `WAYBILL_${key.toUpperCase()}`,
-      String(value ?? '').replaceAll('\0', '').slice(0, LONGEST_VARIABLE),
+      String(value ?? '')
+        .replaceAll('\0', '')
+        .slice(0, LONGEST_VARIABLE),
     ]);
   const own = Object.entries(line.settings.env ?? {}).map(([name, value]) => [name, line.secret(value)]);
   return { ...line.environment, ...Object.fromEntries([...own, ...variables]) };
@@ -41,7 +43,11 @@ async function ending(child: ChildProcess, { timeout, signal }: Line): Promise<s
     kill(child);
   };
   const interrupt = (): void => stop('was stopped, since Waybill is stopping');
-  const timer = setTimeout(stop, timeout, `was stopped after ${timeout / 1000} s; if it needs longer, raise \`timeout\``);
+  const timer = setTimeout(
+    stop,
+    timeout,
+    `was stopped after ${timeout / 1000} s; if it needs longer, raise \`timeout\``,
+  );
   signal.addEventListener('abort', interrupt);
   try {
     const [code, killer] = await once(child, 'exit');

@@ -59,7 +59,7 @@ async function mail(line: Line, { subject, text, html }: Message, reached: reado
   const awaiting = everyone.filter((address) => !reached.includes(address!)) as string[];
   if (awaiting.length === 0) return;
   const headers = { 'Auto-Submitted': 'auto-generated' };
-  const { rejected } = await withServer(line, (server) =>
+  const { rejected = [] } = await withServer(line, (server) =>
     server.sendMail({ from, to, subject, text, html, headers, envelope: { from, to: awaiting } }),
   );
   const refused = new Set(rejected.map((address: string) => address.toLowerCase()));

@@ -27,9 +27,11 @@ export async function call(line: Line, address: string, json?: unknown): Promise
   });
   const timer = AbortSignal.timeout(line.timeout);
   // Following a redirect would turn a POST into a GET, and lose the message in silence.
-  const request: RequestInit = json === undefined ? {} : { method: 'POST', body: JSON.stringify(json), redirect: 'manual' };
+  const request: RequestInit =
+    json === undefined ? {} : { method: 'POST', body: JSON.stringify(json), redirect: 'manual' };
   const stop = new AbortController();
-  for (const signal of [timer, line.signal]) signal.addEventListener('abort', () => stop.abort(), { signal: stop.signal });
+  for (const signal of [timer, line.signal])
+    signal.addEventListener('abort', () => stop.abort(), { signal: stop.signal });
   try {
     const { ok, status } = await fetch(url, { ...request, headers, signal: stop.signal }).catch((error: Error) => {
       const fault = timer.aborted ? silence(line.timeout) : faultOf(error.cause ?? error);

@@ -6,7 +6,7 @@ import type { Converter, OpenConverter } from '../convert/converter.ts';
 import { detailTypes } from '../convert/details.ts';
 import type { FormatName } from '../convert/formats.ts';
 import { jsonlConverter } from '../convert/jsonl.ts';
-import type { Lineage } from '../convert/table.ts';
+import { type Lineage, lineageOfSeveral } from '../convert/table.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Context } from './context.ts';
 import { type Output, openOutput } from './output-file.ts';
@@ -95,9 +95,7 @@ export class Conversion {
   async #openPart(type: RecordType): Promise<void> {
     const { layout, intoFolder, out } = this.#request;
     const output = await openOutput(intoFolder ? this.#pathInFolder(type) : out, this.#context);
-    // Separate files of nested records are of use only if they can be joined again.
-    const nested = layout.structure.groups.length > 1 || layout.records.some((each) => each.repeatOf !== undefined);
-    const lineage: Lineage[] = intoFolder && nested ? ['line', 'ordinal', 'parent'] : ['line'];
+    const lineage: Lineage[] = intoFolder ? lineageOfSeveral(layout) : ['line'];
     const converter = this.#mixed
       ? jsonlConverter(layout, this.#wanted, output.write)
       : await this.#open({ layout, type, lineage }, output.write);

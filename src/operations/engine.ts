@@ -8,6 +8,7 @@ import type { Intent } from '../store/ledger/acts.ts';
 import type { Store } from '../store/store.ts';
 import type { Endpoint } from '../transport/transport.ts';
 import { archiveOf } from './archive.ts';
+import { channelOf } from './channels.ts';
 import type { Context } from './context.ts';
 import { openEndpoint } from './endpoints.ts';
 import { withExclusion } from './exclusion.ts';
@@ -71,6 +72,7 @@ export function withEngine<T>(
       holidays: context.workspace.settings().holidays,
       dryRun: errand.dryRun,
       endpoint: (name) => endpointOf(context, name),
+      channel: (name) => channelOf(context, name),
       interfaces: () => soundInterfaces(context),
       secret: (text) => context.workspace.secret(text),
       scratch: () => context.scratch.folder(),

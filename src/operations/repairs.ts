@@ -1,4 +1,5 @@
 // The operator's acts on a file that the ledger has.
+
 import * as z from 'zod';
 import { backOut } from '../engine/backout.ts';
 import { type Bound, bind } from '../engine/bind.ts';
@@ -9,10 +10,13 @@ import type { Engine } from '../engine/engine.ts';
 import { lookUp } from '../engine/repair.ts';
 import { replay as replayFile } from '../engine/replay.ts';
 import { dismiss, release } from '../engine/resolve.ts';
+import { type Alert, alertOf } from '../engine/watch/alert.ts';
+import { dismissAlert, requireAlert } from '../engine/watch/dismiss.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Intent } from '../store/ledger/acts.ts';
+import { alertId } from './alerts.ts';
 import type { Context } from './context.ts';
-import { dryRun, fileId, readyInterface, reason, withEngine } from './engine.ts';
+import { dryRun, type Errand, fileId, readyInterface, reason, withEngine } from './engine.ts';
 import { outcomeOfFiles } from './file-result.ts';
 import { type Acted, actedOn, type TableChange } from './ledger-result.ts';
 import { type Outcome, operation } from './operation.ts';
@@ -21,6 +25,8 @@ import { openSchema } from './store.ts';
 export interface Repaired extends Acted {
   /** False where there was nothing to do, as when the same act has just been done. */
   readonly acted: boolean;
+  /** Set where the act was on an alert, and on no file. */
+  readonly alert?: Alert;
 }
 
 const input = z.strictObject({ id: fileId, reason, dryRun });
@@ -70,7 +76,7 @@ export const redeliver = operation({
 const resolution = z
   .enum(['accepted', 'ignored', 'delivered', 'pending'])
   .describe(
-    '`accepted` waives a hold; `ignored` lets a held file go or cancels a pending one; `delivered` and `pending` settle an unknown one',
+    '`accepted` waives a hold; `ignored` lets a held file go, cancels a pending one or dismisses an alert; `delivered` and `pending` settle an unknown one',
   )
   .meta({ placeholder: 'status' });
 
@@ -87,12 +93,34 @@ async function resolveFile(
   return cancel(engine, entry, () => queueOf(context.workspace.contracts.interface(entry.interface)));
 }
 
+async function resolveAlert(
+  context: Context,
+  id: number,
+  asked: Omit<Errand, 'kind'> & { as: string },
+): Promise<Repaired> {
+  if (asked.as !== 'ignored') throw new Failure('usage', 'an alert can be resolved only --as ignored');
+  return withEngine(context, await openSchema(context), { kind: 'resolve', ...asked }, async (engine) => {
+    const acted = await dismissAlert(engine, id);
+    return { acted, dry_run: asked.dryRun, files: [], affected: [], alert: alertOf(await requireAlert(engine, id)) };
+  });
+}
+
 export const resolve = operation({
-  summary: 'Settle a held or unknown file, or cancel a pending one.',
+  summary: 'Settle a held or unknown file, cancel a pending one, or dismiss an alert.',
   role: 'operator',
-  input: input.extend({ as: resolution }),
-  run: (asked, context) =>
-    repair(context, 'resolve', asked, (engine) => resolveFile(context, engine, asked.id, asked.as)),
+  input: input.extend({
+    id: z
+      .union(
+        [fileId, alertId.transform((alert) => ({ alert }))],
+        "expected a file's number, or an alert's id such as A12",
+      )
+      .describe("the file's number in the ledger, or an alert's id"),
+    as: resolution,
+  }),
+  run: ({ id, ...asked }, context) =>
+    typeof id === 'object'
+      ? resolveAlert(context, id.alert, asked)
+      : repair(context, 'resolve', { id, ...asked }, (engine) => resolveFile(context, engine, id, asked.as)),
   outcome,
 });
 

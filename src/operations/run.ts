@@ -3,6 +3,7 @@ import type { Interface } from '../contract/interface/model.ts';
 import type { Left, Unsent } from '../engine/engine.ts';
 import { plan } from '../engine/pass/plan.ts';
 import { pausesOf } from '../store/ledger/pauses.ts';
+import { announce, heartbeat } from './announce.ts';
 import { dryRun, withEngine } from './engine.ts';
 import { outcomeOfFiles } from './file-result.ts';
 import type { LedgerFile } from './ledger-result.ts';
@@ -49,6 +50,7 @@ export const run = operation({
         if (engine.signal.aborted) break;
         faults.push(...(await doJob(engine, sound.get(job.interface)!, job)));
       }
+      if (!input.dryRun) faults.push(...(await announce(context, engine)), ...(await heartbeat(context)));
       const files = await changedFiles(engine);
       const { left, unsent } = engine;
       return { dry_run: input.dryRun, files, left, unsent, faults, paused: names.filter((name) => paused.has(name)) };

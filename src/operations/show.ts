@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { requireFile } from '../engine/repair.ts';
 import { historyOf } from '../store/ledger/acts.ts';
 import { outcomesOf } from '../store/ledger/findings.ts';
+import { followUpsOf } from '../store/ledger/follow-ups.ts';
 import { journeyOf } from './delivery-result.ts';
 import { fileId } from './engine.ts';
 import { ledgerFiles } from './ledger-result.ts';
@@ -34,6 +35,7 @@ export const show = operation({
           totals: entry.totals,
           history,
           ...(await journeyOf(transaction, entry)),
+          follow_ups: await followUpsOf(transaction, id),
           outcomes: await outcomesOf(transaction, id, outcomes),
         };
       },

@@ -1,10 +1,12 @@
 // One turn of a service: the jobs of a pass that are due for one interface.
+
 import { millisecondsOf } from '../contract/duration.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Job } from '../engine/pass/job.ts';
 import { plan } from '../engine/pass/plan.ts';
 import type { TaskName } from '../engine/pass/tasks.ts';
+import { announce, heartbeat } from '../operations/announce.ts';
 import type { Context } from '../operations/context.ts';
 import { withEngine } from '../operations/engine.ts';
 import { changedFiles, doJob, type Fault, faultOf } from '../operations/pass.ts';
@@ -14,6 +16,7 @@ import { type Beat, type Effort, isDue, nextBeat, type Pace, type Rhythm } from 
 import type { Service } from './service.ts';
 
 const SEEKERS: readonly TaskName[] = ['send', 'collect'];
+const HEARTBEAT_MILLISECONDS = 60_000;
 
 export function rhythmOf({ edition }: Service): Rhythm {
   const { local, remote } = edition.workspace.settings().poll;
@@ -85,8 +88,18 @@ export async function interfaceTurn(
 }
 
 /** The work that belongs to no one interface. */
-export async function workspaceTurn(_service: Service, pace: Pace, _signal: AbortSignal): Promise<Pace> {
-  return pace;
+export async function workspaceTurn(service: Service, pace: Pace, signal: AbortSignal): Promise<Pace> {
+  const next = { ...pace };
+  const attempt = (task: string, work: Work) => exert(service, { task, interface: null }, signal, work);
+  if (isDue(pace.announce, false, Date.now())) {
+    const effort = await attempt('announce', (engine, context) => announce(context, engine));
+    next.announce = nextBeat(pace.announce, { ...effort, seeks: true }, rhythmOf(service), Date.now());
+  }
+  if (isDue(pace.heartbeat, false, Date.now())) {
+    await attempt('heartbeat', (_, context) => heartbeat(context));
+    next.heartbeat = { failures: 0, due: Date.now() + HEARTBEAT_MILLISECONDS };
+  }
+  return next;
 }
 
 /** In milliseconds. A pause, or its end, is noticed within a few polls whatever is due. */

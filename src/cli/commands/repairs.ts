@@ -1,11 +1,18 @@
 import { backout, type Repaired, redeliver, replay, resolve } from '../../operations/repairs.ts';
 import { command } from '../command.ts';
+import { drawAlert } from '../terminal/alerts.ts';
 import { drawStatus } from '../terminal/files.ts';
-import { changeText, drawActed } from '../terminal/ledger.ts';
+import { changeText, DRY_RUN, drawActed } from '../terminal/ledger.ts';
 import type { Line } from '../terminal/line.ts';
 import type { Screen } from '../terminal/screen.ts';
 
 function draw(result: Repaired, screen: Screen): Line[] {
+  if (result.alert)
+    return [
+      ...drawAlert(result.alert),
+      ...(result.acted ? [] : ['It was closed already.']),
+      ...(result.dry_run ? [DRY_RUN] : []),
+    ];
   const { id, name, status } = result.files[0]!;
   return result.acted
     ? drawActed(result, screen)
@@ -36,6 +43,7 @@ export const resolveCommand = command({
     "waybill resolve 12 --as accepted --reason 'the sender confirms an empty day'",
     'waybill resolve 13 --as ignored',
     "waybill resolve 14 --as delivered --reason 'the partner has it'",
+    "waybill resolve A7 --as ignored --reason 'the branches were shut'",
   ],
   draw,
 });

@@ -71,6 +71,17 @@ export const showCommand = command({
         ]),
       ),
       ...table(
+        ['follow-up', 'on', 'status', 'tries', 'last try (UTC)', 'because'],
+        file.follow_ups.map(({ name, event, status, attempts, tried_at, error }) => [
+          name,
+          event,
+          status,
+          String(attempts),
+          timeText(tried_at ?? ''),
+          error ?? '',
+        ]),
+      ),
+      ...table(
         ['record', 'number', 'line', 'outcome', 'because'],
         file.outcomes.map(({ record, number, line, status, reason }) => [
           record,

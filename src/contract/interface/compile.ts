@@ -7,6 +7,7 @@ import { globs, literally } from '../glob.ts';
 import type { Layout } from '../model.ts';
 import { compileSend } from '../send/compile.ts';
 import { compileExpect } from './expect.ts';
+import { compileFollowUps } from './follow-ups.ts';
 import { compileKind, inherited, type Levels } from './kind.ts';
 import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
 import { compileReceive } from './receive.ts';
@@ -93,6 +94,8 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
     const receive = source.receive && compileReceive(document, source.receive);
     const expect = compileExpect(document, source.expect, kinds);
     const acknowledgements = compileAcknowledgements(base, source, { kinds, send }, findLayout);
+    const sent = send?.messages.map((message) => message.name);
+    const followUps = compileFollowUps(document, source.then, { kinds, expect, sent });
     document.finish();
     const tables = new Set(kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]));
     return {
@@ -101,6 +104,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       timeZone: source.time_zone,
       first: source.first,
       expect,
+      followUps,
       kinds,
       parts,
       receive,

@@ -26,7 +26,9 @@ export const followUpParameters = {
 const entry = z.strictObject({
   on: oneOrMore(z.enum(events))
     .optional()
-    .describe("A file's new status, or a complete `day` or `week`. By default `accepted`, or for a sender `delivered`."),
+    .describe(
+      "A file's new status, or a complete `day` or `week`. By default `accepted`, or for a sender `delivered`.",
+    ),
   kinds: oneOrMore(z.string()).optional().describe('Only files of these kinds.'),
   once: z.boolean().default(false).describe('A day or a week starts it only once, whatever is sent again.'),
   to: z.string().min(1).optional().describe('The channel of waybill.yaml to run or tell.'),
@@ -52,9 +54,9 @@ interface Owner {
 }
 
 function mistakesIn(source: z.output<typeof entry>, on: FollowUp['on'], { kinds, expect, sent }: Owner) {
-  const possible: readonly string[] = [...(sent ? outbound : inbound), ...periods];
+  const possible: readonly string[] = [...(kinds.length > 0 ? inbound : []), ...(sent ? outbound : []), ...periods];
   const impossible = on.find((event) => !possible.includes(event));
-  const names = sent ?? kinds.map(({ name }) => name);
+  const names = [...kinds.map(({ name }) => name), ...(sent ?? [])];
   const stranger = source.kinds?.find((kind) => !names.includes(kind));
   const ofFiles = on.some((event) => event !== 'day' && event !== 'week');
   const mistakes: [key: string, message: string | false | undefined][] = [
@@ -76,7 +78,7 @@ export function compileFollowUps(
   owner: Owner,
 ): FollowUp[] {
   return Object.entries(sources ?? {}).map(([name, source]) => {
-    const on = source.on ?? [owner.sent ? 'delivered' : 'accepted'];
+    const on = source.on ?? [owner.kinds.length > 0 ? 'accepted' : 'delivered'];
     for (const [key, message] of mistakesIn(source, on, owner)) document.report(['then', name, key], message);
     const sql = (source.sql ?? []).map((text, at) =>
       compileSql(document, ['then', name, 'sql', at], text, Object.keys(followUpParameters)),

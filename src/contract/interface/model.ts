@@ -8,6 +8,7 @@ import type { Field, Layout } from '../model.ts';
 import type { Send } from '../send/model.ts';
 import type { Unwrap } from '../wrapping.ts';
 import type { Expectation } from './expect.ts';
+import type { FollowUp } from './follow-ups.ts';
 import type { Receive } from './receive.ts';
 
 export interface Interface extends OwnCalendar {
@@ -17,6 +18,7 @@ export interface Interface extends OwnCalendar {
   readonly kinds: readonly FileKind[];
   readonly parts?: Parts;
   readonly expect?: Expectation;
+  readonly followUps: readonly FollowUp[];
   readonly receive?: Receive;
   readonly unwrap?: Unwrap;
   readonly send?: Send;

@@ -6,6 +6,7 @@ import { oneOrMore, text } from '../scalars.ts';
 import { sendSchema } from '../send/schema.ts';
 import { unwrapSchema } from '../wrapping.ts';
 import { expectSchema } from './expect.ts';
+import { followUpsSchema } from './follow-ups.ts';
 import { receiveSchema } from './receive.ts';
 
 const name = z.string().min(1);
@@ -147,6 +148,8 @@ export const interfaceSchema = z.strictObject({
   acknowledge: acknowledgeSchema.optional(),
   answers: answersSchema.optional(),
   expect: expectSchema.optional(),
+  // biome-ignore lint/suspicious/noThenProperty: it is a key of contracts, and holds no function
+  then: followUpsSchema.optional(),
   parts: z
     .strictObject({
       mark: z

@@ -37,7 +37,15 @@ function dataOf({ entry, file }: Errand): Message['data'] {
   const common = { id: `F${id}`, follow_up: name, event, interface: entry.interface, business_date };
   if (isPeriod(entry)) return common;
   const { kind, sequence, content, tally } = file;
-  return { ...common, file_id: file.id, file_name: file.name, kind, sequence, sha256: content, records: countOf(tally) };
+  return {
+    ...common,
+    file_id: file.id,
+    file_name: file.name,
+    kind,
+    sequence,
+    sha256: content,
+    records: countOf(tally),
+  };
 }
 
 function argumentsOf(data: Message['data']): Arguments {

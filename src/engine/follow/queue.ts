@@ -69,6 +69,10 @@ export async function queueFollowUps(
     const ofFiles = news.filter(wanted).map((each) => occasionOf(contract, followUp, each.status, each));
     await addFollowUps(transaction, now, ofFiles);
     for (const period of followUp.on.filter((event) => event === 'day' || event === 'week'))
-      await addFollowUps(transaction, now, await periodOccasions(transaction, contract, schedule, [followUp, period], news));
+      await addFollowUps(
+        transaction,
+        now,
+        await periodOccasions(transaction, contract, schedule, [followUp, period], news),
+      );
   }
 }

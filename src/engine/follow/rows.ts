@@ -27,7 +27,7 @@ export async function writeRows(
       const table = { layout, type, lineage: ['file_id' as const, ...lineageOfSeveral(layout)], fileId: file.id };
       converters.push(await openConverter({ ...table, forLoader: true }, (bytes) => handle.appendFile(bytes)));
     }
-    const reading = engine.read(layout, fromLedger(engine.archive, file).source, false);
+    const reading = engine.read(layout, fromLedger(engine, file).source, false);
     for await (const batch of reading) for (const converter of converters) await converter.append(batch);
     if (reading.report.errors > 0)
       throw new Failure('refused', `its rows cannot be handed on, since it has errors under the layout ${layout.name}`);

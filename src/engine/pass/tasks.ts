@@ -41,4 +41,8 @@ export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
     whilePaused: true,
     run: async (engine, contract) => (await import('../watch/watch.ts')).watch(engine, contract),
   },
+  follow: {
+    concerns: ({ followUps }) => followUps.length > 0,
+    run: async (engine, contract) => (await import('../follow/follow.ts')).follow(engine, contract),
+  },
 };

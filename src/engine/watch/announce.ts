@@ -29,8 +29,13 @@ async function messageOf(transaction: Transaction, { alert_id, event }: Notice):
   const file = await requireFile(transaction, alert.file_id!);
   // The parts of a file are rejected together, and the errors may be in any of them.
   const parts = await groupOf(transaction, file);
-  const found = await findingsOf(transaction, parts.map(({ id }) => id));
-  const faulty = parts.find(({ id }) => found.get(id)?.some(({ code, severity }) => severity === 'error' && code !== 'parts'));
+  const found = await findingsOf(
+    transaction,
+    parts.map(({ id }) => id),
+  );
+  const faulty = parts.find(({ id }) =>
+    found.get(id)?.some(({ code, severity }) => severity === 'error' && code !== 'parts'),
+  );
   const { content, tally, id, ...rest } = faulty ?? file;
   const counts = { read: countOf(tally), rejected: countOf(tally, 'rejected') };
   return rejectionReport({ ...rest, ...counts, id, sha256: content, findings: found.get(id) ?? [] });
@@ -93,7 +98,10 @@ export async function announceAlerts(engine: Engine, routes: readonly Route[]): 
       return selectNotices(transaction, PENDING);
     });
     const rounds = [...new Set(pending.map(({ channel }) => channel))].map(async (name) => {
-      const error = await tell(engine, pending.filter(({ channel }) => channel === name));
+      const error = await tell(
+        engine,
+        pending.filter(({ channel }) => channel === name),
+      );
       if (error) errors.set(name, error);
     });
     // The lock is kept until every channel is done, even if the store fails under one of them.

@@ -38,5 +38,8 @@ export async function routeAlerts(transaction: Transaction, now: Date, routes: r
     return [...tellings(alert, event, alerting), ...(rejection ? tellings(alert, 'report', reporting) : [])];
   });
   const untried = { status: 'pending', attempts: 0, tried_at: null, error: null, reached: null } as const;
-  await addNotices(transaction, due.map((telling) => ({ ...telling, ...untried, queued_at: storedTime(now) })));
+  await addNotices(
+    transaction,
+    due.map((telling) => ({ ...telling, ...untried, queued_at: storedTime(now) })),
+  );
 }

@@ -47,7 +47,11 @@ export interface FollowUpEntry extends Occasion {
 }
 
 export const addFollowUps = (transaction: Transaction, now: Date, occasions: readonly Occasion[]): Promise<void> =>
-  insertRows(transaction, 'follow_up', occasions.map((occasion) => ({ ...occasion, queued_at: storedTime(now) })));
+  insertRows(
+    transaction,
+    'follow_up',
+    occasions.map((occasion) => ({ ...occasion, queued_at: storedTime(now) })),
+  );
 
 /** In the order of the acts that caused them. */
 export const selectFollowUps = (
@@ -68,4 +72,13 @@ export async function saveFollowUp(transaction: Transaction, entry: FollowUpEntr
     [entry.id, entry.status, entry.attempts, entry.tried_at, entry.error],
   );
   return changed > 0;
+}
+
+/** Those that a file started, as its page shows them. */
+export async function followUpsOf(transaction: Transaction, fileId: number) {
+  const entries = await selectFollowUps(transaction, 'file_id = $1', [fileId]);
+  return entries.map(({ name, event, status, attempts, tried_at, error }) => ({
+    ...{ name, event, status, attempts, error },
+    tried_at: tried_at && `${tried_at}Z`,
+  }));
 }

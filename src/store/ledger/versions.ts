@@ -3,6 +3,7 @@ import { alertTables } from './alerts.ts';
 import { answerTables } from './answers.ts';
 import { arrivalTables } from './arrivals.ts';
 import { deliveryTables } from './deliveries.ts';
+import { followUpTables } from './follow-ups.ts';
 import { newsTables } from './news.ts';
 import { nodeTables } from './nodes.ts';
 import { noticeTables } from './notices.ts';
@@ -31,6 +32,7 @@ export const ledgerVersions: readonly LedgerMigration[] = [
     startTables,
     noticeTables,
     newsTables,
+    followUpTables,
     arrivalTables,
     sendTables,
     sourceTables,
