@@ -7,6 +7,11 @@ business_date: TFH.business_date
 # Names come round again each year.
 identity: [file.name, file.business_date]
 
+counted_as: TFH.file_type
+expect:
+  files: { TMSTX: 64, TMSCA: 64, TMSCT: 1 }
+  by: next day 03:00
+
 load:
   - { from: OTX, into: mi_transaction, set: &day { business_date: file.business_date } }
   - { from: CAC, into: mi_cash_account, set: *day }

@@ -5,6 +5,9 @@ receive: { from: polfs }
 business_date: file.trading_date
 sequence: file.sequence
 
+# The weekly planning run starts at 01:00 on Sunday.
+expect: { days: mon-sat, by: next day 08:00, sat: next day 01:00, week_ends: sat }
+
 rules:
   - { field: content.branch, in: branch.fad, message: 'Branch {branch} is not known' }
   - { field: content.item_id, in: payment_item.item_id, message: 'Item {item_id} is not known' }
