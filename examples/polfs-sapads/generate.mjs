@@ -8,6 +8,7 @@ const usage = `Usage: node generate.mjs --out DIR [options]
   --records N   payments in the day (default 128000; the most expected is 816000)
   --date DAY    the trading date (default 2027-03-01)
   --seed N      (default 1)
+  --source N    writes transactions.csv in place of the file: N rows of polfs_transaction that net to each payment
 It also writes branches.csv, to import first. It prints the numbers of payments and branches, and the exact total.`;
 
 /** A real network has about this many branches, so a bigger day has more items at each. */
@@ -62,25 +63,39 @@ function* sample(items, wanted, random) {
   }
 }
 
-export function generatePayments({ out, records = 128_000, date = '2027-03-01', seed = 1 }) {
+export function generatePayments({ out, records = 128_000, date = '2027-03-01', seed = 1, source = 0 }) {
   const random = seeded(seed);
   const items = paymentItems();
   const branches = Math.max(Math.min(Math.ceil(records / USUAL_ITEMS), BRANCHES), Math.ceil(records / items.length));
   if (branches > LAST_BRANCH) throw new Error(`A day cannot hold more than ${LAST_BRANCH * items.length} payments`);
   const day = compact(date);
-  const file = `pf${day}001.pay`;
+  const file = source > 0 ? 'transactions.csv' : `pf${day}001.pay`;
   let sum = 0n;
 
   function* payments() {
-    yield `PAYHRPOLFS${compact(Date.parse(date) + DAY_MS)}${file}\n`;
     for (let index = 0; index < branches; index++) {
       for (const [item, line] of sample(items, Math.floor((records + index) / branches), random)) {
         const pence = random(100, 900_000);
         sum += BigInt(pence);
-        yield `PAYCR${day}${digits(index + 1, 6)}${item.padEnd(4)}${line.padEnd(10)}${pounds(pence, 13)}\n`;
+        yield { branch: digits(index + 1, 6), item, line, pence };
       }
     }
+  }
+
+  function* fileRecords() {
+    yield `PAYHRPOLFS${compact(Date.parse(date) + DAY_MS)}${file}\n`;
+    for (const { branch, item, line, pence } of payments())
+      yield `PAYCR${day}${branch}${item.padEnd(4)}${line.padEnd(10)}${pounds(pence, 13)}\n`;
     yield `PAYTR${digits(records + 2, 10)}\n`;
+  }
+
+  /** Every row of a payment but its first is a refund of a pound. */
+  function* sourceRows() {
+    yield 'trading_date,branch,item_id,amount\n';
+    for (const { branch, item, pence } of payments()) {
+      yield `${date},${branch},${item},${pounds(pence + 100 * (source - 1), 3)}\n`;
+      yield `${date},${branch},${item},-1.00\n`.repeat(source - 1);
+    }
   }
 
   function* branchRows() {
@@ -89,16 +104,16 @@ export function generatePayments({ out, records = 128_000, date = '2027-03-01', 
   }
 
   mkdirSync(out, { recursive: true });
-  write(join(out, file), payments());
+  write(join(out, file), source > 0 ? sourceRows() : fileRecords());
   write(join(out, 'branches.csv'), branchRows());
   return { file, records, branches, value: pounds(sum, 3) };
 }
 
 function optionsFromArguments() {
   const text = { type: 'string' };
-  const { values } = parseArgs({ options: { out: text, date: text, records: text, seed: text } });
+  const { values } = parseArgs({ options: { out: text, date: text, records: text, seed: text, source: text } });
   if (values.out === undefined) throw new Error('--out is needed');
-  for (const name of ['records', 'seed'].filter((name) => name in values)) {
+  for (const name of ['records', 'seed', 'source'].filter((name) => name in values)) {
     if (!/^\d+$/.test(values[name])) throw new Error(`--${name} is a whole number`);
     values[name] = Number(values[name]);
   }
