@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { join } from 'node:path';
 import { generateMeasures } from '../examples/bankbi/generate.mjs';
 import { generateDay } from '../examples/horizon-mi/generate.mjs';
+import { generatePayments } from '../examples/polfs-sapads/generate.mjs';
 import { generateOrders } from '../examples/purchase-orders/generate.mjs';
 import { writeOrders, writePostings } from './generators.mjs';
 import { cache, root } from './processes.mjs';
@@ -14,6 +15,7 @@ const code = [
   ...['generate.mjs', ...generatorParts].map((name) => `examples/horizon-mi/${name}`),
   'examples/bankbi/generate.mjs',
   'examples/purchase-orders/generate.mjs',
+  'examples/polfs-sapads/generate.mjs',
   'bench/generators.mjs',
 ];
 const version = createHash('sha256')
@@ -34,6 +36,11 @@ function mixedOrders(out, orders) {
 
 const measures = (out, rows) => ({ count: generateMeasures({ out, rows }).rows });
 
+const transactions = (out, records) => ({ count: records, sum: generatePayments({ out, records, source: 1 }).value });
+
+/** For a case that makes its own rows in the store. */
+const onlyCounted = (_, count) => ({ count });
+
 /** `size` is at scale 1, in the generator's own unit. */
 const inputs = {
   day: { size: PEAK_RECORDS, write: horizon('transactions') },
@@ -45,6 +52,10 @@ const inputs = {
   'many-orders': { size: 200_000, write: mixedOrders },
   'few-orders': { size: 100, fixed: true, write: mixedOrders },
   'many-measures': { size: 1_000_000, write: measures },
+  'largest-day': { size: 816_000, write: transactions },
+  transactions: { size: 8_000_000, write: transactions },
+  'changed-loads': { size: 10_000, write: onlyCounted },
+  'sent-jobs': { size: 1_000_000, write: onlyCounted },
   'few-measures': { size: 100, fixed: true, write: measures },
 };
 
