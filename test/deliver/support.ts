@@ -13,7 +13,8 @@ export const SEND =
 export async function outboundWorkspace(kind, outbox, files = {}) {
   const space = await workspaceWith(kind, {
     'schema/001.sql': 'create table note (ref text primary key, sent boolean)',
-    'layouts/note.yaml': 'format: delimited\nname: "{sequence:0}.txt"\nrecords:\n  line:\n    - { name: ref }\n',
+    'layouts/note.yaml':
+      'format: delimited\nheader: false\nname: "{sequence:0}.txt"\nrecords:\n  line:\n    - { name: ref }\n',
     'interfaces/out.yaml': SEND,
     ...files,
   });

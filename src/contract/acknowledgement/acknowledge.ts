@@ -38,7 +38,7 @@ function entriesOf(
           name,
           fields.map((each) => each.name!),
         );
-    if (!field) document.report([...path, name], `the layout has no such field as \`${name}\` here${hint}`, 'key');
+    if (!field) document.report([...path, name], `the layout has no field \`${name}\` here${hint}`, 'key');
     const value = field && terms.at([...path, name], text, field.type);
     return value
       ? { field, value, prose: field.type.kind === 'text' && keysOf(value).some((key) => PROSE.includes(key)) }

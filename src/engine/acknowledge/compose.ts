@@ -11,6 +11,7 @@ import type { Finding } from '../../finding/finding.ts';
 import { countOf, type FileEntry } from '../../store/ledger/files.ts';
 import { localTime } from '../calendar/zone.ts';
 import type { Engine } from '../engine.ts';
+import { plainSource } from '../plain.ts';
 import { fitted } from './prose.ts';
 import { learnFrom } from './records.ts';
 import { fileValues, type Values, workOut } from './values.ts';
@@ -38,7 +39,7 @@ const FINDING_KEYS = [
 ] as const;
 
 async function outcomeValues(engine: Engine, contract: Interface, { file, judged_at }: Owed): Promise<Values> {
-  const layout = kindFor(contract, file.name)?.layout;
+  const layout = kindFor(contract, plainSource(engine, file).name)?.layout;
   const local = (stored: string): Value => {
     const time = localTime(new Date(`${stored}Z`), contract.timeZone ?? engine.timeZone);
     return parseValue(time.slice(0, 19), typeOf('timestamp'))!;

@@ -52,7 +52,7 @@ export async function walkRecords(
   return { report: reading.report, spoilt, whole: ended && reading.report.unknownRecords === 0 };
 }
 
-/** Adds what the terms need from an archived file. A total that would leave out something unreadable is null. */
+/** Adds what the terms need from an archived file. A sum, least or greatest that would miss something unreadable is null. */
 export async function learnFrom(
   engine: Engine,
   layout: Layout,
@@ -67,7 +67,7 @@ export async function learnFrom(
   const { spoilt, whole } = await walkRecords(engine, layout, source, needs, values, ({ name }) =>
     addToTotals(totals, name, values, values),
   );
-  for (const { key, value, filter } of totals) {
+  for (const { key, value, filter } of totals.filter(({ name }) => name !== 'count')) {
     const read = keysOf(value, filter);
     if (read.some((field) => !whole || spoilt.has(field))) values.set(key, null);
   }

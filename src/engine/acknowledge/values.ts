@@ -37,7 +37,8 @@ export function fileValues(layout: Layout | undefined, file: FileEntry): Values 
     ['file.size', file.size],
     ['file.sequence', file.sequence],
     ['file.business_date', parseValue(file.business_date ?? '', typeOf('date')) ?? null],
-    ...nameValues(layout, file.name),
+    ...nameValues(layout, file.wrapping?.inner ?? file.name),
+    ...nameValues(undefined, file.name),
   ]);
 }
 
