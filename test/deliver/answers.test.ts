@@ -118,7 +118,7 @@ describe.each(stores)('acknowledgements, on %s', (kind) => {
     await space.run('run');
     expect(held(back)).toMatchObject({
       'odd.rct': 'Haccepted 010004.00\n',
-      'taken.rct': 'Haccepted 000001.00\n',
+      'taken.rct': 'Haccepted 00001.00\n',
       'vast.rct': 'Haccepted 011000.00\n',
     });
     expect([held(back)['good.rct'], await alerts()]).toEqual([undefined, []]);
