@@ -25,3 +25,13 @@ send:
   records:
     header: { set: { created: cast(file.created as date) } }
     content: { set: { line: payment_item.line, value: amount } }
+
+answers:
+  layout: ack
+  from: exchange
+  key: { file.name: answer.file_name }
+  hash: answer.sha256
+  refused: answer.outcome = 'rejected'
+  reason: coalesce('line ' || reason.line || ', ', '') || reason.message
+  by: next day 08:00
+  sat: next day 01:00

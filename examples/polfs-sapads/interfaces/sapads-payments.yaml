@@ -26,3 +26,14 @@ load:
       - check: rows.added > 0 or rows.removed = 0
         else: hold
         message: 'The file has no content, and would remove the {rows.removed} payments loaded for {file.trading_date}'
+
+acknowledge:
+  layout: ack
+  to: polfs
+  for: [accepted, superseded, rejected]
+  records:
+    answer:
+      set: { outcome: file.status, record_count: count(*), value_total: sum(content.value), sha256: file.hash }
+    reason:
+      where: finding.severity = 'error'
+      set: { line: finding.line, code: finding.code, message: finding.message }
