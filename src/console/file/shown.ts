@@ -1,0 +1,3 @@
+import type { ResultOf } from '../api/client.ts';
+
+export type Shown = ResultOf<'show'>;

@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import type { FileResult } from '../../operations/file-result.ts';
+import { grouped } from '../text/numbers.ts';
+
+export type Finding = FileResult['findings'][number];
+
+function Marked({ excerpt: { text, from, width } }: { excerpt: NonNullable<Finding['excerpt']> }) {
+  return (
+    <pre className="excerpt">
+      {text.slice(0, from)}
+      <mark>{text.slice(from, from + width) || ' '}</mark>
+      {text.slice(from + width)}
+    </pre>
+  );
+}
+
+export function FindingText({ finding, bare }: { finding: Finding; bare?: boolean }) {
+  const { message, expected, found, cause, excerpt, count, lastLine } = finding;
+  const isFoundNews = found !== undefined && (expected !== undefined || !message.includes(found));
+  return (
+    <div className="finding">
+      <p className="prose">{message}</p>
+      {(expected !== undefined || isFoundNews) && (
+        <p className="prose soft">
+          {expected !== undefined && (
+            <>
+              Expected <code>{expected}</code>{' '}
+            </>
+          )}
+          {isFoundNews && (
+            <>
+              Found <code>{found}</code>
+            </>
+          )}
+        </p>
+      )}
+      {excerpt && !bare && <Marked excerpt={excerpt} />}
+      {cause && <p className="prose soft">Likely cause: {cause}</p>}
+      {count > 1 && (
+        <p className="soft">
+          And {grouped(count - 1)} more like it{lastLine ? `, up to line ${grouped(lastLine)}` : ''}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function placeText({ line }: Finding): string {
+  return line === null ? 'File' : `Line ${grouped(line)}`;
+}
+
+export function FindingEntry({ finding, place, cure }: { finding: Finding; place?: ReactNode; cure?: ReactNode }) {
+  return (
+    <li className="entry">
+      <span className="place">{place ?? placeText(finding)}</span>
+      <FindingText finding={finding} />
+      {cure}
+    </li>
+  );
+}

@@ -1,0 +1,98 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useRead } from '../api/reading.ts';
+import { signOut } from '../api/session.ts';
+import { QuickSearch } from '../search/quick-search.tsx';
+import { sentence } from '../text/words.ts';
+import { Button } from '../ui/button.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { useToast } from '../ui/toast.tsx';
+import { to, useRoute } from './route.ts';
+import { type Section, useSections } from './sections.tsx';
+import { useAbout } from './session.ts';
+import { Brand } from './sign-in.tsx';
+import { ThemeButton } from './theme.tsx';
+
+function Workspace() {
+  const { workspace, env, siblings } = useAbout();
+  if (siblings.length === 0)
+    return (
+      <div className="workspace-name">
+        {workspace} {env && <span className="tag">{env}</span>}
+      </div>
+    );
+  const here = siblings.find(({ url }) => new URL(url, location.href).pathname === location.pathname);
+  return (
+    <select className="input" aria-label="Workspace" value={here?.url} onChange={({ target }) => location.assign(target.value + to([]))}>
+      {siblings.map(({ name, url }) => (
+        <option key={url} value={url}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function SectionLink({ section: { path, title, icon } }: { section: Section }) {
+  const [here = ''] = useRoute().path;
+  const open = useRead('status', {}).data?.open_alerts ?? 0;
+  return (
+    <li>
+      <a href={to([path])} aria-current={here === path ? 'page' : undefined}>
+        <Icon name={icon} />
+        {title}
+        {path === 'alerts' && open > 0 && <span className="count">{open}</span>}
+      </a>
+    </li>
+  );
+}
+
+function Account() {
+  const { name, role, can_sign_out } = useAbout();
+  const toast = useToast();
+  const leaving = useMutation({
+    mutationFn: signOut,
+    onError: ({ message }) => toast({ tone: 'bad', text: `You are still signed in. ${message}` }),
+  });
+  return (
+    <div className="account">
+      <div>
+        <strong>{name}</strong>
+        <div className="soft small">{sentence(role)}</div>
+      </div>
+      <ThemeButton />
+      {can_sign_out && <Button look="plain" icon="leave" label="Sign out" onClick={() => leaving.mutate()} />}
+    </div>
+  );
+}
+
+export function Sidebar() {
+  const route = useRoute();
+  // On a phone the menu is open only until the page changes.
+  const [openAt, setOpenAt] = useState<typeof route>();
+  const isOpen = openAt === route;
+  const groups = Map.groupBy(useSections(), ({ group }) => group);
+  groups.delete(undefined);
+  return (
+    <header className="sidebar">
+      <Brand>
+        <span className="push" />
+        <Button look="plain" icon="menu" label="Menu" aria-expanded={isOpen} onClick={() => setOpenAt(isOpen ? undefined : route)} />
+      </Brand>
+      <div className={isOpen ? 'drawer open' : 'drawer'}>
+        <Workspace />
+        <QuickSearch />
+        <nav aria-label="Pages">
+          {[...groups].map(([group, sections]) => (
+            <ul key={group}>
+              {sections.map((section) => (
+                <SectionLink key={section.path} section={section} />
+              ))}
+            </ul>
+          ))}
+        </nav>
+        <Account />
+      </div>
+    </header>
+  );
+}
