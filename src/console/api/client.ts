@@ -14,7 +14,10 @@ export class Refused extends Error {
   }
 }
 
-export async function request<Result>(address: string, { json, ...init }: RequestInit & { json?: unknown } = {}): Promise<Result> {
+export async function request<Result>(
+  address: string,
+  { json, ...init }: RequestInit & { json?: unknown } = {},
+): Promise<Result> {
   const content = json !== undefined && { body: JSON.stringify(json), headers: { 'Content-Type': 'application/json' } };
   const response = await fetch(address, { ...init, ...content }).catch(() => {
     throw new Error('Waybill cannot be reached.');
@@ -45,13 +48,21 @@ export function addressOf<N extends Name>(name: N, input: InputOf<N>): string {
 }
 
 /** `base` is the address of another workspace on this server. */
-export function ask<N extends Name>(name: N, input: InputOf<N>, { base = '', signal }: { base?: string; signal?: AbortSignal } = {}): Promise<ResultOf<N>> {
+export function ask<N extends Name>(
+  name: N,
+  input: InputOf<N>,
+  { base = '', signal }: { base?: string; signal?: AbortSignal } = {},
+): Promise<ResultOf<N>> {
   if (addresses[name][0] === 'GET') return request(base + addressOf(name, input), { signal });
   const [path, json] = place(name, input);
   return request(base + path, { method: 'POST', json, signal });
 }
 
-export function upload<N extends Name>(name: N, input: Partial<InputOf<N>>, files: readonly File[]): Promise<ResultOf<N>> {
+export function upload<N extends Name>(
+  name: N,
+  input: Partial<InputOf<N>>,
+  files: readonly File[],
+): Promise<ResultOf<N>> {
   const body = new FormData();
   for (const file of files) body.append('file', file);
   return request(addressOf(name, input as InputOf<N>), { method: 'POST', body });

@@ -1,5 +1,5 @@
 import { keepPreviousData, MutationCache, QueryCache, QueryClient, useQuery } from '@tanstack/react-query';
-import { type InputOf, type Name, Refused, ask } from './client.ts';
+import { ask, type InputOf, type Name, Refused } from './client.ts';
 
 /** Any request may be the first to find that the session has ended. */
 function onError(error: Error): void {

@@ -22,7 +22,11 @@ const PHRASES = {
 } satisfies Record<Status['interfaces'][number]['state'], string>;
 
 /** The one answer: is the day complete? It is never good while anything is open. */
-export function verdictOf({ interfaces, broken, open_alerts }: Pick<Status, 'interfaces' | 'broken' | 'open_alerts'>): Verdict {
+export function verdictOf({
+  interfaces,
+  broken,
+  open_alerts,
+}: Pick<Status, 'interfaces' | 'broken' | 'open_alerts'>): Verdict {
   const count = (...states: string[]) => interfaces.filter(({ state }) => states.includes(state)).length;
   const parts = Object.entries(PHRASES).flatMap(([state, phrase]) => (count(state) ? `${count(state)} ${phrase}` : []));
   if (broken.length > 0) parts.unshift(`${broken.length} with a broken contract`);
@@ -31,8 +35,10 @@ export function verdictOf({ interfaces, broken, open_alerts }: Pick<Status, 'int
   const say = (tone: Tone, title: string): Verdict => ({ tone, title, detail });
   const failing = count('rejected', 'missing') + broken.length;
   const needy = failing + count('held');
-  if (needy > 0) return say(failing > 0 ? 'bad' : 'warn', `${counted(needy, 'interface needs', 'interfaces need')} a person`);
-  if (count('at-risk') > 0) return say('warn', `${counted(count('at-risk'), 'interface is', 'interfaces are')} at risk`);
+  if (needy > 0)
+    return say(failing > 0 ? 'bad' : 'warn', `${counted(needy, 'interface needs', 'interfaces need')} a person`);
+  if (count('at-risk') > 0)
+    return say('warn', `${counted(count('at-risk'), 'interface is', 'interfaces are')} at risk`);
   if (open_alerts > 0) return say('warn', `${counted(open_alerts, 'alert is', 'alerts are')} open`);
   if (count('paused') > 0) return say('quiet', `${counted(count('paused'), 'interface is', 'interfaces are')} paused`);
   if (count('due') > 0) return say('wait', 'On course, with more to come');
