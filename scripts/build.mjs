@@ -3,6 +3,7 @@ import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, 
 import { resolve } from 'node:path';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
+import { buildConsole } from './build-console.mjs';
 
 // Every command needs these three. Loaded file by file they take 150 ms; bundled, about a tenth of that.
 const bundled = ['commander', 'yaml', 'zod'];
@@ -34,6 +35,7 @@ async function bundle(name, entry) {
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
+await buildConsole();
 await bundle('main', 'src/cli/main.ts');
 await bundle('decoder', 'src/reading/worker.ts');
 await bundle('packer', 'src/archive/worker.ts');

@@ -2,6 +2,7 @@
 # Every check and test. With arguments, only the test files that they name.
 source "$(dirname "$0")/install.sh"
 need_postgresql
+command -v chromium >/dev/null || install_debian chromium
 command -v xmllint >/dev/null || install_debian libxml2-utils
 
 passed=0

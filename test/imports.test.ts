@@ -40,12 +40,13 @@ const allowed = {
   operations: ['authoring', ...belowEngine, 'engine'],
   server: ['finding', 'operations', 'contract/server.ts', 'workspace/package.ts'],
   service: [...belowEngine, 'engine', 'operations', 'server'],
+  console: ['operations', 'server'],
   cli: ['finding', 'service', 'operations', 'workspace/package.ts'],
 };
 
 const files = readdirSync(source, { recursive: true })
   .map((path) => path.replaceAll(sep, '/'))
-  .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts'));
+  .filter((path) => /\.tsx?$/.test(path) && !path.endsWith('.test.ts'));
 const folderOf = (path) => path.split('/')[0];
 
 const imports = files.flatMap((file) =>
@@ -76,4 +77,16 @@ test('contracts and the codec do no I/O', () => {
       pure.includes(folderOf(file)) && /^node:(fs|net|https?|child_process|worker_threads)/.test(name),
   );
   expect(reaching).toEqual([]);
+});
+
+test('the console takes only types from the rest', () => {
+  const outward = imports.filter(
+    ({ file, target }) => folderOf(file) === 'console' && target && folderOf(target) !== 'console',
+  );
+  const isOfTypes = ({ file, name }) =>
+    [...readFileSync(join(source, file), 'utf8').matchAll(/^(?:import|export) (type )?[^;]*?'([^']+)';/gm)].every(
+      ([, type, from]) => from !== name || type,
+    );
+  expect(outward.length).toBeGreaterThan(0);
+  expect(outward.filter((crossing) => !isOfTypes(crossing))).toEqual([]);
 });

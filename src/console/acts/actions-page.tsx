@@ -74,7 +74,11 @@ export function ActionsPage() {
                       <h2>{sentence(action.name)}</h2>
                       <p className="soft">{action.description}</p>
                     </div>
-                    <DialogButton compact label={`Start ${sentence(action.name)}`} dialog={<ActionDialog action={action} />}>
+                    <DialogButton
+                      compact
+                      label={`Start ${sentence(action.name)}`}
+                      dialog={<ActionDialog action={action} />}
+                    >
                       Start
                     </DialogButton>
                   </li>

@@ -9,7 +9,15 @@ import { Changes } from './changes.tsx';
 const SHOWN = 8;
 
 /** What an act makes of each file. `was` is the status that the first of them has now. */
-export function FileOutcomes({ files, was, children }: { files: readonly LedgerFile[]; was?: string; children?: ReactNode }) {
+export function FileOutcomes({
+  files,
+  was,
+  children,
+}: {
+  files: readonly LedgerFile[];
+  was?: string;
+  children?: ReactNode;
+}) {
   return (
     <>
       {files.slice(0, SHOWN).map((file, at) => (
@@ -35,7 +43,7 @@ export function FileOutcomes({ files, was, children }: { files: readonly LedgerF
             </p>
           )}
           {(at === 0 || !was) && <Changes of={file.changes} />}
-{at === 0 && children}
+          {at === 0 && children}
         </div>
       ))}
       {files.length > SHOWN && <p className="lines soft">And {counted(files.length - SHOWN, 'more file')}</p>}

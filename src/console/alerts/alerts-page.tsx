@@ -29,7 +29,13 @@ export function AlertsPage() {
       </div>
       <Loaded query={read}>
         {({ alerts, more }) => (
-          <Card footer={alerts.length > 0 && <OlderPager shown={counted(alerts.length, 'alert')} next={more ? alerts[0]!.id : null} />}>
+          <Card
+            footer={
+              alerts.length > 0 && (
+                <OlderPager shown={counted(alerts.length, 'alert')} next={more ? alerts[0]!.id : null} />
+              )
+            }
+          >
             {alerts.length === 0 && <Empty icon={state === 'open' ? 'good' : 'bell'} title={`No ${state} alerts`} />}
             <ul className="divided">
               {alerts.toReversed().map((alert) => (

@@ -35,7 +35,11 @@ export function AuditPage() {
       </div>
       <Loaded query={query}>
         {({ entries, next }) => (
-          <Card footer={entries.length > 0 && <OlderPager shown={counted(entries.length, 'entry', 'entries')} next={next} />}>
+          <Card
+            footer={
+              entries.length > 0 && <OlderPager shown={counted(entries.length, 'entry', 'entries')} next={next} />
+            }
+          >
             {entries.length === 0 ? (
               <Empty icon="shield" title="No entries found">
                 Repairs, edits, actions and downloads are recorded here.

@@ -77,7 +77,10 @@ export function Frame({ label, slots, ticks, tickText = rounded, tip, children }
         {children({ x, y, slot })}
       </svg>
       {isPointing && (
-        <div className="tip" style={x(pointed) < width / 2 ? { left: x(pointed) + 14 } : { right: width - x(pointed) + 14 }}>
+        <div
+          className="tip"
+          style={x(pointed) < width / 2 ? { left: x(pointed) + 14 } : { right: width - x(pointed) + 14 }}
+        >
           {tip(pointed)}
         </div>
       )}

@@ -66,4 +66,6 @@ export function Key({ mark, children }: { mark: ReactNode; children: string }) {
   );
 }
 
-export const Swatch = ({ colour }: { colour: string }) => <rect x={2} y={2} width={10} height={10} rx={2} fill={colour} />;
+export const Swatch = ({ colour }: { colour: string }) => (
+  <rect x={2} y={2} width={10} height={10} rx={2} fill={colour} />
+);

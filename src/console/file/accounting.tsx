@@ -24,7 +24,16 @@ export function Records({ file }: { file: Shown }) {
     </span>
   );
   return (
-    <Card title="Records" footer={file.changes.length > 0 && <div><Changes of={file.changes} /></div>}>
+    <Card
+      title="Records"
+      footer={
+        file.changes.length > 0 && (
+          <div>
+            <Changes of={file.changes} />
+          </div>
+        )
+      }
+    >
       <div className="padded">
         <p className="sum">
           {term('read')}
@@ -36,7 +45,12 @@ export function Records({ file }: { file: Shown }) {
           ))}
         </p>
         <div className="meter" aria-hidden="true">
-          {OUTCOMES.map((outcome) => file[outcome] > 0 && <i key={outcome} className={`tone-${toneOf(outcome)}`} style={{ flexGrow: file[outcome] }} />)}
+          {OUTCOMES.map(
+            (outcome) =>
+              file[outcome] > 0 && (
+                <i key={outcome} className={`tone-${toneOf(outcome)}`} style={{ flexGrow: file[outcome] }} />
+              ),
+          )}
         </div>
       </div>
       {file.tally.length > 0 && (
@@ -73,7 +87,15 @@ export function Totals({ file: { totals } }: { file: Shown }) {
           {
             title: 'Check',
             cell: ({ declared, computed }) => (
-              <Status of={declared === null || computed === null ? 'unchecked' : plain(declared) === plain(computed) ? 'agrees' : 'differs'} />
+              <Status
+                of={
+                  declared === null || computed === null
+                    ? 'unchecked'
+                    : plain(declared) === plain(computed)
+                      ? 'agrees'
+                      : 'differs'
+                }
+              />
             ),
           },
         ]}
@@ -91,7 +113,11 @@ export function Balances({ file: { balances } }: { file: Shown }) {
         columns={[
           { title: 'Part', cell: (part) => ('isWhole' in part ? <strong>In the source</strong> : sentence(part.name)) },
           { title: 'Rows', kind: 'number', cell: ({ count }) => count !== undefined && grouped(count) },
-          { title: 'Sum', kind: 'number', cell: (part) => ('isWhole' in part ? <strong>{grouped(total)}</strong> : grouped(part.total)) },
+          {
+            title: 'Sum',
+            kind: 'number',
+            cell: (part) => ('isWhole' in part ? <strong>{grouped(total)}</strong> : grouped(part.total)),
+          },
         ]}
       />
     </Card>

@@ -67,7 +67,8 @@ export function FilePage({ id }: { id: number }) {
       about={
         file && (
           <>
-            {file.direction === 'inbound' ? 'Received by' : 'Made by'} {file.interface} on <Time at={file.received_at} />
+            {file.direction === 'inbound' ? 'Received by' : 'Made by'} {file.interface} on{' '}
+            <Time at={file.received_at} />
           </>
         )
       }

@@ -5,10 +5,10 @@ import { ask } from '../api/client.ts';
 import { Cause, type CauseOf } from '../findings/cause.tsx';
 import { Cure, isFirstOfValue } from '../findings/cure.tsx';
 import { FindingEntry, placeText } from '../findings/finding.tsx';
+import { inspect } from '../inspector/inspector.tsx';
 import { Button } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { Failed, Refusal } from '../ui/states.tsx';
-import { inspect } from '../inspector/inspector.tsx';
 import type { Shown } from './shown.ts';
 
 /** The pages of a file's causes, or of one cause's findings. */

@@ -41,7 +41,11 @@ export function FilesPage() {
       <div className="filters">
         <Filter name="name" label="Name" type="search" placeholder="Any part of it" />
         <InterfaceFilter />
-        <Filter name="status" label="Status" choices={choicesOf(Object.keys(statuses), 'All', (status) => statuses[status as FileStatus])} />
+        <Filter
+          name="status"
+          label="Status"
+          choices={choicesOf(Object.keys(statuses), 'All', (status) => statuses[status as FileStatus])}
+        />
         <Filter name="date" label="Business date" type="date" />
         {isFiltered && (
           <LinkButton look="plain" href={to(['files'])}>

@@ -1,10 +1,10 @@
 import { useState } from 'react';
-import type { Finding } from './finding.tsx';
 import { useRead } from '../api/reading.ts';
 import { useMay } from '../shell/session.ts';
 import { AddRow } from '../tables/row-dialogs.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Status } from '../ui/status.tsx';
+import type { Finding } from './finding.tsx';
 
 /** The way from a value that a table lacks to that table, if the table can be edited here. */
 export function Cure({ finding: { lookup, found }, file, advice }: { finding: Finding; file: string; advice: string }) {

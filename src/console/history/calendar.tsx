@@ -23,7 +23,9 @@ function Cell({ day, today }: { day: Day; today: string }) {
         <span className="roomy">{dayWord(day)}</span>
       </span>
       <span className="small date-size">
-        <span className="roomy">{arrived < expected ? `${grouped(arrived)} of ${counted(expected, 'file')}` : counted(records, 'record')}</span>
+        <span className="roomy">
+          {arrived < expected ? `${grouped(arrived)} of ${counted(expected, 'file')}` : counted(records, 'record')}
+        </span>
         {unusual && (
           <span className="toned tone-warn">
             {' '}

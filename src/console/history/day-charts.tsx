@@ -57,7 +57,10 @@ export function VolumeChart({ days }: { days: readonly Day[] }) {
           <>
             <Bars scale={scale} values={records} colour={(at) => (days[at]!.unusual ? ODD : PLAIN)} />
             <Levels scale={scale} values={usual} />
-            {days.map((day, at) => day.unusual && <Diamond key={at} x={scale.x(at)} y={scale.y(day.records) - 9} colour={ODD} />)}
+            {days.map(
+              (day, at) =>
+                day.unusual && <Diamond key={at} x={scale.x(at)} y={scale.y(day.records) - 9} colour={ODD} />,
+            )}
           </>
         )}
       </Frame>
@@ -117,7 +120,11 @@ export function ArrivalChart({ days, title }: { days: readonly Day[]; title: str
             {arrivals.map((value, at) => {
               if (value === null) return null;
               const [x, y] = [scale.x(at), scale.y(value)];
-              return days[at]!.late ? <Diamond key={at} x={x} y={y} colour={ODD} /> : <circle key={at} cx={x} cy={y} r={3.5} fill={PLAIN} />;
+              return days[at]!.late ? (
+                <Diamond key={at} x={x} y={y} colour={ODD} />
+              ) : (
+                <circle key={at} cx={x} cy={y} r={3.5} fill={PLAIN} />
+              );
             })}
           </>
         )}

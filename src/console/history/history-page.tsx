@@ -24,7 +24,13 @@ export function HistoryPage() {
   const turns = (
     <>
       <Button compact icon="left" label="Earlier weeks" onClick={() => amend({ back: back + 1 })} />
-      <Button compact icon="right" label="Later weeks" disabled={back === 0} onClick={() => amend({ back: back - 1 || undefined })} />
+      <Button
+        compact
+        icon="right"
+        label="Later weeks"
+        disabled={back === 0}
+        onClick={() => amend({ back: back - 1 || undefined })}
+      />
     </>
   );
   const names = choicesOf(interfaces.map((each) => each.interface));
@@ -45,7 +51,11 @@ export function HistoryPage() {
           const past = chosen.days.filter(({ business_date, files }) => business_date <= today || files > 0);
           return (
             <>
-              <Card title={chosen.interface} note={`${shortDate(range.from)} to ${dateText(range.to).slice(4)}`} controls={turns}>
+              <Card
+                title={chosen.interface}
+                note={`${shortDate(range.from)} to ${dateText(range.to).slice(4)}`}
+                controls={turns}
+              >
                 <Calendar days={chosen.days} today={today} />
               </Card>
               <div className="halves">

@@ -30,7 +30,17 @@ function GoToLine({ last }: { last?: number | null }) {
         amend({ line: typed });
       }}
     >
-      <input className="input line-number" type="number" aria-label="Go to line" placeholder="Go to line" required min={1} max={last ?? undefined} value={typed} onChange={(event) => setTyped(event.target.value)} />
+      <input
+        className="input line-number"
+        type="number"
+        aria-label="Go to line"
+        placeholder="Go to line"
+        required
+        min={1}
+        max={last ?? undefined}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
       <Button type="submit">Go</Button>
     </form>
   );
@@ -65,7 +75,12 @@ export function Inspector({ id }: { id: number }) {
     <>
       <GoToLine last={lines} />
       <Button icon="left" label="Earlier lines" disabled={start.line === 1 && start.skip === 0} onClick={earlier} />
-      <Button icon="right" label="Later lines" disabled={!next} onClick={() => turn([...(starts.length > 0 ? starts : [start]), { line: next!, skip }])} />
+      <Button
+        icon="right"
+        label="Later lines"
+        disabled={!next}
+        onClick={() => turn([...(starts.length > 0 ? starts : [start]), { line: next!, skip }])}
+      />
     </>
   );
   return (
@@ -74,9 +89,16 @@ export function Inspector({ id }: { id: number }) {
         <Loaded query={query}>
           {({ records }) =>
             records.length > 0 ? (
-              <Lines key={`${wanted} ${start.line} ${start.skip}`} records={records} wanted={starts.length > 0 ? undefined : wanted} />
+              <Lines
+                key={`${wanted} ${start.line} ${start.skip}`}
+                records={records}
+                wanted={starts.length > 0 ? undefined : wanted}
+              />
             ) : (
-              <Empty icon="file" title={start.line > 1 ? `No records from line ${grouped(start.line)}` : 'No records'} />
+              <Empty
+                icon="file"
+                title={start.line > 1 ? `No records from line ${grouped(start.line)}` : 'No records'}
+              />
             )
           }
         </Loaded>

@@ -17,7 +17,9 @@ function Fault({ record: { marks, outcome } }: { record: InspectedRecord }) {
 
 /** Some of a file's lines, and the chosen one in full. They are one stop for Tab, and the arrow keys choose. */
 export function Lines({ records, wanted }: { records: readonly InspectedRecord[]; wanted?: number }) {
-  const usual = wanted ? records.findLastIndex(({ line }) => line <= wanted) : records.findIndex(({ marks }) => marks.length > 0);
+  const usual = wanted
+    ? records.findLastIndex(({ line }) => line <= wanted)
+    : records.findIndex(({ marks }) => marks.length > 0);
   const [picked, setPicked] = useState<number>();
   const chosen = Math.min(picked ?? Math.max(usual, 0), records.length - 1);
 
@@ -34,7 +36,15 @@ export function Lines({ records, wanted }: { records: readonly InspectedRecord[]
       <div className="scroller">
         <div className="raw-lines">
           {records.map((record, at) => (
-            <button key={at} type="button" aria-current={at === chosen} tabIndex={at === chosen ? 0 : -1} onFocus={() => setPicked(at)} onClick={() => setPicked(at)} onKeyDown={step}>
+            <button
+              key={at}
+              type="button"
+              aria-current={at === chosen}
+              tabIndex={at === chosen ? 0 : -1}
+              onFocus={() => setPicked(at)}
+              onClick={() => setPicked(at)}
+              onKeyDown={step}
+            >
               <Fault record={record} />
               <span className="soft cell-number">{record.line}</span>
               <span className="soft">{record.record}</span>

@@ -31,7 +31,11 @@ function AccountCard({ account }: { account: Account }) {
   );
   const route = table && (direction === 'inbound' ? ` into ${table}` : ` from ${table}`);
   return (
-    <Card title={account.interface} note={`${record} records${route ?? ''}`} controls={<Status of={balanced ? 'balanced' : 'differs'} />}>
+    <Card
+      title={account.interface}
+      note={`${record} records${route ?? ''}`}
+      controls={<Status of={balanced ? 'balanced' : 'differs'} />}
+    >
       <div className="account-book">
         <Table
           label={`${account.interface}, ${record}`}
@@ -40,7 +44,11 @@ function AccountCard({ account }: { account: Account }) {
             {
               title: 'Stage',
               cell: ({ kind, label }) =>
-                kind === 'total' ? <strong>{capital(label)}</strong> : <span className="difference">{capital(label)}</span>,
+                kind === 'total' ? (
+                  <strong>{capital(label)}</strong>
+                ) : (
+                  <span className="difference">{capital(label)}</span>
+                ),
             },
             {
               title: 'Files',

@@ -36,7 +36,13 @@ function Ranking({ names, series }: { names: readonly string[]; series: readonly
           <Fragment key={`${row} ${at}`}>
             <span title={name}>{at === 0 && name}</span>
             <svg aria-hidden="true">
-              <rect x={share(Math.min(values[row] ?? 0, 0) - low)} width={share(Math.abs(values[row] ?? 0))} height="100%" rx={2} fill={seriesColour(at)} />
+              <rect
+                x={share(Math.min(values[row] ?? 0, 0) - low)}
+                width={share(Math.abs(values[row] ?? 0))}
+                height="100%"
+                rx={2}
+                fill={seriesColour(at)}
+              />
             </svg>
             <span className="cell-number">{grouped(texts[row]!)}</span>
           </Fragment>
@@ -83,7 +89,13 @@ export function PartChart({ part, title }: { part: ReportPart; title: string }) 
               kind === 'line' ? (
                 <Line key={label} scale={scale} values={values} colour={seriesColour(at)} />
               ) : (
-                <Bars key={label} scale={scale} values={values} colour={() => seriesColour(at)} place={[at, series.length]} />
+                <Bars
+                  key={label}
+                  scale={scale}
+                  values={values}
+                  colour={() => seriesColour(at)}
+                  place={[at, series.length]}
+                />
               ),
             )
           }

@@ -24,7 +24,9 @@ function columnOf({ chart }: ReportPart, { name, label, type }: ReportColumn, at
     kind: type === 'number' ? 'number' : type === 'text' ? undefined : 'short',
     cell({ [at]: value }) {
       if (value !== null && isQuantity(value)) return grouped(String(value));
-      return <Value of={type === 'timestamp' && typeof value === 'string' ? value.replace('T', ' ').slice(0, 19) : value} />;
+      return (
+        <Value of={type === 'timestamp' && typeof value === 'string' ? value.replace('T', ' ').slice(0, 19) : value} />
+      );
     },
   };
 }
@@ -49,7 +51,12 @@ export function Part({ asked, first, title }: Props) {
           {asTable ? 'Show chart' : 'Show table'}
         </Button>
       )}
-      <Download compact look="plain" label={`Export ${title} as CSV`} href={addressOf('export-report', { ...input, to: 'csv' })}>
+      <Download
+        compact
+        look="plain"
+        label={`Export ${title} as CSV`}
+        href={addressOf('export-report', { ...input, to: 'csv' })}
+      >
         CSV
       </Download>
     </>
@@ -60,7 +67,9 @@ export function Part({ asked, first, title }: Props) {
         <Empty icon="chart" title="No rows to show" />
       </Card>
     );
-  const pager = <RowPager offset={part.offset} shown={part.rows.length} size={PAGE} more={part.more} onMove={setOffset} />;
+  const pager = (
+    <RowPager offset={part.offset} shown={part.rows.length} size={PAGE} more={part.more} onMove={setOffset} />
+  );
   return (
     <Card title={title} controls={controls} footer={(part.more || part.offset > 0) && pager}>
       <Refusal error={later.error} />

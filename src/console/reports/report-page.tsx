@@ -52,14 +52,18 @@ export function ReportPage({ name }: { name: string }) {
       title={report?.title ?? sentence(name)}
       about={report?.description}
       back={{ href: to(['reports']), label: 'Reports' }}
-      controls={query.data && <Download href={addressOf('export-report', { ...asked, to: 'xlsx' })}>Export xlsx</Download>}
+      controls={
+        query.data && <Download href={addressOf('export-report', { ...asked, to: 'xlsx' })}>Export xlsx</Download>
+      }
     >
       {report && report.parameters.length > 0 && (
         <Parameters of={report.parameters} busy={query.isFetching} onRun={query.refetch} />
       )}
       <Loaded query={query}>
         {({ title, parts }) =>
-          parts.map((part) => <Part key={`${part.name} ${asked.values}`} asked={asked} first={part} title={part.title ?? title} />)
+          parts.map((part) => (
+            <Part key={`${part.name} ${asked.values}`} asked={asked} first={part} title={part.title ?? title} />
+          ))
         }
       </Loaded>
     </Page>

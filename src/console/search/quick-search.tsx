@@ -26,7 +26,7 @@ export function QuickSearch() {
       >
         <Icon name="search" />
         <input ref={input} className="input" aria-label="Search" aria-keyshortcuts="/" placeholder="Search" />
-        <kbd aria-hidden="true">/</kbd>
+        <kbd>/</kbd>
       </form>
     </search>
   );

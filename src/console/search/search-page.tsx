@@ -36,7 +36,10 @@ function Results({ text }: { text: string }) {
       {({ files, more_files, tables }) => (
         <>
           {files.length > 0 && (
-            <Card title="Files" footer={more_files && <a href={to(['files'], { name: text })}>All files with this name</a>}>
+            <Card
+              title="Files"
+              footer={more_files && <a href={to(['files'], { name: text })}>All files with this name</a>}
+            >
               <FilesTable files={files} />
             </Card>
           )}

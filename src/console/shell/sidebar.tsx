@@ -23,7 +23,12 @@ function Workspace() {
     );
   const here = siblings.find(({ url }) => new URL(url, location.href).pathname === location.pathname);
   return (
-    <select className="input" aria-label="Workspace" value={here?.url} onChange={({ target }) => location.assign(target.value + to([]))}>
+    <select
+      className="input"
+      aria-label="Workspace"
+      value={here?.url}
+      onChange={({ target }) => location.assign(target.value + to([]))}
+    >
       {siblings.map(({ name, url }) => (
         <option key={url} value={url}>
           {name}
@@ -77,7 +82,13 @@ export function Sidebar() {
     <header className="sidebar">
       <Brand>
         <span className="push" />
-        <Button look="plain" icon="menu" label="Menu" aria-expanded={isOpen} onClick={() => setOpenAt(isOpen ? undefined : route)} />
+        <Button
+          look="plain"
+          icon="menu"
+          label="Menu"
+          aria-expanded={isOpen}
+          onClick={() => setOpenAt(isOpen ? undefined : route)}
+        />
       </Brand>
       <div className={isOpen ? 'drawer open' : 'drawer'}>
         <Workspace />

@@ -15,12 +15,13 @@ export function Brand({ children }: { children?: ReactNode }) {
   );
 }
 
-/** `refusal` is what became of the token in the link, if there was one. */
-export function SignIn({ refusal }: { refusal: Error | null }) {
+export function SignIn() {
   const [byToken, setByToken] = useState(false);
   const [name, setName] = useState('');
   const [secret, setSecret] = useState('');
-  const signing = useMutation({ mutationFn: () => signIn(byToken ? { token: secret.trim() } : { name, password: secret }) });
+  const signing = useMutation({
+    mutationFn: () => signIn(byToken ? { token: secret.trim() } : { name, password: secret }),
+  });
   return (
     <main className="gate">
       <form
@@ -34,17 +35,24 @@ export function SignIn({ refusal }: { refusal: Error | null }) {
         <div>
           <h1>Sign in</h1>
           <p className="soft">
-            Or open the link that <code>waybill serve</code> printed.
+            Or open the link that <code>waybill serve</code> printed when it last started.
           </p>
         </div>
-        <Refusal error={signing.isIdle ? refusal : signing.error} />
+        <Refusal error={signing.error} />
         {!byToken && <Field label="Name" autoComplete="username" required value={name} onChange={setName} />}
-        <Field label={byToken ? 'Token' : 'Password'} type="password" autoComplete={byToken ? 'off' : 'current-password'} required value={secret} onChange={setSecret} />
+        <Field
+          label={byToken ? 'Token' : 'Password'}
+          type="password"
+          autoComplete={byToken ? 'off' : 'current-password'}
+          required
+          value={secret}
+          onChange={setSecret}
+        />
         <Button type="submit" look="primary" disabled={signing.isPending}>
           Sign in
         </Button>
         <Button look="plain" compact onClick={() => setByToken(!byToken)}>
-          {byToken ? 'Use a name and password' : 'Use a token'}
+          {byToken ? 'Use a name and password' : 'Use the link’s token'}
         </Button>
       </form>
     </main>

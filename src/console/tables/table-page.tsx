@@ -24,15 +24,34 @@ function Rows({ page: { table, rows, offset, total } }: { page: TableRows }) {
   const controls = (row: VersionedRow) => (
     <div className="row">
       {canEdit && (
-        <DialogButton compact look="plain" icon="pencil" label={`Edit ${keyText({ table, row })}`} dialog={<EditRow table={table} row={row} />} />
+        <DialogButton
+          compact
+          look="plain"
+          icon="pencil"
+          label={`Edit ${keyText({ table, row })}`}
+          dialog={<EditRow table={table} row={row} />}
+        />
       )}
       {table.remove && (
-        <DialogButton compact look="plain" icon="bin" label={`Remove ${keyText({ table, row })}`} dialog={<RemoveRow table={table} row={row} />} />
+        <DialogButton
+          compact
+          look="plain"
+          icon="bin"
+          label={`Remove ${keyText({ table, row })}`}
+          dialog={<RemoveRow table={table} row={row} />}
+        />
       )}
     </div>
   );
   const pager = (
-    <RowPager offset={offset} shown={rows.length} size={PAGE} total={total} more={offset + rows.length < total} onMove={(moved) => amend({ offset: moved })} />
+    <RowPager
+      offset={offset}
+      shown={rows.length}
+      size={PAGE}
+      total={total}
+      more={offset + rows.length < total}
+      onMove={(moved) => amend({ offset: moved })}
+    />
   );
   return (
     <Card footer={total > 0 && pager}>

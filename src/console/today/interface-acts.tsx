@@ -76,7 +76,13 @@ function SendDialog({ name }: { name: string }) {
       preview={(sent) => <WorkPreview {...sent} />}
       done={workNews}
     >
-      <Field label="Business date (optional)" hint="Leave it empty to send whatever is owed." type="date" value={date} onChange={setDate} />
+      <Field
+        label="Business date (optional)"
+        hint="Leave it empty to send whatever is owed."
+        type="date"
+        value={date}
+        onChange={setDate}
+      />
     </ActDialog>
   );
 }

@@ -35,7 +35,15 @@ function Notes({ day: { troubled, counts, paused, week_lacks }, base }: { day: I
         </div>
       )}
       {short.length > 0 && (
-        <p>Still to come: {listed(short.map(({ type, arrived, expected }) => `${grouped(expected - arrived)} of ${grouped(expected)} ${type}`))}.</p>
+        <p>
+          Still to come:{' '}
+          {listed(
+            short.map(
+              ({ type, arrived, expected }) => `${grouped(expected - arrived)} of ${grouped(expected)} ${type}`,
+            ),
+          )}
+          .
+        </p>
       )}
       {week_lacks.length > 0 && <p>The week must be whole, and lacks {listed(week_lacks.map(dayText))}.</p>}
       {paused && (

@@ -9,7 +9,11 @@ export function RecentDays({ name, days = [] }: { name: string; days?: readonly 
   return (
     <a className="recent" href={to(['history'], { interface: name })} aria-label={`History of ${name}`}>
       {days.map((day) => (
-        <span key={day.business_date} className={`toned tone-${dayTone(day)}`} title={`${dayText(day.business_date)}: ${dayWord(day)}`}>
+        <span
+          key={day.business_date}
+          className={`toned tone-${dayTone(day)}`}
+          title={`${dayText(day.business_date)}: ${dayWord(day)}`}
+        >
           {day.state === 'nothing-expected' ? <i /> : <Icon name={dayTone(day)} />}
           <span className="soft">{dayText(day.business_date).charAt(0)}</span>
         </span>

@@ -23,7 +23,10 @@ const FILES = 6;
 function Needs({ status: { alerts, open_alerts } }: { status: Status }) {
   if (alerts.length === 0) return null;
   return (
-    <Card title="Needs a person" controls={open_alerts > ALERTS && <a href={to(['alerts'])}>All {open_alerts} alerts</a>}>
+    <Card
+      title="Needs a person"
+      controls={open_alerts > ALERTS && <a href={to(['alerts'])}>All {open_alerts} alerts</a>}
+    >
       <ul className="divided">
         {byUrgency(alerts)
           .slice(0, ALERTS)
@@ -69,7 +72,11 @@ function LatestFiles({ date }: { date?: string }) {
 
 export function BrokenContracts({ of }: { of: Status['broken'] }) {
   return of.map((broken) => (
-    <Notice key={broken.interface} tone="bad" title={`The contract of ${broken.interface} has a mistake, so it cannot run`}>
+    <Notice
+      key={broken.interface}
+      tone="bad"
+      title={`The contract of ${broken.interface} has a mistake, so it cannot run`}
+    >
       {broken.message}
     </Notice>
   ));

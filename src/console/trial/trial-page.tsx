@@ -20,7 +20,11 @@ const FEW = 5;
 function TriedCause({ findings, file }: { findings: readonly Finding[]; file: string }) {
   const count = findings.reduce((sum, finding) => sum + finding.count, 0);
   const entries = findings.map((finding, at) => (
-    <FindingEntry key={at} finding={finding} cure={isFirstOfValue(finding, findings) && <Cure finding={finding} file={file} advice="Try the file again." />} />
+    <FindingEntry
+      key={at}
+      finding={finding}
+      cure={isFirstOfValue(finding, findings) && <Cure finding={finding} file={file} advice="Try the file again." />}
+    />
   ));
   const more = entries.length > FEW && (
     <details>
@@ -36,7 +40,9 @@ function TriedCause({ findings, file }: { findings: readonly Finding[]; file: st
 }
 
 function Tried({ file }: { file: ResultOf<'try'>['files'][number] }) {
-  const causes = Map.groupBy(file.findings, ({ severity, code, record, field }) => [severity, code, record, field].join());
+  const causes = Map.groupBy(file.findings, ({ severity, code, record, field }) =>
+    [severity, code, record, field].join(),
+  );
   const records = Object.entries(file.records).map(([record, count]) => `${grouped(count)} ${record}`);
   return (
     <Card
@@ -64,7 +70,8 @@ function Trial({ name }: { name: string }) {
   const trial = useMutation({
     async mutationFn(files: File[]) {
       const size = files.reduce((sum, file) => sum + file.size, 0);
-      if (size > max_upload) throw new Error(`That is ${sizeText(size)}, and this server takes ${sizeText(max_upload)}.`);
+      if (size > max_upload)
+        throw new Error(`That is ${sizeText(size)}, and this server takes ${sizeText(max_upload)}.`);
       return upload('try', { interface: name }, files);
     },
   });

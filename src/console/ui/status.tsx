@@ -7,7 +7,19 @@ export type Tone = 'good' | 'bad' | 'warn' | 'wait' | 'quiet';
 const statusesOf: Record<Tone, readonly string[]> = {
   good: ['done', 'accepted', 'loaded', 'delivered', 'acknowledged', 'balanced', 'agrees'],
   bad: ['missing', 'rejected', 'refused', 'unknown', 'error', 'failed', 'unreachable', 'blocked', 'differs'],
-  warn: ['at-risk', 'late', 'partial', 'held', 'warning', 'withheld', 'unacknowledged', 'changed', 'stray', 'stuck', 'unusual'],
+  warn: [
+    'at-risk',
+    'late',
+    'partial',
+    'held',
+    'warning',
+    'withheld',
+    'unacknowledged',
+    'changed',
+    'stray',
+    'stuck',
+    'unusual',
+  ],
   wait: ['due', 'waiting', 'pending'],
   quiet: [],
 };
