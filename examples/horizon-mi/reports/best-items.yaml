@@ -13,7 +13,7 @@ parts:
   - chart: { kind: bar, x: item, y: amount }
     sql: >-
       select item, count(*) as transactions, sum(quantity) as quantity, sum(amount) as amount
-      from mi_sale
+      from mi_sale_line
       where "date" between :from and :to
       group by item
       order by sum(amount) desc, item

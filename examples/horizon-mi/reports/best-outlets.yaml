@@ -13,7 +13,7 @@ parts:
   - chart: { kind: bar, x: org_unit, y: amount }
     sql: >-
       select org_unit, count(*) as transactions, sum(quantity) as quantity, sum(amount) as amount
-      from mi_sale
+      from mi_sale_line
       where "date" between :from and :to
       group by org_unit
       order by sum(amount) desc, org_unit

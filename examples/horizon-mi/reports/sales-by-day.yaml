@@ -12,7 +12,7 @@ parts:
   - chart: { kind: bar, x: date, y: amount }
     sql: >-
       select "date", count(*) as transactions, sum(quantity) as quantity, sum(amount) as amount
-      from mi_sale
+      from mi_sale_line
       where "date" between :from and :to
       group by "date"
       order by "date"

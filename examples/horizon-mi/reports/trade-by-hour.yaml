@@ -13,7 +13,7 @@ parts:
   - chart: { kind: line, x: hour, y: transactions }
     sql: >-
       select cast(extract(hour from start_time) as integer) as "hour", count(*) as transactions, sum(amount) as amount
-      from mi_sale
+      from mi_sale_line
       where "date" between :from and :to and (:outlet is null or org_unit = :outlet)
       group by 1
       order by 1

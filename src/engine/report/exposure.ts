@@ -1,4 +1,5 @@
 // Which columns of a query depend on a sensitive one, however views have renamed or combined it.
+import { literally } from '../../contract/glob.ts';
 import type { sensitiveColumns } from '../../contract/interface/sensitive.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Query } from './query.ts';
@@ -27,12 +28,15 @@ const DEFINITIONS = {
     join pg_attribute a on a.attrelid = d.adrelid and a.attnum = d.adnum where a.attgenerated <> ''`,
 };
 
-function mentions(text: string, name: string): boolean {
-  const word = name
-    .replaceAll('"', '""')
-    .replace(/[^\p{L}\p{N}_]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
-  return new RegExp(`(?<![\\p{L}\\p{N}_])${word}(?![\\p{L}\\p{N}_])`, 'iu').test(text);
+/** `then` is a pattern for what must follow the name. */
+function mentions(text: string, name: string, then = ''): boolean {
+  const word = literally(name.replaceAll('"', '""'));
+  return new RegExp(`(?<!\\w)${word}(?!\\w)${then}`, 'i').test(text);
 }
+
+const GAP = String.raw`(?:\s|--.*|/\*[^]*?\*/)*`;
+/** An alias with a list of columns, as in `card c (a, b)`. PostgreSQL's plans then use the new names alone. */
+const RENAMING = String.raw`"?${GAP}(?:as\b${GAP})?(?!(?:where|on|using|join|union|having)\b)(?:"[^"]+"|\w+)${GAP}\(`;
 
 /** The views and functions that some SQL names, and those that they name. */
 function reachedFrom(sql: string, definitions: readonly Definition[]): Definition[] {
@@ -78,20 +82,19 @@ export async function exposedColumns(
   const all = (exposed: boolean): boolean[] => query.columns.map(() => exposed);
   if (sensitive.size === 0) return all(false);
   const definitions = await transaction.query<Definition>(DEFINITIONS[transaction.dialect.name]);
-  const secretsIn = (sql: string): string[] => {
-    const text = [sql, ...reachedFrom(sql, definitions).map((definition) => definition.text)].join('\n');
-    return [...sensitive].flatMap(([table, columns]) => (mentions(text, table.split('.').at(-1)!) ? [...columns] : []));
-  };
-  const secrets = secretsIn(query.from);
+  const tables = [...sensitive].map(([table, columns]) => ({ name: table.split('.').at(-1)!, columns }));
+  const expanded = (sql: string): string => [sql, ...reachedFrom(sql, definitions).map(({ text }) => text)].join('\n');
+  const tablesIn = (text: string, then?: string) => tables.filter(({ name }) => mentions(text, name, then));
+  const whole = expanded(query.from);
+  const secrets = tablesIn(whole).flatMap(({ columns }) => [...columns]);
   if (secrets.length === 0) return all(false);
-  const reached = reachedFrom(query.from, definitions);
-  if (reached.some(({ opaque, text }) => opaque && secretsIn(text).length > 0)) return all(true);
+  const hides = ({ opaque, text }: Definition): boolean => opaque && tablesIn(expanded(text)).length > 0;
+  if (reachedFrom(query.from, definitions).some(hides) || tablesIn(whole, RENAMING).length > 0) return all(true);
 
   const isNamed = (text: string): boolean => secrets.some((name) => mentions(text, name));
-  const written = isNamed([query.from, ...reached.map(({ text }) => text)].join('\n'));
   const isExposed = async (values: string): Promise<boolean> => {
     const plan = await planOf(transaction, query, values);
-    return isNamed(plan) || plan.includes('.*') || (written && PRECOMPUTED.test(plan));
+    return isNamed(plan) || plan.includes('.*') || (isNamed(whole) && PRECOMPUTED.test(plan));
   };
   if (!(await isExposed('*'))) return all(false);
   const exposed: boolean[] = [];
