@@ -18,6 +18,7 @@ export interface Sibling {
 
 export interface Logger {
   info(facts: object, message: string): void;
+  warn(facts: object, message: string): void;
   error(facts: object, message: string): void;
 }
 

@@ -1,0 +1,78 @@
+// Streams a request's files to disk, each into a fresh folder of its own.
+import { createWriteStream, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import busboy from 'busboy';
+import type { HonoRequest } from 'hono';
+import { Refusal } from './errors.ts';
+
+const MAX_FILES = 1000;
+
+function tooLarge(limit: number): Refusal {
+  const message = `an upload may have at most ${limit.toLocaleString('en')} bytes; to allow more, raise \`server.max_upload\` in waybill.yaml`;
+  return new Refusal(413, message, { Connection: 'close' });
+}
+
+/** Layouts judge a file's name, so one that cannot be kept as it is must be refused, not mended. */
+function checkedName(name: string | undefined): string {
+  if (!name) throw new Refusal(400, "say the file's name with ?name=, or send it as multipart/form-data");
+  if (/[/\\\p{Cc}]|^\.\.?$/u.test(name) || Buffer.byteLength(name) > 255)
+    throw new Refusal(400, "a file's name has at most 255 bytes, and no folder or control character");
+  return name;
+}
+
+async function* limited(body: AsyncIterable<Uint8Array> | null, limit: number): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const piece of body ?? []) {
+    size += piece.length;
+    if (size > limit) throw tooLarge(limit);
+    yield piece;
+  }
+}
+
+type Save = (name: string | undefined, bytes: AsyncIterable<Uint8Array>) => Promise<string>;
+
+async function saveParts(type: string, body: AsyncIterable<Uint8Array>, save: Save): Promise<string[]> {
+  const saving: Promise<string>[] = [];
+  let cause: unknown;
+  try {
+    const parser = busboy({ headers: { 'content-type': type }, defParamCharset: 'utf8', limits: { files: MAX_FILES } });
+    const stop = (error: Error): void => {
+      if (!parser.destroyed) cause = error;
+      // The parser goes on with the piece in hand, and must not find itself torn down.
+      queueMicrotask(() => parser.destroy(error));
+    };
+    parser.on('file', (_, bytes, { filename }) => {
+      bytes.on('error', () => {});
+      saving.push(save(filename, bytes));
+      saving.at(-1)!.catch(stop);
+    });
+    parser.on('field', (key) => stop(new Refusal(400, `\`${key}\` is not a file; give other keys in the query`)));
+    parser.on('filesLimit', () => stop(new Refusal(413, `a request may have at most ${MAX_FILES} files`)));
+    await pipeline(Readable.from(body), parser);
+  } catch (error) {
+    cause ??= error instanceof Refusal ? error : new Refusal(400, 'the multipart body is malformed or cut short');
+  }
+  await Promise.allSettled(saving);
+  if (cause) throw cause;
+  return Promise.all(saving);
+}
+
+/** Gives the files' paths, once every byte of them has come. */
+export async function receiveFiles(request: HonoRequest, folder: string, limit: number): Promise<string[]> {
+  if (Number(request.header('Content-Length')) > limit) throw tooLarge(limit);
+  let count = 0;
+  const save: Save = async (name, bytes) => {
+    const own = join(folder, `upload-${++count}`);
+    const path = join(own, checkedName(name));
+    mkdirSync(own);
+    await pipeline(bytes, createWriteStream(path, { flags: 'wx' }));
+    return path;
+  };
+  const type = request.header('Content-Type') ?? '';
+  const body = limited(request.raw.body, limit);
+  const paths = /^multipart\//i.test(type) ? await saveParts(type, body, save) : [await save(request.query('name'), body)];
+  if (paths.length === 0) throw new Refusal(400, 'the request holds no file');
+  return paths;
+}
