@@ -1,11 +1,18 @@
 import * as z from 'zod';
-import { parseValue, typeOf } from '../expression/value.ts';
+import { isoDate } from '../contract/calendar.ts';
 import { fileStatuses, selectFiles } from '../store/ledger/files.ts';
+import { conditionOf, newestFirst, pageOf, paging, readLedger } from './ledger.ts';
 import { ledgerFiles } from './ledger-result.ts';
 import { operation } from './operation.ts';
-import { openLedger } from './store.ts';
 
-const isDate = (text: string): boolean => parseValue(text, typeOf('date')) !== undefined;
+const tests = {
+  interface: 'f.interface = ?',
+  status: 'f.status = ?',
+  direction: 'f.direction = ?',
+  date: 'f.business_date = cast(? as date)',
+  name: 'strpos(lower(f.name), lower(?)) > 0',
+  before: 'f.id < ?',
+};
 
 export const files = operation({
   summary: "List the ledger's files, oldest first.",
@@ -13,37 +20,19 @@ export const files = operation({
   input: z.strictObject({
     interface: z.string().optional().describe("only this interface's files"),
     status: z.enum(fileStatuses).optional().describe('only files with this status'),
-    date: z
-      .string()
-      .refine(isDate, 'expected a real date, such as 2027-03-01')
-      .optional()
-      .describe('only files for this business date'),
+    direction: z.enum(['inbound', 'outbound']).optional().describe('only files that came, or that went'),
+    date: isoDate.optional().describe('only files for this business date'),
     name: z.string().optional().describe('only files whose names hold this text').meta({ placeholder: 'text' }),
-    last: z.int().min(1).optional().describe('only the newest so many').meta({ placeholder: 'count' }),
+    ...paging,
   }),
 
-  async run({ last, ...filters }, context) {
-    const store = await openLedger(context);
-    const tests = {
-      interface: 'f.interface = ?',
-      status: 'f.status = ?',
-      date: 'f.business_date = cast(? as date)',
-      name: 'strpos(lower(f.name), lower(?)) > 0',
-    };
-    const given = (Object.keys(tests) as (keyof typeof tests)[]).filter((key) => filters[key] !== undefined);
-    const condition = given.map((key, at) => tests[key].replace('?', () => `$${at + 1}`)).join(' and ') || 'true';
-    return store.transaction(
-      async (transaction) => {
-        const tail = `order by f.id desc ${last ? `limit ${last}` : ''}`;
-        const entries = await selectFiles(
-          transaction,
-          condition,
-          given.map((key) => filters[key]!),
-          tail,
-        );
-        return { files: await ledgerFiles(transaction, entries.reverse()) };
-      },
-      { mode: 'read-only' },
-    );
-  },
+  run: ({ last, ...filters }, context) =>
+    readLedger(context, async (transaction) => {
+      const [condition, parameters] = conditionOf(tests, filters);
+      // The ids come first, so that only the page's rows are joined and read whole.
+      const query = `select f.id from waybill.file f where ${condition} ${newestFirst('f.id', last)}`;
+      const [page, next] = pageOf(await transaction.query<{ id: number }>(query, parameters), last);
+      const between = `${condition} and f.id between ${page[0]?.id ?? 0} and ${page.at(-1)?.id ?? 0}`;
+      return { files: await ledgerFiles(transaction, await selectFiles(transaction, between, parameters)), next };
+    }),
 });

@@ -1,0 +1,98 @@
+import * as z from 'zod';
+import type { Step } from '../contract/interface/model.ts';
+import { parseValue, typeOf } from '../expression/value.ts';
+import { isLineage } from '../load/columns.ts';
+import type { ColumnDescription, TableDescription } from '../store/description.ts';
+import { literal } from '../store/dialect.ts';
+import { parseTableName, quoteName, quoteTable } from '../store/names.ts';
+import type { Dialect, Transaction } from '../store/store.ts';
+import type { Context } from './context.ts';
+import { readLedger } from './ledger.ts';
+import { operation } from './operation.ts';
+import type { Found } from './results/search.ts';
+import { soundInterfaces } from './store.ts';
+import { hiddenColumns, tracedRows } from './trace.ts';
+
+const input = z.strictObject({
+  text: z
+    .string()
+    .trim()
+    .min(1, 'it is empty')
+    .max(300)
+    .regex(/^[^\0]*$/, 'it holds a zero byte')
+    .describe("part of a file's name, a file's number, a key's whole value, or COLUMN=VALUE"),
+  everywhere: z.boolean().default(false).describe('look in every column, and not only in keys; this reads whole tables'),
+  limit: z.int().min(1).max(200).default(20).describe('the most files, and rows of a table').meta({ placeholder: 'count' }),
+});
+type Asked = z.output<typeof input>;
+
+async function filesLike(transaction: Transaction, { text, limit }: Asked): Promise<Pick<Found, 'files' | 'more_files'>> {
+  const id = /^\d{1,15}$/.test(text) ? text : 0;
+  const rows = await transaction.query<Found['files'][number]>(
+    `select id, interface, direction, name, status, business_date, received_at from waybill.file
+     where strpos(lower(name), lower($1)) > 0 or id = ${id} order by id = ${id} desc, id desc limit ${limit + 1}`,
+    [text],
+  );
+  const files = rows.slice(0, limit).map((row) => ({ ...row, received_at: `${row.received_at}Z` }));
+  return { files, more_files: rows.length > limit };
+}
+
+/** Undefined where no value of the column can be written so. */
+function equals(dialect: Dialect, column: ColumnDescription, text: string): string | undefined {
+  const name = `t.${quoteName(column.name)}`;
+  if (!column.type) return `cast(${name} as text) = ${literal(dialect, text, typeOf('text'))}`;
+  const value = text.length > 18 && column.type.kind !== 'text' && !/[-:]/.test(text) ? undefined : parseValue(text, column.type);
+  return value === undefined ? undefined : `${name} = ${literal(dialect, value, column.type)}`;
+}
+
+function keysOf(table: TableDescription, steps: readonly Step[]): string[] {
+  const own = [table.primaryKey, ...table.uniqueKeys].flatMap((key) => key?.columns ?? []);
+  return [...steps.flatMap((step) => step.key), ...own];
+}
+
+async function rowsLike(
+  transaction: Transaction,
+  context: Context,
+  [name, steps]: readonly [string, readonly Step[]],
+  { text, everywhere, limit }: Asked,
+): Promise<Found['tables']> {
+  const table = await transaction.describe(parseTableName(name));
+  if (!table) return [];
+  const hidden = hiddenColumns(context, table);
+  const keys = keysOf(table, steps);
+  const [, named, value] = /^(\w+) *= *(.+)$/s.exec(text) ?? [];
+  const tests = table.columns
+    .filter((column) => !hidden.has(column.name) && !isLineage(column))
+    .flatMap((column) => {
+      const sought = column.name === named?.toLowerCase() ? value : (everywhere || keys.includes(column.name)) && text;
+      const sql = sought && equals(transaction.dialect, column, sought);
+      return sql ? [{ column: column.name, sql }] : [];
+    });
+  if (tests.length === 0) return [];
+  const condition = `(${tests.map(({ sql }) => sql).join(' or ')})`;
+  // Most tables have no such row, and tracing costs more than looking.
+  const any = await transaction.query(`select 1 from ${quoteTable(table.table)} t where ${condition} limit 1`);
+  if (any.length === 0) return [];
+  const rows = await tracedRows(transaction, table, condition, limit + 1, hidden);
+  return [{ table: name, columns: tests.map(({ column }) => column), rows: rows.slice(0, limit), more: rows.length > limit }];
+}
+
+export const search = operation({
+  summary: 'Find files by name, and rows by a business key, each with the file and line that made it.',
+  role: 'viewer',
+  input,
+
+  run: (asked, context) =>
+    readLedger(context, async (transaction): Promise<Found> => {
+      const sound = soundInterfaces(context);
+      // A broken contract leaves it in doubt which columns are sensitive.
+      const inDoubt = context.caller.role === 'viewer' && sound.length < context.workspace.contracts.interfaceNames().length;
+      const steps = inDoubt ? [] : sound.flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
+      const tables: Found['tables'] = [];
+      for (const name of new Set(steps.map(({ into }) => into))) {
+        const own = steps.filter(({ into }) => into === name);
+        tables.push(...(await rowsLike(transaction, context, [name, own], asked)));
+      }
+      return { text: asked.text, ...(await filesLike(transaction, asked)), tables };
+    }),
+});
