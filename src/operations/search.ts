@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Step } from '../contract/interface/model.ts';
-import { parseValue, typeOf } from '../expression/value.ts';
+import { isNumeric, parseValue, typeOf } from '../expression/value.ts';
 import { isLineage } from '../load/columns.ts';
 import type { ColumnDescription, TableDescription } from '../store/description.ts';
 import { literal } from '../store/dialect.ts';
@@ -12,6 +12,9 @@ import { operation } from './operation.ts';
 import type { Found } from './results/search.ts';
 import { soundInterfaces } from './store.ts';
 import { hiddenColumns, tracedRows } from './trace.ts';
+
+/** More might not fit the type in which numbers are compared. */
+const MAX_DIGITS = 18;
 
 const input = z.strictObject({
   text: z
@@ -41,8 +44,9 @@ async function filesLike(transaction: Transaction, { text, limit }: Asked): Prom
 function equals(dialect: Dialect, column: ColumnDescription, text: string): string | undefined {
   const name = `t.${quoteName(column.name)}`;
   if (!column.type) return `cast(${name} as text) = ${literal(dialect, text, typeOf('text'))}`;
-  const value = text.length > 18 && column.type.kind !== 'text' && !/[-:]/.test(text) ? undefined : parseValue(text, column.type);
-  return value === undefined ? undefined : `${name} = ${literal(dialect, value, column.type)}`;
+  if (isNumeric(column.type) && text.length > MAX_DIGITS) return undefined;
+  const value = parseValue(text, column.type);
+  return value === undefined ? undefined : `${name} = ${literal(dialect, value, typeOf(column.type.kind, column.type.scale))}`;
 }
 
 function keysOf(table: TableDescription, steps: readonly Step[]): string[] {

@@ -41,7 +41,7 @@ export const tryFiles = operation({
 
     const files: TriedFile[] = [];
     for (const [at, { id: _, batch: __, ...file }] of (await rehearse(arriving)).entries()) {
-      const unread = file.status === 'waiting' || file.findings.some(({ code }) => code === 'name-taken');
+      const unread = file.status === 'waiting' || file.findings.some(({ code }) => code === 'known-file');
       const [read] = unread ? await rehearse([arriving[at]!], unhindered) : [];
       files.push(read ? { ...file, records: read.records, findings: [...file.findings, ...read.findings] } : file);
     }

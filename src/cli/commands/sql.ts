@@ -1,4 +1,4 @@
-import { type Page, type Plain, sql } from '../../operations/sql.ts';
+import { distinctKeys, type Page, type Plain, sql } from '../../operations/sql.ts';
 import { command } from '../command.ts';
 import { jsonLine } from '../terminal/json.ts';
 import { type Line, styled } from '../terminal/line.ts';
@@ -35,17 +35,6 @@ async function* asTables(pages: AsyncIterable<Page> | Iterable<Page>, screen: Sc
     count += page.rows.length;
   }
   yield [...drawPage({ columns, rows }, screen), ...(count === 1 ? [] : [styled(counted(count, 'row'), 'dim')])];
-}
-
-/** PostgreSQL names both columns of `select sum(a), sum(b)` `sum`, and an object would keep only one. */
-function distinctKeys(columns: readonly string[]): string[] {
-  const keys: string[] = [];
-  for (const name of columns) {
-    let key = name;
-    for (let n = 2; keys.includes(key) || (key !== name && columns.includes(key)); n++) key = `${name}_${n}`;
-    keys.push(key);
-  }
-  return keys;
 }
 
 async function* asJson(pages: AsyncIterable<Page> | Iterable<Page>): AsyncIterable<Line[]> {

@@ -1,0 +1,94 @@
+// Every operation that the API offers. A route has the name of its command, where there is one.
+import { parse } from 'node:path';
+import type * as z from 'zod';
+import { addToken, addUser, removeToken, removeUser, users } from '../operations/access/accounts.ts';
+import { audit, exportAudit } from '../operations/audit.ts';
+import { check } from '../operations/check.ts';
+import { convert } from '../operations/convert.ts';
+import { exportFailed } from '../operations/export.ts';
+import { files } from '../operations/files.ts';
+import { findings } from '../operations/findings.ts';
+import { importRows } from '../operations/import.ts';
+import { inspect } from '../operations/inspect.ts';
+import { interfaces } from '../operations/interfaces.ts';
+import { lint } from '../operations/lint.ts';
+import { original } from '../operations/original.ts';
+import { pause, resume } from '../operations/pause.ts';
+import { reconcile } from '../operations/reconcile.ts';
+import { backout, replay, resolve } from '../operations/repairs.ts';
+import { auditResult } from '../operations/results/audit.ts';
+import { causesResult } from '../operations/results/finding.ts';
+import { inspectionResult } from '../operations/results/inspection.ts';
+import { interfacesResult } from '../operations/results/interfaces.ts';
+import { reconciliationResult } from '../operations/results/reconciliation.ts';
+import { searchResult } from '../operations/results/search.ts';
+import { run } from '../operations/run.ts';
+import { search } from '../operations/search.ts';
+import { show } from '../operations/show.ts';
+import { confinedSql } from '../operations/sql.ts';
+import { trace } from '../operations/trace.ts';
+import { tryFiles } from '../operations/try.ts';
+import { loadUploaded } from '../operations/upload.ts';
+import { write } from '../operations/write.ts';
+import * as ofFiles from './results/files.ts';
+import * as running from './results/running.ts';
+import { get, post } from './route.ts';
+import { rowsAsJson } from './rows.ts';
+
+export const routes = {
+  interfaces: get('/api/interfaces', { operation: interfaces, result: interfacesResult }),
+  reconcile: get('/api/reconciliation', { operation: reconcile, result: reconciliationResult }),
+  search: get('/api/search', { operation: search, result: searchResult }),
+  trace: get('/api/trace', { operation: trace, result: ofFiles.traceResult }),
+  audit: get('/api/audit', { operation: audit, result: auditResult, page: 'last' }),
+  'export-audit': get('/api/audit.csv', { operation: exportAudit, written: () => 'audit.csv' }),
+
+  files: get('/api/files', { operation: files, result: ofFiles.filesResult, page: 'last' }),
+  show: get('/api/files/:id', { operation: show, result: ofFiles.showResult }),
+  findings: get('/api/files/:id/findings', { operation: findings, result: causesResult }),
+  inspect: get('/api/files/:id/lines', { operation: inspect, result: inspectionResult }),
+  download: get('/api/files/:id/original', { operation: original, streamed: (file) => file }),
+  export: get('/api/files/:id/failed', { operation: exportFailed, written: ({ name }) => name }),
+  replay: post('/api/files/:id/replay', { operation: replay, result: ofFiles.repairedResult }),
+  backout: post('/api/files/:id/backout', { operation: backout, result: ofFiles.backedOutResult }),
+  resolve: post('/api/files/:id/resolve', { operation: resolve, result: ofFiles.repairedResult }),
+
+  run: post('/api/run', { operation: run, result: running.passResult }),
+  load: post('/api/interfaces/:interface/load', { operation: loadUploaded, upload: 'files', result: ofFiles.actedResult }),
+  try: post('/api/interfaces/:interface/try', { operation: tryFiles, upload: 'files', result: ofFiles.triedResult }),
+  pause: post('/api/interfaces/:interface/pause', { operation: pause, result: running.pausedResult }),
+  resume: post('/api/interfaces/:interface/resume', { operation: resume, result: running.pausedResult }),
+
+  lint: get('/api/lint', { operation: lint, withheld: ['contracts'], result: running.lintResult, quotesPaths: true }),
+  check: post('/api/contracts/:contract/check', { operation: check, upload: 'files', result: ofFiles.checkedResult }),
+  convert: post('/api/contracts/:contract/convert', {
+    operation: convert,
+    upload: 'file',
+    written: ({ files }, { to }) => `${parse(files[0]!.name).name}.${to}`,
+  }),
+  write: post('/api/contracts/:contract/write', {
+    operation: write,
+    upload: 'rows',
+    written: ({ output }, { contract }) => output?.name ?? String(contract),
+  }),
+
+  import: post('/api/tables/:table/import', { operation: importRows, upload: 'file', result: ofFiles.importedResult }),
+  sql: post('/api/sql', { operation: confinedSql, result: ofFiles.rowsResult, streamed: rowsAsJson }),
+
+  users: get('/api/users', { operation: users, result: running.accountsResult }),
+  'add-user': post('/api/users', { operation: addUser, withheld: ['passwordFile'], result: running.userResult }),
+  'remove-user': post('/api/users/:name/remove', { operation: removeUser, result: running.namedResult }),
+  'add-token': post('/api/tokens', { operation: addToken, result: running.tokenResult }),
+  'remove-token': post('/api/tokens/:name/remove', { operation: removeToken, result: running.namedResult }),
+};
+
+/** The commands that have no route, and why. */
+export const withoutRoute: Readonly<Record<string, string>> = {
+  init: 'it makes a workspace, and a server already has one',
+  infer: "it writes a layout into the workspace, which changes only through the user's own git",
+  serve: 'it is the server',
+};
+
+export type Routes = typeof routes;
+export type InputOf<Name extends keyof Routes> = z.input<Routes[Name]['operation']['input']>;
+export type ResultOf<Name extends keyof Routes> = Awaited<ReturnType<Routes[Name]['operation']['run']>>;
