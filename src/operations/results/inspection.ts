@@ -34,7 +34,7 @@ export const inspectionResult = z.object({
   lines: z.int().nullable().describe("the file's last line, where that is known"),
   records: z.array(inspectedRecord),
   next: z.int().nullable().describe('the line after these, or null at the end'),
-  skip: z.int().describe('with `next`: how many records of that line have been given'),
+  skip: z.int().describe('give this with `next`, since many records may share a line'),
 });
 
 export type Inspection = z.output<typeof inspectionResult>;
