@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { isoDate } from '../contract/calendar.ts';
+import type { Interface } from '../contract/interface/model.ts';
+import { addDays } from '../engine/calendar/dates.ts';
+import { localTime } from '../engine/calendar/zone.ts';
+import type { Engine } from '../engine/engine.ts';
+import { inboundAccounts } from '../engine/reconcile/inbound.ts';
+import { outboundAccount } from '../engine/reconcile/outbound.ts';
+import type { Account as Reckoning } from '../engine/reconcile/statement.ts';
+import { Schedule } from '../engine/watch/schedule.ts';
+import { type Direction, type FileEntry, selectFiles } from '../store/ledger/files.ts';
+import { storedTime } from '../store/ledger/rows.ts';
+import { withEngine } from './engine.ts';
+import { operation } from './operation.ts';
+import type { Account, Reconciliation } from './results/reconciliation.ts';
+import { openLedger, soundInterfaces } from './store.ts';
+
+/** A file with no business date of its own counts for the day on which it came, as it does in `status`. */
+function filesOfDay(engine: Engine, contract: Interface, date: string): Promise<FileEntry[]> {
+  const { opens, closes } = new Schedule(engine, contract).spanOf(date);
+  const ofDay = 'f.business_date = $2 or (f.business_date is null and f.received_at >= $3 and f.received_at < $4)';
+  const parameters = [contract.name, date, storedTime(opens), storedTime(closes)];
+  return engine.transact((transaction) => selectFiles(transaction, `f.interface = $1 and (${ofDay})`, parameters));
+}
+
+async function accountsOf(engine: Engine, contract: Interface, date: string): Promise<Account[]> {
+  const files = await filesOfDay(engine, contract, date);
+  const filesOf = (direction: Direction, kind: string): FileEntry[] =>
+    files.filter((file) => file.direction === direction && file.kind === kind);
+  const accounts: Account[] = [];
+  const note = (direction: Direction, { statement, ...account }: Reckoning): void => {
+    const measures = statement.measures.map(({ name }) => name);
+    accounts.push({ interface: contract.name, direction, ...account, measures, entries: statement.entries() });
+  };
+  for (const message of contract.send?.messages ?? []) {
+    const sent = filesOf('outbound', message.name);
+    if (sent.length > 0) note('outbound', outboundAccount(message, sent));
+  }
+  for (const kind of contract.kinds) {
+    const received = filesOf('inbound', kind.name);
+    if (received.length > 0) for (const account of await inboundAccounts(engine, kind, received)) note('inbound', account);
+  }
+  return accounts;
+}
+
+export const reconcile = operation({
+  summary: "Follow a business day's counts and sums from source to file to target, and account for each difference.",
+  role: 'viewer',
+  input: z.strictObject({
+    interface: z.string().min(1).optional().describe('only this interface'),
+    date: isoDate
+      .refine((date) => date >= '1900' && date < '9000', 'expected a year from 1900 to 8999')
+      .optional()
+      .describe('the business date (default: yesterday)'),
+  }),
+
+  async run(input, context): Promise<Reconciliation> {
+    const { workspace } = context;
+    const date = input.date ?? addDays(localTime(context.now(), workspace.timeZone()).slice(0, 10), -1);
+    const contracts = input.interface === undefined ? soundInterfaces(context) : [workspace.contracts.interface(input.interface)];
+    return withEngine(context, await openLedger(context), { kind: 'reconcile', dryRun: false }, async (engine) => {
+      const accounts: Account[] = [];
+      for (const contract of contracts) accounts.push(...(await accountsOf(engine, contract, date)));
+      accounts.sort((a, b) => b.direction.localeCompare(a.direction));
+      return { date, balanced: accounts.every(({ balanced }) => balanced), accounts };
+    });
+  },
+
+  outcome: ({ balanced }) => (balanced ? 'well' : 'refused'),
+});
