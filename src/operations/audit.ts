@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isoDate } from '../contract/calendar.ts';
+import { csvLines } from '../convert/rows-csv.ts';
 import { audit as note } from '../store/ledger/acts.ts';
 import type { Context } from './context.ts';
 import { conditionOf, newestFirst, pageOf, paging, readLedger } from './ledger.ts';
@@ -65,7 +66,13 @@ export const exportAudit = operation({
     const query = `select id, made_at as at_utc, actor, action, subject, reason, result from ${trailFor(context)}
       where ${condition} order by id`;
     const output = await openOutput(out, context);
-    const entries = await readLedger(context, (transaction) => writeCsv(transaction.stream(query, parameters), output.write));
+    let entries = 0;
+    await readLedger(context, async (transaction) => {
+      for await (const { columns, rows } of transaction.stream(query, parameters)) {
+        await output.write(csvLines(entries === 0 ? [columns, ...rows] : rows));
+        entries += rows.length;
+      }
+    });
     const intent = { kind: 'download', actor: context.caller.actor, reason: null };
     await (await openLedger(context)).transaction((transaction) => note(transaction, intent, 'audit trail', `${entries} entries`));
     await output.keep();

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { isoDate } from '../contract/calendar.ts';
 import type { Interface } from '../contract/interface/model.ts';
-import { addDays } from '../engine/calendar/dates.ts';
 import { localTime } from '../engine/calendar/zone.ts';
 import type { Engine } from '../engine/engine.ts';
 import { inboundAccounts } from '../engine/reconcile/inbound.ts';
@@ -21,6 +20,18 @@ function filesOfDay(engine: Engine, contract: Interface, date: string): Promise<
   const ofDay = 'f.business_date = $2 or (f.business_date is null and f.received_at >= $3 and f.received_at < $4)';
   const parameters = [contract.name, date, storedTime(opens), storedTime(closes)];
   return engine.transact((transaction) => selectFiles(transaction, `f.interface = $1 and (${ofDay})`, parameters));
+}
+
+/** That of each interface's newest file is looked at, so that one with a date mistyped long ago does not lead for ever. */
+async function latestDate(engine: Engine, contracts: readonly Interface[]): Promise<string> {
+  const today = localTime(engine.now(), engine.timeZone).slice(0, 10);
+  const newest = await engine.transact((transaction) =>
+    selectFiles(transaction, 'f.id in (select max(id) from waybill.file where kind is not null group by interface)'),
+  );
+  const dates = contracts.flatMap((contract) =>
+    newest.filter((file) => file.interface === contract.name).map((file) => new Schedule(engine, contract).dateOf(file)),
+  );
+  return dates.sort().at(-1) ?? today;
 }
 
 async function accountsOf(engine: Engine, contract: Interface, date: string): Promise<Account[]> {
@@ -51,14 +62,14 @@ export const reconcile = operation({
     date: isoDate
       .refine((date) => date >= '1900' && date < '9000', 'expected a year from 1900 to 8999')
       .optional()
-      .describe('the business date (default: yesterday)'),
+      .describe('the business date (default: the latest that has files)'),
   }),
 
   async run(input, context): Promise<Reconciliation> {
     const { workspace } = context;
-    const date = input.date ?? addDays(localTime(context.now(), workspace.timeZone()).slice(0, 10), -1);
     const contracts = input.interface === undefined ? soundInterfaces(context) : [workspace.contracts.interface(input.interface)];
     return withEngine(context, await openLedger(context), { kind: 'reconcile', dryRun: false }, async (engine) => {
+      const date = input.date ?? (await latestDate(engine, contracts));
       const accounts: Account[] = [];
       for (const contract of contracts) accounts.push(...(await accountsOf(engine, contract, date)));
       accounts.sort((a, b) => b.direction.localeCompare(a.direction));
