@@ -36,6 +36,7 @@ export function hasFixedPlace({ framing }: Layout, { location }: Field): boolean
 /** Whether reading must note where it found the field, because a rule may mark it or a finding must mask it. */
 export function needsPlace(layout: Layout, record: RecordType, field: Field): boolean {
   if (field.cell < 0 || field.value || hasFixedPlace(layout, field)) return false;
+  if (layout.placesEveryField) return true;
   return (
     field.sensitive || typeof field.required === 'object' || record.rules.some((rule) => rule.field === field.name)
   );

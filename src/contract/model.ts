@@ -25,6 +25,8 @@ export interface Layout {
   readonly allowsEmpty: boolean;
   /** Bytes that one record may take. */
   readonly maxRecordBytes: number;
+  /** Whether reading notes where it found each field, as inspecting a file needs. No contract sets it. */
+  readonly placesEveryField?: boolean;
 }
 
 export type Framing = FixedFraming | DelimitedFraming | XmlFraming;

@@ -1,5 +1,5 @@
 // What the operator's acts share.
-import { Failure } from '../finding/failure.ts';
+import { Failure, NotFound } from '../finding/failure.ts';
 import { audit } from '../store/ledger/acts.ts';
 import { type FileEntry, findFile, groupOf } from '../store/ledger/files.ts';
 import type { Transaction } from '../store/store.ts';
@@ -7,7 +7,7 @@ import type { Engine } from './engine.ts';
 
 export async function requireFile(transaction: Transaction, id: number): Promise<FileEntry> {
   const entry = await findFile(transaction, id);
-  if (!entry) throw new Failure('usage', `the ledger has no file ${id}; \`waybill files\` lists them`);
+  if (!entry) throw new NotFound(`the ledger has no file ${id}; \`waybill files\` lists them`);
   return entry;
 }
 

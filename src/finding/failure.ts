@@ -11,6 +11,13 @@ export class Failure extends Error {
   }
 }
 
+/** What was asked for by name or number does not exist. */
+export class NotFound extends Failure {
+  constructor(message: string) {
+    super('usage', message);
+  }
+}
+
 /** A mistake in a contract. */
 export interface Problem {
   readonly file: string;

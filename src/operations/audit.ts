@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { isoDate } from '../contract/calendar.ts';
 import { csvLines } from '../convert/rows-csv.ts';
+import { mayHoldSecrets } from '../engine/inspect/subject.ts';
 import { audit as note } from '../store/ledger/acts.ts';
+import { contractIfAny } from './archived-file.ts';
 import type { Context } from './context.ts';
 import { conditionOf, newestFirst, pageOf, paging, readLedger } from './ledger.ts';
 import { operation } from './operation.ts';
@@ -12,7 +14,11 @@ import { openLedger } from './store.ts';
 const filters = z.strictObject({
   actor: z.string().optional().describe('only what this user or token did').meta({ placeholder: 'name' }),
   action: z.string().optional().describe('only this action, such as backout or download').meta({ placeholder: 'name' }),
-  subject: z.string().optional().describe('only what was done to this, such as "file 12"').meta({ placeholder: 'text' }),
+  subject: z
+    .string()
+    .optional()
+    .describe('only what was done to this, such as "file 12"')
+    .meta({ placeholder: 'text' }),
   from: isoDate.optional().describe('from this day on, in UTC').meta({ placeholder: 'date' }),
   to: isoDate.optional().describe('up to and including this day').meta({ placeholder: 'date' }),
 });
@@ -27,9 +33,11 @@ const tests = {
 };
 
 /** A statement, an action's values or an edited row may hold sensitive values, and so may the words of a refusal. */
-function trailFor({ caller }: Context): string {
-  if (caller.role !== 'viewer') return 'waybill.audit';
-  const named = `action not in ('sql', 'do', 'add-row', 'edit-row', 'remove-row')`;
+function trailFor(context: Context): string {
+  const isSecretive = (name: string): boolean => mayHoldSecrets(contractIfAny(context, name), undefined);
+  if (context.caller.role !== 'viewer' || !context.workspace.contracts.interfaceNames().some(isSecretive))
+    return 'waybill.audit';
+  const named = `action not in ('sql', 'do', 'edit') and subject not like 'report %'`;
   return `(select id, made_at, actor, action, reason,
       case when ${named} then subject when action = 'sql' then '***' else split_part(subject, ' ', 1) end as subject,
       case when ${named} then result else '***' end as result
@@ -74,7 +82,9 @@ export const exportAudit = operation({
       }
     });
     const intent = { kind: 'download', actor: context.caller.actor, reason: null };
-    await (await openLedger(context)).transaction((transaction) => note(transaction, intent, 'audit trail', `${entries} entries`));
+    await (await openLedger(context)).transaction((transaction) =>
+      note(transaction, intent, 'audit trail', `${entries} entries`),
+    );
     await output.keep();
     return { path: output.path, entries };
   },

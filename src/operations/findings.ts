@@ -57,6 +57,10 @@ export const findings = operation({
       }
       const one = all[cause - 1];
       if (!one) throw new NotFound(`file ${id} has no cause ${cause}`);
-      return { id, causes: [{ ...one, findings: one.findings.slice(after, end) }], next: end < one.listed ? end : null };
+      return {
+        id,
+        causes: [{ ...one, findings: one.findings.slice(after, end) }],
+        next: end < one.listed ? end : null,
+      };
     }),
 });

@@ -8,15 +8,23 @@ import { fileId } from './engine.ts';
 import { operation } from './operation.ts';
 import type { InspectedRecord, Inspection } from './results/inspection.ts';
 
-async function withOutcomes(transaction: Transaction, id: number, records: InspectedRecord[]): Promise<InspectedRecord[]> {
+async function withOutcomes(
+  transaction: Transaction,
+  id: number,
+  records: InspectedRecord[],
+): Promise<InspectedRecord[]> {
   const outcomes = await transaction.query<Outcome>(
     'select record, line, status, reason from waybill.outcome where file_id = $1 and line between $2 and $3',
     [id, records[0]?.line ?? 0, records.at(-1)?.line ?? 0],
   );
   return records.map((record) => {
-    const [own, ...others] = outcomes.filter(({ line, record: type }) => line === record.line && type === record.record);
+    const [own, ...others] = outcomes.filter(
+      ({ line, record: type }) => line === record.line && type === record.record,
+    );
     // An outcome is known by its line, which says too little where several records share one.
-    const alone = others.length === 0 && records.every((one) => one === record || one.line !== record.line || one.record !== record.record);
+    const alone =
+      others.length === 0 &&
+      records.every((one) => one === record || one.line !== record.line || one.record !== record.record);
     return own && alone ? { ...record, outcome: { status: own.status, reason: own.reason } } : record;
   });
 }
@@ -28,7 +36,12 @@ export const inspect = operation({
     id: fileId,
     line: z.int().min(1).default(1).describe('the first line to show').meta({ placeholder: 'number' }),
     count: z.int().min(1).max(500).default(20).describe('how many records to show'),
-    ordinal: z.int().min(0).default(0).describe("start at this record, as a finding's `ordinal` gives it").meta({ placeholder: 'number' }),
+    ordinal: z
+      .int()
+      .min(0)
+      .default(0)
+      .describe("start at this record, as a finding's `ordinal` gives it")
+      .meta({ placeholder: 'number' }),
     skip: z.int().min(0).default(0).describe("go on from an earlier result's `skip`").meta({ placeholder: 'number' }),
   }),
 
@@ -44,7 +57,13 @@ export const inspect = operation({
           rest = { next: passage.line, skip: passage.from };
           break;
         }
-        records.push({ line: passage.line, last_line: passage.lastLine, record: passage.record, ...passage.draw(kept), outcome: null });
+        records.push({
+          line: passage.line,
+          last_line: passage.lastLine,
+          record: passage.record,
+          ...passage.draw(kept),
+          outcome: null,
+        });
       }
       return {
         id,

@@ -56,6 +56,7 @@ export function requireNamed({ workspace: { contracts } }: Context, input: Reado
     const name = String(input[key]);
     const others = key === 'contract' ? [...contracts.paths('layouts'), ...builtInFormats()].map(stemOf) : [];
     const names = [...contracts.interfaceNames(), ...others];
-    if (!names.includes(name)) throw new NotFound(`the workspace has no ${key} named \`${name}\`${suggestion(name, names)}`);
+    if (!names.includes(name))
+      throw new NotFound(`the workspace has no ${key} named \`${name}\`${suggestion(name, names)}`);
   }
 }

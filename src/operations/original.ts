@@ -15,7 +15,10 @@ export const original = operation({
   run: ({ id, reason = null }, context) =>
     withArchivedFile(context, 'download', id, async (engine, { file, layout, masked }): Promise<Download> => {
       const download = masked
-        ? { name: `masked-${file.name}`, pieces: await maskedCopy(engine, file, layout, (release) => context.defer(release)) }
+        ? {
+            name: `masked-${file.name}`,
+            pieces: await maskedCopy(engine, file, layout, (release) => context.defer(release)),
+          }
         : { name: file.name, size: file.size, pieces: engine.archive.read(file.content) };
       const result = masked ? 'a masked copy' : 'the original';
       await engine.transact((transaction) => audit(transaction, { ...engine.intent, reason }, `file ${id}`, result));

@@ -29,7 +29,9 @@ async function latestDate(engine: Engine, contracts: readonly Interface[]): Prom
     selectFiles(transaction, 'f.id in (select max(id) from waybill.file where kind is not null group by interface)'),
   );
   const dates = contracts.flatMap((contract) =>
-    newest.filter((file) => file.interface === contract.name).map((file) => new Schedule(engine, contract).dateOf(file)),
+    newest
+      .filter((file) => file.interface === contract.name)
+      .map((file) => new Schedule(engine, contract).dateOf(file)),
   );
   return dates.sort().at(-1) ?? today;
 }
@@ -49,7 +51,8 @@ async function accountsOf(engine: Engine, contract: Interface, date: string): Pr
   }
   for (const kind of contract.kinds) {
     const received = filesOf('inbound', kind.name);
-    if (received.length > 0) for (const account of await inboundAccounts(engine, kind, received)) note('inbound', account);
+    if (received.length > 0)
+      for (const account of await inboundAccounts(engine, kind, received)) note('inbound', account);
   }
   return accounts;
 }
@@ -67,7 +70,8 @@ export const reconcile = operation({
 
   async run(input, context): Promise<Reconciliation> {
     const { workspace } = context;
-    const contracts = input.interface === undefined ? soundInterfaces(context) : [workspace.contracts.interface(input.interface)];
+    const contracts =
+      input.interface === undefined ? soundInterfaces(context) : [workspace.contracts.interface(input.interface)];
     return withEngine(context, await openLedger(context), { kind: 'reconcile', dryRun: false }, async (engine) => {
       const date = input.date ?? (await latestDate(engine, contracts));
       const accounts: Account[] = [];

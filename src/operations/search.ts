@@ -24,12 +24,24 @@ const input = z.strictObject({
     .max(300)
     .regex(/^[^\0]*$/, 'it holds a zero byte')
     .describe("part of a file's name, a file's number, a key's whole value, or COLUMN=VALUE"),
-  everywhere: z.boolean().default(false).describe('look in every column, and not only in keys; this reads whole tables'),
-  limit: z.int().min(1).max(200).default(20).describe('the most files, and rows of a table').meta({ placeholder: 'count' }),
+  everywhere: z
+    .boolean()
+    .default(false)
+    .describe('look in every column, and not only in keys; this reads whole tables'),
+  limit: z
+    .int()
+    .min(1)
+    .max(200)
+    .default(20)
+    .describe('the most files, and rows of a table')
+    .meta({ placeholder: 'count' }),
 });
 type Asked = z.output<typeof input>;
 
-async function filesLike(transaction: Transaction, { text, limit }: Asked): Promise<Pick<Found, 'files' | 'more_files'>> {
+async function filesLike(
+  transaction: Transaction,
+  { text, limit }: Asked,
+): Promise<Pick<Found, 'files' | 'more_files'>> {
   const id = /^\d{1,15}$/.test(text) ? text : 0;
   const rows = await transaction.query<Found['files'][number]>(
     `select id, interface, direction, name, status, business_date, received_at from waybill.file
@@ -46,7 +58,9 @@ function equals(dialect: Dialect, column: ColumnDescription, text: string): stri
   if (!column.type) return `cast(${name} as text) = ${literal(dialect, text, typeOf('text'))}`;
   if (isNumeric(column.type) && text.length > MAX_DIGITS) return undefined;
   const value = parseValue(text, column.type);
-  return value === undefined ? undefined : `${name} = ${literal(dialect, value, typeOf(column.type.kind, column.type.scale))}`;
+  return value === undefined
+    ? undefined
+    : `${name} = ${literal(dialect, value, typeOf(column.type.kind, column.type.scale))}`;
 }
 
 function keysOf(table: TableDescription, steps: readonly Step[]): string[] {
@@ -78,7 +92,9 @@ async function rowsLike(
   const any = await transaction.query(`select 1 from ${quoteTable(table.table)} t where ${condition} limit 1`);
   if (any.length === 0) return [];
   const rows = await tracedRows(transaction, table, condition, limit + 1, hidden);
-  return [{ table: name, columns: tests.map(({ column }) => column), rows: rows.slice(0, limit), more: rows.length > limit }];
+  return [
+    { table: name, columns: tests.map(({ column }) => column), rows: rows.slice(0, limit), more: rows.length > limit },
+  ];
 }
 
 export const search = operation({
@@ -90,7 +106,8 @@ export const search = operation({
     readLedger(context, async (transaction): Promise<Found> => {
       const sound = soundInterfaces(context);
       // A broken contract leaves it in doubt which columns are sensitive.
-      const inDoubt = context.caller.role === 'viewer' && sound.length < context.workspace.contracts.interfaceNames().length;
+      const inDoubt =
+        context.caller.role === 'viewer' && sound.length < context.workspace.contracts.interfaceNames().length;
       const steps = inDoubt ? [] : sound.flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
       const tables: Found['tables'] = [];
       for (const name of new Set(steps.map(({ into }) => into))) {

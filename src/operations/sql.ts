@@ -86,7 +86,8 @@ export const confinedSql = operation({
     if (asked.write) refuseOutreach(asked.query);
     const mighty = await store.transaction((transaction) => needsConfining(transaction, asked.write));
     if (!mighty) return asked.write ? writeAudited(context, store, asked) : read(asked.query, store);
-    if (!asked.write) return store.transaction((transaction) => confinedRead(transaction, asked.query), { mode: 'roll-back' });
+    if (!asked.write)
+      return store.transaction((transaction) => confinedRead(transaction, asked.query), { mode: 'roll-back' });
     return writeAudited(context, store, asked, async (query, transaction) => {
       const changed = await confinedWrite(transaction, query);
       return [{ columns: ['changed'], rows: [[changed]] }, `${changed} rows changed`];

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { sensitiveColumns, tableKey } from '../contract/interface/sensitive.ts';
 import { MASK } from '../codec/judge/wording.ts';
+import { sensitiveColumns, tableKey } from '../contract/interface/sensitive.ts';
 import { targetsOf } from '../engine/targets.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';

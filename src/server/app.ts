@@ -64,32 +64,63 @@ function api(site: Site, { gate, siblings, stopping }: Estate): App {
   app.use('/api/*', sameOriginOnly(site.settings.url));
   app.post('/api/session', async (c) => {
     const given = await bodyAs(c, signIn);
-    const who = await ('token' in given ? gate.signInByLink(c, given.token) : gate.signIn(c, given.name, given.password));
+    const who = await ('token' in given
+      ? gate.signInByLink(c, given.token)
+      : gate.signIn(c, given.name, given.password));
     return c.json(await about(who, site, siblings));
   });
-  app.delete('/api/session', known(async (c, who) => {
-    await gate.signOut(c, who);
-    return c.json({});
-  }));
-  app.post('/api/password', known(async (c, who) => {
-    const { password, new_password } = await bodyAs(c, passwordChange);
-    await gate.changePassword(c, who, password, new_password);
-    return c.json({});
-  }));
-  app.get('/api/about', known(async (c, who) => c.json(await about(who, site, siblings))));
-  app.get('/api/events', known((c) => changes.stream(c, stopping)));
-  app.get('/api/openapi.json', known((c) => c.json(openApi())));
+  app.delete(
+    '/api/session',
+    known(async (c, who) => {
+      await gate.signOut(c, who);
+      return c.json({});
+    }),
+  );
+  app.post(
+    '/api/password',
+    known(async (c, who) => {
+      const { password, new_password } = await bodyAs(c, passwordChange);
+      await gate.changePassword(c, who, password, new_password);
+      return c.json({});
+    }),
+  );
+  app.get(
+    '/api/about',
+    known(async (c, who) => c.json(await about(who, site, siblings))),
+  );
+  app.get(
+    '/api/events',
+    known((c) => changes.stream(c, stopping)),
+  );
+  app.get(
+    '/api/openapi.json',
+    known((c) => c.json(openApi())),
+  );
   const table: (Route & Address)[] = Object.values(routes);
-  for (const route of table) app.on(route.method, route.path, known((c, who) => handle(route, c.req, who, site)));
+  for (const route of table)
+    app.on(
+      route.method,
+      route.path,
+      known((c, who) => handle(route, c.req, who, site)),
+    );
   for (const path of new Set(table.map((route) => route.path))) {
-    const allowed = table.filter((route) => route.path === path).map(({ method }) => method).join(', ');
-    app.all(path, known(() => {
-      throw new Refusal(405, `this route takes ${allowed}`, { Allow: allowed });
-    }));
+    const allowed = table
+      .filter((route) => route.path === path)
+      .map(({ method }) => method)
+      .join(', ');
+    app.all(
+      path,
+      known(() => {
+        throw new Refusal(405, `this route takes ${allowed}`, { Allow: allowed });
+      }),
+    );
   }
-  app.all('/api/*', known(() => {
-    throw new Refusal(404, 'there is no such route; /api/openapi.json lists them');
-  }));
+  app.all(
+    '/api/*',
+    known(() => {
+      throw new Refusal(404, 'there is no such route; /api/openapi.json lists them');
+    }),
+  );
   return app;
 }
 

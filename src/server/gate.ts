@@ -83,7 +83,7 @@ export class Gate {
   /** Behind the proxy, that is the address which the proxy added last. */
   #addressOf(c: Exchange): string {
     const forwarded = this.#keys.signOn?.sent(c.req, peerOf(c)) ? c.req.header('X-Forwarded-For') : undefined;
-    return forwarded?.split(',').at(-1)!.trim().slice(0, 45) || peerOf(c);
+    return forwarded?.split(',').at(-1)?.trim().slice(0, 45) || peerOf(c);
   }
 
   #note(c: Exchange, actor: string, action: string, result: string): Promise<void> {

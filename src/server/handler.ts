@@ -43,13 +43,16 @@ export async function handle(route: Route, request: HonoRequest, who: Identity, 
   let spool = '';
   const { context, close } = site.open(who, (bytes) => appendFile(spool, bytes));
   const send = async (file: Download, headers: Record<string, string>): Promise<Response> =>
-    new Response(await bodyOf(request.raw.method === 'HEAD' ? [] : file.pieces, request.raw.signal, close), { headers });
+    new Response(await bodyOf(request.raw.method === 'HEAD' ? [] : file.pieces, request.raw.signal, close), {
+      headers,
+    });
   let streaming = false;
   try {
     requireNamed(context, given);
     const input = { ...given, ...(await uploaded(route, request, context, site.settings.max_upload)) };
     // What is written is kept until the end, since only then is it known to be sound.
-    if (route.written) await writeFile((spool = join(context.scratch.folder(), 'output')), '');
+    if (route.written) spool = join(context.scratch.folder(), 'output');
+    if (route.written) await writeFile(spool, '');
     const result = await perform(operation, input, context);
     if (!route.written && !route.streamed) return json(route, result, context);
     if ((operation.outcome?.(result) ?? 'well') !== 'well') return json(route, result, context, 422);

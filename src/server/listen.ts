@@ -54,6 +54,15 @@ async function bind(server: Server, { port, address }: ServerSettings): Promise<
   return (server.address() as AddressInfo).port;
 }
 
+async function shut(server: Server): Promise<void> {
+  const closed = once(server.close(), 'close');
+  const cut = setTimeout(() => server.closeAllConnections(), GRACE_MILLISECONDS);
+  const sweep = setInterval(() => server.closeIdleConnections(), 20);
+  await closed;
+  clearTimeout(cut);
+  clearInterval(sweep);
+}
+
 function urlOf({ url, tls, address }: ServerSettings, port: number): string {
   if (url) return url.replace(/\/?$/, '/');
   const name = address === '0.0.0.0' || address === '::' ? 'localhost' : address;
@@ -82,20 +91,18 @@ export async function listen(host: Host, options: ListenOptions): Promise<Listen
   if (!/^(127\.|::1$|localhost$)/.test(settings.address) && !url.startsWith('https:'))
     options.logger.warn({ url }, 'passwords and files will cross the network unencrypted; set `server.tls`');
 
-  const idle = (): Promise<unknown> => Promise.all([site, ...siblings.map((wing) => wing.site)].map((one) => one.idle()));
+  const idle = async (): Promise<void> => {
+    for (const one of [site, ...siblings.map((wing) => wing.site)]) await one.idle();
+  };
+  let closing: Promise<void> | undefined;
   return {
     url,
     // A token that was set is a secret of the user's, and is never printed.
     link: link && !given ? `${url}?token=${link}` : url,
-    async close() {
+    close() {
       stop.abort();
-      const closed = once(server.close(), 'close');
-      const cut = setTimeout(() => server.closeAllConnections(), GRACE_MILLISECONDS);
-      const sweep = setInterval(() => server.closeIdleConnections(), 20);
-      await closed;
-      clearTimeout(cut);
-      clearInterval(sweep);
-      await idle();
+      closing ??= shut(server).then(idle);
+      return closing;
     },
   };
 }

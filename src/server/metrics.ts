@@ -6,7 +6,9 @@ let ofProcess: Registry | undefined;
 
 /** They are taken once for the process, since their observers can never be stopped. */
 function processMetrics(): Registry {
-  if (!ofProcess) collectDefaultMetrics({ register: (ofProcess = new Registry()) });
+  if (ofProcess) return ofProcess;
+  ofProcess = new Registry();
+  collectDefaultMetrics({ register: ofProcess });
   return ofProcess;
 }
 

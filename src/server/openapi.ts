@@ -52,7 +52,12 @@ function request(route: Route & Address): object {
   }
   if (!hasBody) return { parameters };
   const needed = required.filter((key) => !inPath.includes(key));
-  const body = { type: 'object', properties: Object.fromEntries(inBody!), required: needed, additionalProperties: false };
+  const body = {
+    type: 'object',
+    properties: Object.fromEntries(inBody!),
+    required: needed,
+    additionalProperties: false,
+  };
   return { parameters, requestBody: { required: needed.length > 0, content: asJson(body) } };
 }
 

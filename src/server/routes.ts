@@ -2,9 +2,12 @@
 import { parse } from 'node:path';
 import type * as z from 'zod';
 import { addToken, addUser, removeToken, removeUser, users } from '../operations/access/accounts.ts';
+import { alerts } from '../operations/alerts.ts';
 import { audit, exportAudit } from '../operations/audit.ts';
 import { check } from '../operations/check.ts';
 import { convert } from '../operations/convert.ts';
+import { doAction, listActions } from '../operations/do.ts';
+import { doctor } from '../operations/doctor.ts';
 import { exportFailed } from '../operations/export.ts';
 import { files } from '../operations/files.ts';
 import { findings } from '../operations/findings.ts';
@@ -15,7 +18,8 @@ import { lint } from '../operations/lint.ts';
 import { original } from '../operations/original.ts';
 import { pause, resume } from '../operations/pause.ts';
 import { reconcile } from '../operations/reconcile.ts';
-import { backout, replay, resolve } from '../operations/repairs.ts';
+import { backout, redeliver, replay, resolve } from '../operations/repairs.ts';
+import { exportReport, listReports, runReport } from '../operations/reports.ts';
 import { auditResult } from '../operations/results/audit.ts';
 import { causesResult } from '../operations/results/finding.ts';
 import { inspectionResult } from '../operations/results/inspection.ts';
@@ -24,18 +28,26 @@ import { reconciliationResult } from '../operations/results/reconciliation.ts';
 import { searchResult } from '../operations/results/search.ts';
 import { run } from '../operations/run.ts';
 import { search } from '../operations/search.ts';
+import { seen } from '../operations/seen.ts';
 import { show } from '../operations/show.ts';
 import { confinedSql } from '../operations/sql.ts';
+import { days, status } from '../operations/status.ts';
+import { addRow, editRow, listTables, removeRow, tableRows } from '../operations/tables.ts';
 import { trace } from '../operations/trace.ts';
 import { tryFiles } from '../operations/try.ts';
 import { loadUploaded } from '../operations/upload.ts';
 import { write } from '../operations/write.ts';
+import { alertsResult, daysResult, statusResult } from './results/days.ts';
+import * as declared from './results/declared.ts';
 import * as ofFiles from './results/files.ts';
 import * as running from './results/running.ts';
 import { get, post } from './route.ts';
 import { rowsAsJson } from './rows.ts';
 
 export const routes = {
+  status: get('/api/status', { operation: status, result: statusResult }),
+  days: get('/api/days', { operation: days, result: daysResult }),
+  alerts: get('/api/alerts', { operation: alerts, result: alertsResult, page: 'last' }),
   interfaces: get('/api/interfaces', { operation: interfaces, result: interfacesResult }),
   reconcile: get('/api/reconciliation', { operation: reconcile, result: reconciliationResult }),
   search: get('/api/search', { operation: search, result: searchResult }),
@@ -51,14 +63,21 @@ export const routes = {
   export: get('/api/files/:id/failed', { operation: exportFailed, written: ({ name }) => name }),
   replay: post('/api/files/:id/replay', { operation: replay, result: ofFiles.repairedResult }),
   backout: post('/api/files/:id/backout', { operation: backout, result: ofFiles.backedOutResult }),
+  redeliver: post('/api/files/:id/redeliver', { operation: redeliver, result: ofFiles.repairedResult }),
   resolve: post('/api/files/:id/resolve', { operation: resolve, result: ofFiles.repairedResult }),
 
   run: post('/api/run', { operation: run, result: running.passResult }),
-  load: post('/api/interfaces/:interface/load', { operation: loadUploaded, upload: 'files', result: ofFiles.actedResult }),
+  load: post('/api/interfaces/:interface/load', {
+    operation: loadUploaded,
+    upload: 'files',
+    result: ofFiles.actedResult,
+  }),
   try: post('/api/interfaces/:interface/try', { operation: tryFiles, upload: 'files', result: ofFiles.triedResult }),
+  seen: post('/api/interfaces/:interface/seen', { operation: seen, result: running.seenResult }),
   pause: post('/api/interfaces/:interface/pause', { operation: pause, result: running.pausedResult }),
   resume: post('/api/interfaces/:interface/resume', { operation: resume, result: running.pausedResult }),
 
+  doctor: post('/api/doctor', { operation: doctor, result: running.doctorResult, quotesPaths: true }),
   lint: get('/api/lint', { operation: lint, withheld: ['contracts'], result: running.lintResult, quotesPaths: true }),
   check: post('/api/contracts/:contract/check', { operation: check, upload: 'files', result: ofFiles.checkedResult }),
   convert: post('/api/contracts/:contract/convert', {
@@ -72,6 +91,16 @@ export const routes = {
     written: ({ output }, { contract }) => output?.name ?? String(contract),
   }),
 
+  actions: get('/api/actions', { operation: listActions, result: declared.actionsResult }),
+  do: post('/api/actions/:action', { operation: doAction, result: declared.actionResult }),
+  reports: get('/api/reports', { operation: listReports, result: declared.reportsResult }),
+  report: get('/api/reports/:report', { operation: runReport, result: declared.reportResult }),
+  'export-report': get('/api/reports/:report/export', { operation: exportReport, written: ({ name }) => name }),
+  tables: get('/api/tables', { operation: listTables, result: declared.tablesResult }),
+  'table-rows': get('/api/tables/:table', { operation: tableRows, result: declared.tableResult }),
+  'add-row': post('/api/tables/:table/add', { operation: addRow, result: declared.editResult }),
+  'edit-row': post('/api/tables/:table/edit', { operation: editRow, result: declared.editResult }),
+  'remove-row': post('/api/tables/:table/remove', { operation: removeRow, result: declared.editResult }),
   import: post('/api/tables/:table/import', { operation: importRows, upload: 'file', result: ofFiles.importedResult }),
   sql: post('/api/sql', { operation: confinedSql, result: ofFiles.rowsResult, streamed: rowsAsJson }),
 
@@ -86,6 +115,7 @@ export const routes = {
 export const withoutRoute: Readonly<Record<string, string>> = {
   init: 'it makes a workspace, and a server already has one',
   infer: "it writes a layout into the workspace, which changes only through the user's own git",
+  table: 'its parts are the routes tables, table-rows, add-row, edit-row and remove-row',
   serve: 'it is the server',
 };
 

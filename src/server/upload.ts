@@ -72,7 +72,9 @@ export async function receiveFiles(request: HonoRequest, folder: string, limit: 
   };
   const type = request.header('Content-Type') ?? '';
   const body = limited(request.raw.body, limit);
-  const paths = /^multipart\//i.test(type) ? await saveParts(type, body, save) : [await save(request.query('name'), body)];
+  const paths = /^multipart\//i.test(type)
+    ? await saveParts(type, body, save)
+    : [await save(request.query('name'), body)];
   if (paths.length === 0) throw new Refusal(400, 'the request holds no file');
   return paths;
 }

@@ -11,16 +11,32 @@ export const usersCommand = command({
   examples: ['waybill users'],
   draw({ accounts }, screen) {
     if (accounts.length === 0) return ['No users or tokens. Add one with: waybill add-user NAME --role operator'];
-    const rows = accounts.map(({ name, kind, role, made_at, expires_at }) => [name, kind, role, made_at.slice(0, 10), expires_at?.slice(0, 10) ?? '']);
-    return drawTable(['name', 'kind', 'role', 'added', 'expires'].map((title) => ({ title })), rows, screen);
+    const rows = accounts.map(({ name, kind, role, made_at, expires_at }) => [
+      name,
+      kind,
+      role,
+      made_at.slice(0, 10),
+      expires_at?.slice(0, 10) ?? '',
+    ]);
+    return drawTable(
+      ['name', 'kind', 'role', 'added', 'expires'].map((title) => ({ title })),
+      rows,
+      screen,
+    );
   },
 });
 
 export const addUserCommand = command({
   operation: addUser,
   positional: ['name'],
-  examples: ['waybill add-user night-desk --role operator', 'waybill add-user night-desk --role viewer --replace --password-file /dev/stdin'],
-  draw: ({ name, role, password }) => [`Added ${name} as ${role}.`, ...(password ? [`Password: ${password}`, ONCE] : [])],
+  examples: [
+    'waybill add-user night-desk --role operator',
+    'waybill add-user night-desk --role viewer --replace --password-file /dev/stdin',
+  ],
+  draw: ({ name, role, password }) => [
+    `Added ${name} as ${role}.`,
+    ...(password ? [`Password: ${password}`, ONCE] : []),
+  ],
 });
 
 export const addTokenCommand = command({

@@ -9,8 +9,19 @@ export const auditCommand = command({
   examples: ['waybill audit --last 20', 'waybill audit --subject "file 12"'],
   draw({ entries }, screen) {
     if (entries.length === 0) return ['No entries.'];
-    const rows = entries.map(({ at, actor, action, subject, result, reason }) => [at.slice(0, 19).replace('T', ' '), actor, action, subject, result, reason ?? '']);
-    return drawTable(['when (UTC)', 'who', 'did', 'to', 'result', 'why'].map((title) => ({ title })), rows, screen);
+    const rows = entries.map(({ at, actor, action, subject, result, reason }) => [
+      at.slice(0, 19).replace('T', ' '),
+      actor,
+      action,
+      subject,
+      result,
+      reason ?? '',
+    ]);
+    return drawTable(
+      ['when (UTC)', 'who', 'did', 'to', 'result', 'why'].map((title) => ({ title })),
+      rows,
+      screen,
+    );
   },
 });
 

@@ -33,7 +33,10 @@ export const inspectCommand = command({
   draw({ name, records, lines }, screen) {
     if (records.length === 0) return [lines === null ? `${name} has no such line.` : `${name} ends at line ${lines}.`];
     const margin = String(records.at(-1)!.line).length;
-    return [...records.flatMap((record) => drawRecord(record, margin)), ...(records.length === 1 ? drawFields(records[0]!, screen) : [])];
+    return [
+      ...records.flatMap((record) => drawRecord(record, margin)),
+      ...(records.length === 1 ? drawFields(records[0]!, screen) : []),
+    ];
   },
 });
 

@@ -14,7 +14,10 @@ function drawAccount(account: Account, screen: Screen): Line[] {
     ...sums.map((sum) => sum ?? '?'),
     kind === 'total' ? '' : files.join(' '),
   ]);
-  return [...drawTable([{ title: `${account.interface}: ${account.record}` }, ...figures, { title: 'files' }], rows, screen), ''];
+  return [
+    ...drawTable([{ title: `${account.interface}: ${account.record}` }, ...figures, { title: 'files' }], rows, screen),
+    '',
+  ];
 }
 
 export const reconcileCommand = command({

@@ -34,11 +34,21 @@ export const searchCommand = command({
   positional: ['text'],
   examples: ['waybill search 460-81733123456789', 'waybill search branch=123456'],
   draw({ files, more_files, tables }, screen) {
-    const cells = files.map((file) => [String(file.id), file.interface, file.name, file.business_date ?? '', drawStatus(file.status)]);
+    const cells = files.map((file) => [
+      String(file.id),
+      file.interface,
+      file.name,
+      file.business_date ?? '',
+      drawStatus(file.status),
+    ]);
     const lines = [
-      ...(files.length === 0 ? [] : section('Files', more_files, drawTable(titled(['id', 'interface', 'name', 'for', 'status']), cells, screen))),
+      ...(files.length === 0
+        ? []
+        : section('Files', more_files, drawTable(titled(['id', 'interface', 'name', 'for', 'status']), cells, screen))),
       ...tables.flatMap(({ table, rows, more }) => section(table, more, drawRows(rows, screen))),
     ];
-    return lines.length > 0 ? lines.slice(1) : ['No file or key matches. For other columns, write COLUMN=VALUE or add --everywhere.'];
+    return lines.length > 0
+      ? lines.slice(1)
+      : ['No file or key matches. For other columns, write COLUMN=VALUE or add --everywhere.'];
   },
 });

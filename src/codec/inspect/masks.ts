@@ -41,7 +41,8 @@ export class Masks {
     const star = byteOf(charsetNamed(dialect.encoding)!, '*');
     const kept = dialect.unbroken ? -1 : dialect.newline;
     this.bytes = Buffer.from(batch.bytes.subarray(0, batch.used));
-    for (let at = batch.start; at < batch.used; at++) if (this.hidden[at] && this.bytes[at] !== kept) this.bytes[at] = star;
+    for (let at = batch.start; at < batch.used; at++)
+      if (this.hidden[at] && this.bytes[at] !== kept) this.bytes[at] = star;
   }
 
   conceals({ field, from, to }: Place): boolean {

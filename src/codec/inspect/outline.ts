@@ -39,11 +39,14 @@ const MAX_CONTEXT_BYTES = 1 << 20;
 
 /** The fields worth summing: decimals, and whole numbers that the layout itself totals. None is sensitive. */
 export function amountsOf({ aggregates }: Layout, { index, fields }: RecordType): Field[] {
-  const summed = aggregates.filter(({ name }) => name === 'sum').flatMap(({ feeds }) => feeds.flatMap((feed) => feed.value ?? []));
+  const summed = aggregates
+    .filter(({ name }) => name === 'sum')
+    .flatMap(({ feeds }) => feeds.flatMap((feed) => feed.value ?? []));
   const isSummed = ({ name }: Field): boolean =>
     targetsOf(summed).some((target) => target.of === 'field' && target.record === index && target.field === name);
   return fields.filter(
-    (field) => !field.sensitive && (field.type.kind === 'decimal' || (field.type.kind === 'integer' && isSummed(field))),
+    (field) =>
+      !field.sensitive && (field.type.kind === 'decimal' || (field.type.kind === 'integer' && isSummed(field))),
   );
 }
 
@@ -68,7 +71,9 @@ export class Outliner {
   constructor(layout: Layout) {
     this.layout = layout;
     this.needsContext = layout.framing.format === 'xml' || looksBack(layout);
-    this.amounts = layout.records.flatMap((record) => amountsOf(layout, record).map((field) => ({ record, field, sum: 0 })));
+    this.amounts = layout.records.flatMap((record) =>
+      amountsOf(layout, record).map((field) => ({ record, field, sum: 0 })),
+    );
   }
 
   take(batch: Batch): void {
@@ -79,7 +84,8 @@ export class Outliner {
       this.landmarks.push({ offset, line: batch.firstLine, column: 0, ordinal: batch.firstOrdinal, context: [] });
     for (const amount of this.amounts) amount.sum = add(amount.sum, sumOf(batch, amount.record, amount.field));
     if (batch.halted) this.lines = null;
-    else if (this.layout.framing.format === 'xml') this.lines = batch.firstLine + batch.lines - Number(batch.bytes[batch.used - 1] === 10);
+    else if (this.layout.framing.format === 'xml')
+      this.lines = batch.firstLine + batch.lines - Number(batch.bytes[batch.used - 1] === 10);
     else if (batch.count > 0) this.lines = lineOf(batch, batch.count - 1);
   }
 
@@ -113,7 +119,10 @@ export class Outliner {
   }
 
   outline(): Outline {
-    const sums = this.amounts.map(({ record, field, sum }) => [`${record.name}.${field.name}`, decimalText(sum, field.type.scale)]);
+    const sums = this.amounts.map(({ record, field, sum }) => [
+      `${record.name}.${field.name}`,
+      decimalText(sum, field.type.scale),
+    ]);
     return { landmarks: this.landmarks, lines: this.lines, sums: Object.fromEntries(sums) };
   }
 }

@@ -45,7 +45,8 @@ function* documentPieces(batch: Batch): Generator<Piece> {
     }
     const ended = to < used && bytes[to] === 10;
     // The blanks before the next batch's first tag belong to that batch's line.
-    if (filled || ended) yield { from, to: to - Number(to > from && bytes[to - 1] === 13), line, lastLine: line, column, first, after };
+    if (filled || ended)
+      yield { from, to: to - Number(to > from && bytes[to - 1] === 13), line, lastLine: line, column, first, after };
     [from, line, column, first] = ended ? [to + 1, line + 1, 0, after] : [to, line, column + width, after];
   }
 }

@@ -20,11 +20,17 @@ const copies = new WeakMap<Layout, Layout>();
 /** A layout that notes every field's place, and keeps only the rules that hold however much of a file is skipped. */
 export function forInspection(layout: Layout): Layout {
   const isOwn = ({ index }: RecordType, { expression, late }: Rule): boolean =>
-    !late && targetsOf([expression]).every((target) => target.of === 'field' && target.record === index && !isDerived(index, target.field));
+    !late &&
+    targetsOf([expression]).every(
+      (target) => target.of === 'field' && target.record === index && !isDerived(index, target.field),
+    );
   const isDerived = (record: number, name: string): boolean =>
     layout.records[record]!.fields.some((field) => field.name === name && field.value !== undefined);
   if (!copies.has(layout)) {
-    const records = layout.records.map((record) => ({ ...record, rules: record.rules.filter((rule) => isOwn(record, rule)) }));
+    const records = layout.records.map((record) => ({
+      ...record,
+      rules: record.rules.filter((rule) => isOwn(record, rule)),
+    }));
     copies.set(layout, { ...layout, records, rules: [], placesEveryField: true });
   }
   return copies.get(layout)!;

@@ -145,7 +145,7 @@ export class Sites {
     return [...this.secrets(site), ...around, [doubt, bytes.length]];
   }
 
-  private shown(bytes: Buffer): string {
+  shown(bytes: Buffer): string {
     const wide = this.charset.family === 'utf-8' || this.charset.family === 'ascii';
     const text =
       this.charset.decode(bytes) ??

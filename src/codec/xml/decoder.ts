@@ -30,7 +30,7 @@ class Frame {
 /** A reader that has met this many names starts afresh with the next file, so that limits hold for each file alone. */
 const NAMES_KEPT = 1000;
 
-function showableNames(layout: Layout): (name: string) => boolean {
+export function showableNames(layout: Layout): (name: string) => boolean {
   if (!hasSecrets(layout)) return () => true;
   const paths = layout.records.flatMap((record) => [
     ...record.paths,

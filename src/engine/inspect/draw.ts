@@ -58,7 +58,12 @@ function readingOf({ batch, masks }: Easel, place: Place): Pick<DrawnField, 'sta
 }
 
 /** A finding marks its field, or failing that what its column and excerpt point to. `column` is the text's own. */
-export function markOf(finding: Finding, fields: readonly DrawnField[], text: string, column = 0): Drawing['marks'][number] {
+export function markOf(
+  finding: Finding,
+  fields: readonly DrawnField[],
+  text: string,
+  column = 0,
+): Drawing['marks'][number] {
   const start = Math.min(Math.max((finding.column ?? 1) - 1 - column, 0), text.length);
   const named = fields.filter(({ name, record }) => name === finding.field && record === (finding.record ?? record));
   const field = named.find(({ from, width }) => start < from + width) ?? named[0];

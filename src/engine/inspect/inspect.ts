@@ -50,7 +50,11 @@ async function* everyPassage(engine: Engine, subject: Subject, start: Start): As
     // Transcoded bytes can be reached only from their start.
     const again = isInPlace(dialect) ? excursion : await Excursion.start(engine.archive, file, layout);
     try {
-      yield* rawPassages(again.bytes([[halt.offset, Number.POSITIVE_INFINITY]]), { ...halt, encoding, masked }, start.line);
+      yield* rawPassages(
+        again.bytes([[halt.offset, Number.POSITIVE_INFINITY]]),
+        { ...halt, encoding, masked },
+        start.line,
+      );
     } finally {
       if (again !== excursion) await again.close();
     }
@@ -63,6 +67,7 @@ async function* everyPassage(engine: Engine, subject: Subject, start: Start): As
 export async function* passagesFrom(engine: Engine, subject: Subject, start: Start): AsyncGenerator<Passage> {
   for await (const passage of everyPassage(engine, subject, start)) {
     const { lastLine, ordinal, from, to } = passage;
-    if (lastLine >= start.line && ordinal >= start.ordinal && (from >= start.offset || to > start.offset)) yield passage;
+    if (lastLine >= start.line && ordinal >= start.ordinal && (from >= start.offset || to > start.offset))
+      yield passage;
   }
 }

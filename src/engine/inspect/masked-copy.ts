@@ -8,7 +8,10 @@ import { Excursion, isInPlace } from './excursion.ts';
 import { outlinesOf } from './outlines.ts';
 
 const refusal = (why: string): Failure =>
-  new Failure('refused', `this file may hold sensitive values, and cannot be masked since ${why}; an operator can download it`);
+  new Failure(
+    'refused',
+    `this file may hold sensitive values, and cannot be masked since ${why}; an operator can download it`,
+  );
 
 async function* maskedPieces(excursion: Excursion, layout: Layout): AsyncGenerator<Uint8Array> {
   const { dialect } = excursion.opening;
@@ -30,6 +33,7 @@ export async function maskedCopy(
   defer(() => excursion.close());
   if (!excursion.readable) throw refusal('its layout cannot read it');
   if (!isInPlace(excursion.opening.dialect)) throw refusal('it is a workbook, or is converted as it is read');
-  if ((await outlinesOf(engine, [[file, layout]])).get(file.id)!.lines === null) throw refusal('it cannot be read to its end');
+  if ((await outlinesOf(engine, [[file, layout]])).get(file.id)!.lines === null)
+    throw refusal('it cannot be read to its end');
   return maskedPieces(excursion, forInspection(layout));
 }

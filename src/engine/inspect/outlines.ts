@@ -43,7 +43,8 @@ export async function outlinesOf(
     const key = content + hashOf(layout);
     if (!known.has(key)) {
       const outliner = new Outliner(layout);
-      for await (const batch of engine.read(layout, archived(engine.archive, name, content), false)) outliner.take(batch);
+      for await (const batch of engine.read(layout, archived(engine.archive, name, content), false))
+        outliner.take(batch);
       made.push(storedOutline(content, layout, outliner.outline()));
       known.set(key, made.at(-1)!);
     }

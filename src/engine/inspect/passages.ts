@@ -45,7 +45,8 @@ function shifter(joint: Position, landmark: Position) {
     offset: (offset: number): number => offset + landmark.offset - joint.offset,
     line: (line: number): number => line + landmark.line - joint.line,
     ordinal: (ordinal: number): number => ordinal + landmark.ordinal - joint.ordinal,
-    column: (line: number, column: number): number => column + (line === joint.line ? landmark.column - joint.column : 0),
+    column: (line: number, column: number): number =>
+      column + (line === joint.line ? landmark.column - joint.column : 0),
   };
 }
 
@@ -58,11 +59,17 @@ function* passagesIn(view: View, batch: Batch, joint: Position, landmark: Positi
   let masks: Masks | undefined;
   let everyPlace: Place[] | undefined;
   const placesIn = (first: number, after: number): Place[] =>
-    Array.from({ length: after - first }, (_, i) => placesOf(sites, batch, first + i, sites.of(batch, first + i))).flat();
+    Array.from({ length: after - first }, (_, i) =>
+      placesOf(sites, batch, first + i, sites.of(batch, first + i)),
+    ).flat();
   const fresh = batch.findings.flatMap((finding): Finding[] => {
     const { line, column, ordinal, code } = finding;
     if (line === null || OF_ORDER.includes(code)) return [];
-    const moved = { line: shift.line(line), column: column && shift.column(line, column), ordinal: ordinal && shift.ordinal(ordinal) };
+    const moved = {
+      line: shift.line(line),
+      column: column && shift.column(line, column),
+      ordinal: ordinal && shift.ordinal(ordinal),
+    };
     return [{ ...finding, ...moved }];
   });
 
@@ -80,8 +87,12 @@ function* passagesIn(view: View, batch: Batch, joint: Position, landmark: Positi
     const own = fresh.filter(isHere);
     const isNew = (one: Finding): boolean => !own.some(({ code, field }) => code === one.code && field === one.field);
     if (isXml) everyPlace ??= placesIn(0, batch.count);
-    const places = everyPlace?.filter(({ from }) => piece.from <= from && from < piece.to) ?? placesIn(piece.first, piece.after);
-    return draw({ layout, sites, batch, masks }, { ...piece, column }, places, [...own, ...kept.filter(isHere).filter(isNew)]);
+    const places =
+      everyPlace?.filter(({ from }) => piece.from <= from && from < piece.to) ?? placesIn(piece.first, piece.after);
+    return draw({ layout, sites, batch, masks }, { ...piece, column }, places, [
+      ...own,
+      ...kept.filter(isHere).filter(isNew),
+    ]);
   };
 
   const counted = layout.framing.format === 'delimited' && !dialect.rowsAreLines ? dialect.newline : undefined;
@@ -110,7 +121,10 @@ export interface View {
 }
 
 /** Where a fault stopped the reading, if one did, is what it returns. */
-export async function* passages(view: View, landmark?: Landmark): AsyncGenerator<Passage, Pick<Position, 'offset' | 'line'> | undefined> {
+export async function* passages(
+  view: View,
+  landmark?: Landmark,
+): AsyncGenerator<Passage, Pick<Position, 'offset' | 'line'> | undefined> {
   const { layout, excursion } = view;
   const { start, line } = excursion.opening;
   const opening = { offset: start, line, column: 0, ordinal: 1 };
@@ -121,7 +135,8 @@ export async function* passages(view: View, landmark?: Landmark): AsyncGenerator
     if (!joint) continue;
     yield* passagesIn(view, batch, joint, landmark ?? opening);
     const shift = shifter(joint, landmark ?? opening);
-    if (batch.halted) return { offset: shift.offset(batch.offset + batch.used), line: shift.line(batch.firstLine + batch.lines) };
+    if (batch.halted)
+      return { offset: shift.offset(batch.offset + batch.used), line: shift.line(batch.firstLine + batch.lines) };
   }
   return undefined;
 }

@@ -21,11 +21,23 @@ export function rawPassage({ offset, line, encoding, masked }: Unread, bytes: Bu
     const marks = kept.filter((finding) => finding.line === line).map((finding) => markOf(finding, [], text));
     return { text, cut: bytes.length < length, fields: [], marks };
   };
-  return { from: offset, to: offset + length, line, lastLine: line, ordinal: Number.POSITIVE_INFINITY, record: null, draw };
+  return {
+    from: offset,
+    to: offset + length,
+    line,
+    lastLine: line,
+    ordinal: Number.POSITIVE_INFINITY,
+    record: null,
+    draw,
+  };
 }
 
 /** Lines before `wanted` are only counted. */
-export async function* rawPassages(pieces: AsyncIterable<Uint8Array>, first: Unread, wanted: number): AsyncGenerator<Passage> {
+export async function* rawPassages(
+  pieces: AsyncIterable<Uint8Array>,
+  first: Unread,
+  wanted: number,
+): AsyncGenerator<Passage> {
   const newline = byteOf(charsetNamed(first.encoding)!, '\n');
   const none = Buffer.alloc(0);
   let { offset, line } = first;
@@ -35,7 +47,8 @@ export async function* rawPassages(pieces: AsyncIterable<Uint8Array>, first: Unr
     for (let from = 0; from < bytes.length; ) {
       const end = bytes.indexOf(newline, from);
       const to = end < 0 ? bytes.length : end;
-      if (line >= wanted) held = Buffer.concat([held, bytes.subarray(from, to)], Math.min(length + to - from, MAX_SHOWN_BYTES));
+      if (line >= wanted)
+        held = Buffer.concat([held, bytes.subarray(from, to)], Math.min(length + to - from, MAX_SHOWN_BYTES));
       length += to - from;
       if (end < 0) break;
       if (line >= wanted) yield rawPassage({ ...first, offset, line }, held, length);

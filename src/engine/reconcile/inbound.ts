@@ -37,7 +37,13 @@ function routesOf({ layout, steps }: FileKind): Route[] {
     const record = layout.records[step.source.record]!;
     const isAlone = steps.every((other) => other === step || other.into !== step.into);
     const measures = amountsOf(layout, record).flatMap((field) => {
-      const kept = step.assignments.find(({ value, default: fallback }) => !fallback && value?.only?.of === 'field' && value.only.record === record.index && value.only.field.name === field.name);
+      const kept = step.assignments.find(
+        ({ value, default: fallback }) =>
+          !fallback &&
+          value?.only?.of === 'field' &&
+          value.only.record === record.index &&
+          value.only.field.name === field.name,
+      );
       return kept && isAlone ? [{ field, column: kept.column }] : [];
     });
     return steps.find(({ into }) => into === step.into) === step ? [{ record, table: step.into, measures }] : [];
@@ -46,18 +52,34 @@ function routesOf({ layout, steps }: FileKind): Route[] {
   return routes.length > 0 ? routes : layout.records.map((record) => ({ record, table: null, measures: [] }));
 }
 
-async function storedBy(transaction: Transaction, route: Route, files: readonly FileEntry[], statement: Statement): Promise<Stored | undefined> {
+async function storedBy(
+  transaction: Transaction,
+  route: Route,
+  files: readonly FileEntry[],
+  statement: Statement,
+): Promise<Stored | undefined> {
   const table = await transaction.describe(parseTableName(route.table!));
-  const isSummable = (name: string): boolean => table!.columns.some((column) => column.name === name && column.type && isNumeric(column.type));
+  const isSummable = (name: string): boolean =>
+    table!.columns.some((column) => column.name === name && column.type && isNumeric(column.type));
   const fileIds = [0, ...files.filter(isStanding).map(({ id }) => id)];
   if (!table) return undefined;
-  const effects = await standingEffects(transaction, `target = $1 and file_id in (${fileIds.join(', ')})`, [quoteTable(table.table)]);
+  const effects = await standingEffects(transaction, `target = $1 and file_id in (${fileIds.join(', ')})`, [
+    quoteTable(table.table),
+  ]);
   const summable = route.measures.filter(({ column }) => isSummable(column));
   const measures = summable.map(({ field, column }) => ({ name: column, scale: field.type.scale }));
-  const { written, present, displaced } = await storedOf({ transaction, table, measures, fileIds: fileIds.slice(1), effects });
+  const { written, present, displaced } = await storedOf({
+    transaction,
+    table,
+    measures,
+    fileIds: fileIds.slice(1),
+    effects,
+  });
   const spread = ({ count, sums }: Amount): Amount => ({
     count,
-    sums: route.measures.map((measure, at) => (summable.includes(measure) ? sums[summable.indexOf(measure)]! : statement.counted(count).sums[at]!)),
+    sums: route.measures.map((measure, at) =>
+      summable.includes(measure) ? sums[summable.indexOf(measure)]! : statement.counted(count).sums[at]!,
+    ),
   });
   return { written, present: spread(present), displaced: displaced && spread(displaced) };
 }
@@ -73,12 +95,19 @@ function enterTarget(statement: Statement, table: string, loaded: Amount, stored
     ['changed-since', 'Since changed or removed through Waybill', displaced ?? rest],
     ['changed-outside', 'Changed outside Waybill', outside],
   ] as const;
-  for (const [name, label, amount] of differences) if (!isNothing(amount)) statement.enter('difference', name, label, amount);
+  for (const [name, label, amount] of differences)
+    if (!isNothing(amount)) statement.enter('difference', name, label, amount);
   statement.enter('total', 'target', `In ${table}`, present);
   return isNothing(outside);
 }
 
-async function accountOf(engine: Engine, kind: FileKind, route: Route, files: readonly FileEntry[], outlines: ReadonlyMap<number, Outline>): Promise<Account> {
+async function accountOf(
+  engine: Engine,
+  kind: FileKind,
+  route: Route,
+  files: readonly FileEntry[],
+  outlines: ReadonlyMap<number, Outline>,
+): Promise<Account> {
   const { record, table, measures } = route;
   const counted = { kind, record, fields: measures.map(({ field }) => field) };
   const statement = new Statement(counted.fields.map(({ name, type }) => ({ name: name!, scale: type.scale })));
@@ -93,14 +122,21 @@ async function accountOf(engine: Engine, kind: FileKind, route: Route, files: re
   }
   statement.enter('total', 'loaded', 'Loaded', loaded);
   if (table === null) return { record: record.name, table, statement, balanced: true };
-  const stored = await engine.transact((transaction) => storedBy(transaction, route, files, statement), { mode: 'read-only' });
+  const stored = await engine.transact((transaction) => storedBy(transaction, route, files, statement), {
+    mode: 'read-only',
+  });
   return { record: record.name, table, statement, balanced: enterTarget(statement, table, loaded, stored) };
 }
 
 export async function inboundAccounts(engine: Engine, kind: FileKind, files: readonly FileEntry[]): Promise<Account[]> {
   const routes = routesOf(kind);
-  const summed = routes.some(({ measures }) => measures.length > 0) ? files.filter(({ tally }) => tally.length > 0) : [];
-  const outlines = await outlinesOf(engine, summed.map((file) => [file, kind.layout]));
+  const summed = routes.some(({ measures }) => measures.length > 0)
+    ? files.filter(({ tally }) => tally.length > 0)
+    : [];
+  const outlines = await outlinesOf(
+    engine,
+    summed.map((file) => [file, kind.layout]),
+  );
   const accounts: Account[] = [];
   for (const route of routes) accounts.push(await accountOf(engine, kind, route, files, outlines));
   return accounts;

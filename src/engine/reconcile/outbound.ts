@@ -15,16 +15,27 @@ export function outboundAccount(message: MessageType, files: readonly FileEntry[
   const statement = new Statement([]);
   const linesOf = (file: FileEntry) => file.tally.filter((line) => line.record === record);
   for (const file of files) {
-    statement.enter('total', 'source', `Due in ${message.due.table}`, statement.counted(countOf(linesOf(file))), [file.id]);
+    statement.enter('total', 'source', `Due in ${message.due.table}`, statement.counted(countOf(linesOf(file))), [
+      file.id,
+    ]);
     for (const { outcome, reason, count } of linesOf(file).filter((line) => line.outcome !== 'loaded'))
-      statement.enter('difference', outcome === 'rejected' ? 'withheld' : 'ignored', reason ?? outcome, statement.counted(count), [file.id]);
+      statement.enter(
+        'difference',
+        outcome === 'rejected' ? 'withheld' : 'ignored',
+        reason ?? outcome,
+        statement.counted(count),
+        [file.id],
+      );
   }
   const held = (file: FileEntry): Amount => statement.counted(countOf(linesOf(file), 'loaded'));
   for (const file of files) statement.enter('total', 'file', "In the day's files", held(file), [file.id]);
   let delivered = statement.counted(0);
   for (const file of files) {
     const label = unreached[file.status];
-    if (label) statement.enter('difference', file.status === 'ignored' ? 'cancelled' : file.status, label, held(file), [file.id]);
+    if (label)
+      statement.enter('difference', file.status === 'ignored' ? 'cancelled' : file.status, label, held(file), [
+        file.id,
+      ]);
     else delivered = plus(delivered, held(file));
   }
   statement.enter('total', 'target', 'Delivered', delivered);

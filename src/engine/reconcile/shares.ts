@@ -25,7 +25,11 @@ export interface Share extends Amount {
 export const isStanding = ({ status }: FileEntry): boolean => ['accepted', 'partial', 'rejected'].includes(status);
 
 /** Where records fail alone, the ledger has each one's outcome but not its values, so the file is read again. */
-async function byOutcome(engine: Engine, file: FileEntry, { kind, record, fields }: Counted): Promise<Map<string, Amount>> {
+async function byOutcome(
+  engine: Engine,
+  file: FileEntry,
+  { kind, record, fields }: Counted,
+): Promise<Map<string, Amount>> {
   const found = new Map<string, { count: number; sums: Exact[] }>();
   if (kind.unit === null || fields.length === 0 || !isInUnit({ kind }, record.index)) return found;
   const outcomes = await engine.transact((transaction) =>
@@ -53,7 +57,8 @@ async function byOutcome(engine: Engine, file: FileEntry, { kind, record, fields
 
 export function wholeOf(file: FileEntry, { record, fields }: Counted, outline?: Outline): Amount {
   const count = countOf(file.tally.filter((line) => line.record === record.name));
-  const sumOf = ({ name, type }: Field): Exact | null => parseDecimal(outline?.sums[`${record.name}.${name}`] ?? '', type.scale) ?? null;
+  const sumOf = ({ name, type }: Field): Exact | null =>
+    parseDecimal(outline?.sums[`${record.name}.${name}`] ?? '', type.scale) ?? null;
   return { count, sums: fields.map((field) => (count === 0 ? 0 : sumOf(field))) };
 }
 

@@ -27,9 +27,14 @@ export interface Stored {
   readonly displaced: Amount | null;
 }
 
-const listed = (values: readonly (string | number)[]): string => values.map((one) => (typeof one === 'string' ? `'${one}'` : one)).join(', ');
+const listed = (values: readonly (string | number)[]): string =>
+  values.map((one) => (typeof one === 'string' ? `'${one}'` : one)).join(', ');
 
-async function amountIn({ transaction, measures }: Holding, from: string, columns?: readonly string[]): Promise<Amount> {
+async function amountIn(
+  { transaction, measures }: Holding,
+  from: string,
+  columns?: readonly string[],
+): Promise<Amount> {
   const sums = measures.map(({ name, scale }, at) => {
     const sum = `cast(round(coalesce(sum(t.${quoteName(name)}), 0), ${scale}) as text)`;
     return `, ${columns?.includes(name) === false ? 'null' : sum} as s${at}`;
@@ -42,7 +47,11 @@ async function amountIn({ transaction, measures }: Holding, from: string, column
 }
 
 /** For each of the table's shadows, the rows that standing effects after this one kept there in these roles. */
-async function laterRows({ transaction, table }: Holding, after: number, roles: readonly Role[]): Promise<[string, string][]> {
+async function laterRows(
+  { transaction, table }: Holding,
+  after: number,
+  roles: readonly Role[],
+): Promise<[string, string][]> {
   const later = `from waybill.effect where target = $1 and id > ${after} and undone_by is null`;
   const shadows = await transaction.query<{ shadow: string }>(
     `select distinct split_part(split_part(undo, '"shadow":"', 2), '"', 1) as shadow ${later}`,
@@ -51,7 +60,10 @@ async function laterRows({ transaction, table }: Holding, after: number, roles: 
   const standing = `select id from waybill.effect where id > ${after} and undone_by is null`;
   return shadows
     .filter(({ shadow }) => shadow !== '')
-    .map(({ shadow }) => [shadow, `(select * from ${shadow} where _effect in (${standing}) and _role in (${listed(roles)}))`]);
+    .map(({ shadow }) => [
+      shadow,
+      `(select * from ${shadow} where _effect in (${standing}) and _role in (${listed(roles)}))`,
+    ]);
 }
 
 const columnsOf = async ({ transaction }: Holding, name: string): Promise<string[]> =>
@@ -74,7 +86,9 @@ async function byFile(holding: Holding): Promise<Stored> {
 async function byMatch(holding: Holding): Promise<Stored> {
   const { transaction, table, effects, measures } = holding;
   const { mode, undo } = effects.at(-1)!;
-  const alike = effects.filter((effect) => effect.undo.shadow === undo.shadow && effect.undo.match.join() === undo.match.join());
+  const alike = effects.filter(
+    (effect) => effect.undo.shadow === undo.shadow && effect.undo.match.join() === undo.match.join(),
+  );
   const ours = `(select * from ${undo.shadow} where _effect in (${listed(alike.map(({ id }) => id))}) and _role in ('set', 'added', 'changed'))`;
   const owns = (mode === 'append' ? identicalTo : matchedBy)(ours, undo.match);
   const keys = `(select distinct ${undo.match.map(quoteName).join(', ')} from ${ours} u) k`;
@@ -84,7 +98,9 @@ async function byMatch(holding: Holding): Promise<Stored> {
   for (const [shadow, rows] of await laterRows(holding, effects[0]!.id, ['changed', 'removed', 'added'])) {
     const columns = await columnsOf(holding, shadow);
     const others = `t._role <> 'added' or t._effect not in (${listed(effects.map(({ id }) => id))})`;
-    touched ||= !undo.match.every((name) => columns.includes(name)) || (await countRows(transaction, `${rows} t where (${others}) and ${owns}`)) > 0;
+    touched ||=
+      !undo.match.every((name) => columns.includes(name)) ||
+      (await countRows(transaction, `${rows} t where (${others}) and ${owns}`)) > 0;
   }
   const present = await amountIn(holding, `${quoteTable(table.table)} t where ${owns}`);
   return { written, present, displaced: touched ? null : { count: 0, sums: measures.map(() => 0) } };

@@ -2,7 +2,9 @@ import * as z from 'zod';
 
 const entry = z.object({
   kind: z.enum(['total', 'difference']).describe('a total, less the differences under it, gives the next total'),
-  name: z.string().describe('a total is `source`, `file`, `loaded` or `target`; a difference is such as `withheld` or `rejected`'),
+  name: z
+    .string()
+    .describe('a total is `source`, `file`, `loaded` or `target`; a difference is such as `withheld` or `rejected`'),
   label: z.string().describe('the same, for a person'),
   count: z.int(),
   sums: z.array(z.string().nullable()).describe('one for each measure; null where it is not known'),

@@ -5,11 +5,21 @@ import { plainResult, tracedRow } from '../../operations/results/search.ts';
 
 export const text = z.string().nullable();
 export const count = z.int();
-export const problem = z.object({ file: z.string(), line: count, column: count, message: z.string(), source: z.string() });
+export const problem = z.object({
+  file: z.string(),
+  line: count,
+  column: count,
+  message: z.string(),
+  source: z.string(),
+});
 
 export const errorResult = z.object({
   error: z
-    .object({ kind: z.enum(['usage', 'refused', 'outside']), message: z.string(), problems: z.array(problem).optional() })
+    .object({
+      kind: z.enum(['usage', 'refused', 'outside']),
+      message: z.string(),
+      problems: z.array(problem).optional(),
+    })
     .meta({ id: 'Error' }),
 });
 
@@ -51,7 +61,9 @@ export const showResult = withId.extend({
   tally: z.array(z.object({ record: z.string(), outcome: z.string(), reason: z.string().optional(), count })),
   totals,
   history: z.array(z.object({ at: z.string(), act: z.string(), actor: z.string(), reason: text, status: z.string() })),
-  outcomes: z.array(z.object({ record: z.string(), number: count, line: count, status: z.string(), reason: z.string() })),
+  outcomes: z.array(
+    z.object({ record: z.string(), number: count, line: count, status: z.string(), reason: z.string() }),
+  ),
 });
 
 export const checkedResult = z.object({
