@@ -38,7 +38,7 @@ const allowed = {
   engine: belowEngine,
   authoring: ['finding', 'expression', 'contract'],
   operations: ['authoring', ...belowEngine, 'engine'],
-  server: ['finding', 'operations', 'contract/server.ts', 'workspace/package.ts'],
+  server: ['finding', 'operations', 'contract/server.ts', 'contract/duration.ts', 'workspace/package.ts'],
   service: [...belowEngine, 'engine', 'operations', 'server'],
   console: ['operations', 'server'],
   cli: ['finding', 'service', 'operations', 'workspace/package.ts'],

@@ -3,6 +3,7 @@ import { holidayCalendars, timeZone } from './calendar.ts';
 import { channelKeys } from './channel.ts';
 import { editableTables } from './editable.ts';
 import { archiveSchema, endpointSchema } from './endpoint.ts';
+import { serverSchema } from './server.ts';
 import { serviceKeys } from './service.ts';
 
 /** Whatever reaches outside the workspace. An environment has all of these of its own. */
@@ -32,6 +33,7 @@ export const workspaceSchema = z
     holidays: holidayCalendars,
     ...serviceKeys,
     editable: editableTables,
+    server: serverSchema.prefault({}),
     environments: z
       .record(z.string().regex(/^\w[\w-]*$/, 'expected letters, digits, - and _'), z.strictObject(places))
       .default({})

@@ -34,8 +34,11 @@ export const serve = operation({
     const service = new Service(context, log);
     context.defer(() => service.close(GRACE));
     await service.start();
+    const { listen } = await import('../server/listen.ts');
+    const { url, link, close } = await listen(service, { ...input, logger: log });
+    context.defer(close);
     const signal = stopSignal(context, log);
-    const { url, link } = { url: '', link: JSON.stringify(input) };
+    signal.addEventListener('abort', close);
     log.info({ url, interfaces: [...service.edition.interfaces.keys()] }, 'Serving');
     return { url, link, stopped: runJobs(service, signal).then(() => log.info('Stopped')) };
   },

@@ -1,5 +1,4 @@
 // Reads an archived file from a landmark on.
-import type { Archive } from '../../archive/archive.ts';
 import type { Batch } from '../../codec/batch.ts';
 import type { Dialect } from '../../codec/dialect.ts';
 import { type Input, inputOf } from '../../codec/input.ts';
@@ -9,7 +8,8 @@ import { readFeed } from '../../codec/read.ts';
 import type { Layout } from '../../contract/model.ts';
 import { SourceFeed } from '../../reading/feed.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
-import { archived } from '../incoming.ts';
+import type { Engine } from '../engine.ts';
+import { plainBytes, plainSource } from '../plain.ts';
 
 const PIECE_BYTES = 1 << 16;
 
@@ -33,13 +33,13 @@ async function* skipping(input: Input, start: number, ranges: readonly Range[]):
 export class Excursion {
   readonly opening: OpenFile;
   readonly readable: boolean;
-  readonly #archive: Archive;
+  readonly #engine: Engine;
   readonly #file: FileEntry;
   readonly #layout: Layout;
   readonly #feed: SourceFeed;
 
-  private constructor(archive: Archive, file: FileEntry, layout: Layout, feed: SourceFeed, opening: OpenFile) {
-    this.#archive = archive;
+  private constructor(engine: Engine, file: FileEntry, layout: Layout, feed: SourceFeed, opening: OpenFile) {
+    this.#engine = engine;
     this.#file = file;
     this.#layout = layout;
     this.#feed = feed;
@@ -47,10 +47,10 @@ export class Excursion {
     this.readable = opening.findings.every(({ severity }) => severity !== 'error');
   }
 
-  static async start(archive: Archive, file: FileEntry, layout: Layout): Promise<Excursion> {
-    const feed = new SourceFeed(layout, archived(archive, file.name, file.content), () => undefined);
+  static async start(engine: Engine, file: FileEntry, layout: Layout): Promise<Excursion> {
+    const feed = new SourceFeed(layout, plainSource(engine, file), () => undefined);
     try {
-      return new Excursion(archive, file, layout, feed, await feed.open());
+      return new Excursion(engine, file, layout, feed, await feed.open());
     } catch (error) {
       await feed.close();
       throw error;
@@ -60,7 +60,7 @@ export class Excursion {
   /** Some of the bytes that the reader would see, in order. */
   async *bytes(ranges: readonly Range[]): AsyncGenerator<Uint8Array> {
     if (!isInPlace(this.opening.dialect)) return yield* skipping(this.opening.input, this.opening.start, ranges);
-    for (const [start, end] of ranges) yield* this.#archive.read(this.#file.content, { start, end });
+    for (const [start, end] of ranges) yield* plainBytes(this.#engine, this.#file, { start, end });
   }
 
   /** Offsets, lines and ordinals run on as if the landmark's context were all that came before it. */

@@ -4,6 +4,7 @@ import { charsetNamed } from '../../contract/charset.ts';
 import type { Layout } from '../../contract/model.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
+import { plainBytes } from '../plain.ts';
 import { Excursion, isInPlace } from './excursion.ts';
 import { type Passage, passages } from './passages.ts';
 import { rawPassage, rawPassages } from './raw.ts';
@@ -29,16 +30,16 @@ function nearest(landmarks: readonly Landmark[], { line, ordinal, offset }: Star
 }
 
 /** Bytes in which a line end can be found are shown in their own encoding, and others as UTF-8. */
-function unopened({ archive }: Engine, { file, layout, masked }: Subject, start: Start): AsyncGenerator<Passage> {
+function unopened(engine: Engine, { file, layout, masked }: Subject, start: Start): AsyncGenerator<Passage> {
   const encoding = layout && charsetNamed(layout.encoding)!.family !== 'wide' ? layout.encoding : 'utf-8';
-  return rawPassages(archive.read(file.content), { offset: 0, line: 1, encoding, masked }, start.line);
+  return rawPassages(plainBytes(engine, file), { offset: 0, line: 1, encoding, masked }, start.line);
 }
 
 async function* everyPassage(engine: Engine, subject: Subject, start: Start): AsyncGenerator<Passage> {
   const { file, outline, masked } = subject;
   if (!subject.layout) return yield* unopened(engine, subject, start);
   const layout = forInspection(subject.layout);
-  const excursion = await Excursion.start(engine.archive, file, layout);
+  const excursion = await Excursion.start(engine, file, layout);
   try {
     if (!excursion.readable) return yield* unopened(engine, subject, start);
     const { dialect, line } = excursion.opening;
@@ -48,7 +49,7 @@ async function* everyPassage(engine: Engine, subject: Subject, start: Start): As
     const halt = yield* passages({ layout, excursion, masked }, nearest(outline?.landmarks ?? [], start));
     if (!halt) return;
     // Transcoded bytes can be reached only from their start.
-    const again = isInPlace(dialect) ? excursion : await Excursion.start(engine.archive, file, layout);
+    const again = isInPlace(dialect) ? excursion : await Excursion.start(engine, file, layout);
     try {
       yield* rawPassages(
         again.bytes([[halt.offset, Number.POSITIVE_INFINITY]]),

@@ -29,7 +29,7 @@ export async function maskedCopy(
   defer: (release: () => unknown) => void,
 ): Promise<AsyncIterable<Uint8Array>> {
   if (!layout) throw refusal("today's contracts give it no layout");
-  const excursion = await Excursion.start(engine.archive, file, forInspection(layout));
+  const excursion = await Excursion.start(engine, file, forInspection(layout));
   defer(() => excursion.close());
   if (!excursion.readable) throw refusal('its layout cannot read it');
   if (!isInPlace(excursion.opening.dialect)) throw refusal('it is a workbook, or is converted as it is read');

@@ -4,7 +4,7 @@ import type { Layout } from '../../contract/model.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import { outlinesOfFiles, type StoredOutline, saveOutlines } from '../../store/ledger/outlines.ts';
 import type { Engine } from '../engine.ts';
-import { archived } from '../incoming.ts';
+import { plainSource } from '../plain.ts';
 
 /** A smaller file is outlined when first asked about, which takes no time that anyone would notice. */
 const OUTLINED_FROM = 2 << 20;
@@ -39,12 +39,12 @@ export async function outlinesOf(
   const known = new Map(stored.map((row) => [row.content + row.layout, row]));
   const made: StoredOutline[] = [];
   const outlines = new Map<number, Outline>();
-  for (const [{ id, name, content }, layout] of files) {
+  for (const [file, layout] of files) {
+    const { id, content } = file;
     const key = content + hashOf(layout);
     if (!known.has(key)) {
       const outliner = new Outliner(layout);
-      for await (const batch of engine.read(layout, archived(engine.archive, name, content), false))
-        outliner.take(batch);
+      for await (const batch of engine.read(layout, plainSource(engine, file), false)) outliner.take(batch);
       made.push(storedOutline(content, layout, outliner.outline()));
       known.set(key, made.at(-1)!);
     }

@@ -8,7 +8,7 @@ import { isInUnit } from '../../load/units.ts';
 import { countOf, type FileEntry } from '../../store/ledger/files.ts';
 import type { Outcome } from '../../store/ledger/findings.ts';
 import type { Engine } from '../engine.ts';
-import { archived } from '../incoming.ts';
+import { plainSource } from '../plain.ts';
 import type { Amount } from './statement.ts';
 
 export interface Counted {
@@ -37,7 +37,7 @@ async function byOutcome(
   );
   const fates = new Map(outcomes.map(({ number, status }) => [number, status]));
   let number = 0;
-  for await (const batch of engine.read(kind.layout, archived(engine.archive, file.name, file.content), false)) {
+  for await (const batch of engine.read(kind.layout, plainSource(engine, file), false)) {
     const rows = batch.rows[record.index]!;
     for (let entry = 0; entry < batch.count * ENTRY; entry += ENTRY) {
       if (batch.index[entry + TYPE] === kind.unit) number++;

@@ -1,4 +1,5 @@
 import type { LedgerMigration } from '../schema/ledger-version.ts';
+import { accountTables } from './accounts.ts';
 import { alertTables } from './alerts.ts';
 import { answerTables } from './answers.ts';
 import { arrivalTables } from './arrivals.ts';
@@ -7,6 +8,7 @@ import { followUpTables } from './follow-ups.ts';
 import { newsTables } from './news.ts';
 import { nodeTables } from './nodes.ts';
 import { noticeTables } from './notices.ts';
+import { outlineTables } from './outlines.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
 import { sendTables } from './sends.ts';
@@ -25,6 +27,8 @@ export const ledgerVersions: readonly LedgerMigration[] = [
   version({ tables: ledgerTables, indexes: ledgerIndexes }),
   version(
     pauseTables,
+    accountTables,
+    outlineTables,
     nodeTables,
     alertTables,
     deliveryTables,
