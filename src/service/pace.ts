@@ -34,7 +34,7 @@ export function nextBeat(last: Beat | undefined, effort: Effort, { local, remote
     const failures = (last?.failures ?? 0) + 1;
     return {
       failures,
-      due: now + Math.max(local, Math.min(Math.max(local * 2 ** failures, effort.took), LONGEST_REST)),
+      due: now + Math.max(local, Math.min(local * 2 ** failures, LONGEST_REST)),
     };
   }
   if (effort.acted) return { failures: 0, due: now + local };

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFailed, onTestFinished, vi } from 'vitest';
 import { environment, main } from './waybill.ts';
 
 /** Tries until `check` throws nothing. The limit is far past any real wait, so that a busy machine fails no test. */
@@ -20,6 +20,7 @@ export async function startService(directory: string, env = {}, words: string[] 
   });
   const lines: string[] = [];
   createInterface(child.stderr).on('line', (line) => lines.push(line));
+  onTestFailed(() => console.log(`serve ${child.pid} (exit ${child.exitCode}) said:\n${lines.join('\n')}`));
   const [first] = await Promise.race([once(createInterface(child.stdout), 'line'), closed]);
   if (!String(first).includes('"link"')) throw new Error(`serve did not start:\n${lines.join('\n')}`);
   return {

@@ -21,15 +21,19 @@ export interface Crew {
 const leaseOf = (service: Service): number => millisecondsOf(service.edition.workspace.settings().takeover);
 
 /** graphile-worker would leave a dead worker's jobs locked for four hours. Freeing one early is safe, as each takes locks. */
-async function beat(service: Service, member: Member): Promise<void> {
+async function beat(service: Service, pool: WorkerPool, member: Member): Promise<void> {
   const store = await service.store();
   await store.transaction((transaction) => signIn(transaction, member));
   const silent = await store.transaction((transaction) => cutOffSilent(transaction, member.session, leaseOf(service)));
   for (const node of silent) service.log.warn({ node }, 'Taking over from a node that has gone silent');
+  // A job can also be locked by this pool and unknown to it, if the connection broke as it was being handed over.
+  const inHand = pool._workers.map((worker) => worker.getActiveJob()?.id ?? 0);
   await store.transaction((transaction) =>
     transaction.query(
       `select ${QUEUE_SCHEMA}.force_unlock_workers(array_agg(locked_by)) from ${QUEUE_SCHEMA}.jobs
-       where locked_by not in (select pool from ${LIVE_NODES} n) and locked_by is not null`,
+       where locked_by is not null and (locked_by not in (select pool from ${LIVE_NODES} n)
+         or locked_by = $1 and id not in (${[0, ...inHand].join(', ')}) and locked_at < now() - $2 * interval '1 millisecond')`,
+      [pool.id, leaseOf(service)],
     ),
   );
 }
@@ -59,7 +63,7 @@ export async function serveQueue(service: Service, url: string, crew: Crew, sign
     }).catch((error: Error) => {
       throw new Failure('outside', `Cannot use the job queue in the schema ${QUEUE_SCHEMA}: ${error.message}`);
     });
-    await attend(service, runner, { pool: pool!.id, session: store.session! }, crew, signal);
+    await attend(service, runner, pool!, crew, signal);
   } finally {
     await pgPool.end();
   }
@@ -68,10 +72,11 @@ export async function serveQueue(service: Service, url: string, crew: Crew, sign
 async function attend(
   service: Service,
   runner: Runner,
-  member: Member,
+  pool: WorkerPool,
   crew: Crew,
   signal: AbortSignal,
 ): Promise<void> {
+  const member = { pool: pool.id, session: (await service.store()).session! };
   const ended = new AbortController();
   Promise.allSettled([runner.promise]).then(() => ended.abort());
   // It goes on beating while it stops, so that nobody cuts off the job that it is finishing.
@@ -79,7 +84,7 @@ async function attend(
   signal.addEventListener('abort', stop);
   if (signal.aborted) stop();
   while (!ended.signal.aborted) {
-    await beat(service, member)
+    await beat(service, pool, member)
       .then(() => (signal.aborted ? undefined : crew.onBeat?.(runner)))
       .catch((error: Error) => service.log.error(`Cannot reach the other nodes: ${error.message}`));
     await sleep(leaseOf(service) / BEATS_IN_A_LEASE, undefined, { signal: ended.signal }).catch(() => {});

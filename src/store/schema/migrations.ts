@@ -14,7 +14,7 @@ export interface MigrationFile {
 export interface MigrationOptions {
   /**
    * Called when a migration names a table that does not exist, as a view does over a table that a layout or a
-   * reference file makes. If it makes the table and answers true, the migration is tried again.
+   * reference file makes. The migration is then tried again.
    */
   readonly supply?: (table: string) => Promise<unknown>;
 }
