@@ -56,6 +56,8 @@ export async function serveQueue(service: Service, url: string, crew: Crew, sign
       concurrency: crew.concurrency,
       taskList: crew.tasks(() => pool),
       parsedCronItems: [],
+      // Unless they are batched, a failure to record a job's end is an unhandled rejection, which ends the process.
+      preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
       noHandleSignals: true,
       noPreparedStatements: true,
       // Whatever goes wrong for it also fails a beat or a job, and those are logged in our own words.
