@@ -5,7 +5,7 @@ import type { Receive } from '../../contract/interface/receive.ts';
 import type { Layout } from '../../contract/model.ts';
 
 /** The record types that close a file, if it cannot end in any other way. */
-function trailersOf({ structure, records }: Layout): string[] {
+export function trailersOf({ structure, records }: Layout): string[] {
   const ends = [...structure.positions.entries()].filter(([, { last }]) => last);
   const close = ends.every(([at, { repeats }]) => !repeats && !structure.first.includes(at));
   return close ? ends.map(([, { record }]) => records[record]!.name) : [];

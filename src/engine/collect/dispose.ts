@@ -2,7 +2,7 @@
 import { Failure } from '../../finding/failure.ts';
 import type { Cause } from '../../store/ledger/alerts.ts';
 import { type KnownSource, markGone, markRenamed, type Renaming, takenFrom } from '../../store/ledger/sources.ts';
-import { isUnchanged, localStamp } from './bytes.ts';
+import { hashesTheSame, isUnchanged, localStamp } from './bytes.ts';
 import { type Destination, fateOf } from './fate.ts';
 import { collectorsAt, type Inbox, isSame } from './inbox.ts';
 import type { View } from './look.ts';
@@ -47,6 +47,14 @@ async function carryOut(inbox: Inbox, view: View, source: KnownSource, fate: 'de
   return true;
 }
 
+/** Where a move is a copy, as on S3, the file has a new time. That is believed only once its bytes are seen to be the same. */
+async function renamed(inbox: Inbox, source: KnownSource, name: string): Promise<Renaming> {
+  const stamp = await localStamp(inbox, name);
+  const entry = stamp === null ? await inbox.transport.stat(name) : null;
+  const isCopy = entry !== null && !isSame(entry, source) && (await hashesTheSame(inbox, { ...source, name }));
+  return { source: isCopy ? { ...source, modified: entry.modified } : source, name, stamp };
+}
+
 function wording(fate: 'delete' | Destination): string {
   if (fate === 'delete') return 'deleted';
   return fate.folder === undefined ? `renamed to ${fate.name}` : `moved to ${fate.folder}/${fate.name}`;
@@ -79,7 +87,7 @@ export async function dispose(inbox: Inbox, view: View): Promise<Cause[]> {
       const message = `${name} in ${folder.endpoint} was collected, but ${why}`;
       causes.push({ key: `undisposed ${name}`, kind: 'stuck', message, file_id: source.file_id });
     } else if (result && fate !== 'delete' && fate.folder === undefined)
-      renamings.push({ source, name: fate.name, stamp: await localStamp(inbox, fate.name) });
+      renamings.push(await renamed(inbox, source, fate.name));
     else gone.push(source);
   }
   if (gone.length + renamings.length === 0) return causes;

@@ -5,6 +5,7 @@ import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
 import { saveSource, sourcesIn, takenFrom } from '../../store/ledger/sources.ts';
 import { isPlainlyUnchanged } from './bytes.ts';
 import { isTaken } from './fate.ts';
+import { type Shorter, shorterThan } from './grown.ts';
 import { type Inbox, isSame } from './inbox.ts';
 import { look, type View } from './look.ts';
 import { isService, Memory } from './memory.ts';
@@ -17,6 +18,7 @@ export interface Due extends Delivered {
   readonly done: readonly string[];
   /** Set where another interface has archived these very bytes. */
   readonly archived?: Archived;
+  readonly shorter?: Shorter;
 }
 
 export interface Archived {
@@ -94,6 +96,7 @@ async function asDue(inbox: Inbox, view: View, files: readonly Delivered[], arch
       after: source?.version ?? (gone?.state === 'gone' ? gone.version : null),
       done: begun ? source.files.map(({ member }) => member) : [],
       archived: archived.get(name),
+      shorter: shorterThan(inbox, file.entry, source),
     };
   });
 }

@@ -7,14 +7,16 @@ import type { FileStatus } from '../../store/ledger/files.ts';
 import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
 import { type SourceRow, saveSource, takenAs, versionOf } from '../../store/ledger/sources.ts';
 import type { Transaction } from '../../store/store.ts';
-import { readyInterface } from '../ready.ts';
-import { type Arriving, receive } from '../receive.ts';
 import { needsUnwrapping, sidecarNames } from '../../wrapping/names.ts';
 import { readSidecars } from '../../wrapping/sidecars.ts';
+import type { Bound } from '../bind.ts';
+import { readyInterface } from '../ready.ts';
+import { type Arriving, receive } from '../receive.ts';
 import { unwrapArriving } from '../unwrap.ts';
 import { Copy } from './copy.ts';
 import { isCutShort, waitsForEnd } from './cut-short.ts';
 import type { Due } from './due.ts';
+import { withdrawHalf } from './grown.ts';
 import { type Inbox, isSame, stampsOf } from './inbox.ts';
 
 class CutShort extends Error {}
@@ -52,33 +54,41 @@ class Taking {
   /** What kept files out. */
   readonly faults: unknown[] = [];
   readonly #inbox: Inbox;
+  readonly #bound: Bound;
   #scratch?: string;
   #paths = 0;
 
-  constructor(inbox: Inbox) {
+  constructor(inbox: Inbox, bound: Bound) {
     this.#inbox = inbox;
+    this.#bound = bound;
   }
 
   /** The files that a source gives: itself, or those that it is wrapped around. */
   async arrivals(due: Due): Promise<Arriving[]> {
-    const { engine, contract, transport } = this.#inbox;
     const copy = new Copy(this.#inbox, due, () => this.#spare());
     const file = this.#arriving(due, copy);
-    const { name } = due.entry;
-    if (!needsUnwrapping(name, contract.unwrap)) return [file];
+    const isWrapped = needsUnwrapping(due.entry.name, this.#inbox.contract.unwrap);
+    if (!isWrapped && !due.shorter) return [file];
     try {
-      await copy.fetch();
-      const sidecars = await readSidecars(sidecarNames(name, contract.unwrap), (sidecar) =>
-        due.companions.some((companion) => companion.name === sidecar) ? transport.read(sidecar) : undefined,
-      );
-      const [files] = await Promise.all([unwrapArriving(engine, contract, file, sidecars, this.#spare()), copy.content()]);
-      return files.filter(({ wrapping }) => !due.done.includes(wrapping!.member));
+      await copy.content();
+      if (isWrapped) return await this.#unwrapped(due, file);
+      await withdrawHalf(this.#inbox, this.#bound, copy.source, due.shorter!);
+      return [file];
     } catch (error) {
       await file.onFailure!(error);
       return [];
     } finally {
       await copy.drop();
     }
+  }
+
+  async #unwrapped({ entry, companions, done }: Due, file: Arriving): Promise<Arriving[]> {
+    const { engine, contract, transport } = this.#inbox;
+    const sidecars = await readSidecars(sidecarNames(entry.name, contract.unwrap), (sidecar) =>
+      companions.some(({ name }) => name === sidecar) ? transport.read(sidecar) : undefined,
+    );
+    const files = await unwrapArriving(engine, contract, file, sidecars, this.#spare());
+    return files.filter(({ wrapping }) => !done.includes(wrapping!.member));
   }
 
   async clear(): Promise<void> {
@@ -102,7 +112,8 @@ class Taking {
       copy,
       async onEntry(transaction, entry, report) {
         // A wrapping has an end of its own, so what it holds will never grow.
-        if (!due.overdue && !entry.wrapping && (await isIncomplete(inbox, copy, entry.status, report))) throw new CutShort();
+        if (!due.overdue && !entry.wrapping && (await isIncomplete(inbox, copy, entry.status, report)))
+          throw new CutShort();
         await record(transaction, { ...takenAs(entry), stamp: copy.stamp });
       },
       onFailure: async (error) => {
@@ -126,7 +137,7 @@ class Taking {
 export async function take(inbox: Inbox, due: readonly Due[]): Promise<void> {
   const { engine, contract } = inbox;
   const bound = await readyInterface(engine, contract);
-  const taking = new Taking(inbox);
+  const taking = new Taking(inbox, bound);
   let [batch, unwrapped]: [Arriving[], number] = [[], 0];
   try {
     for (const file of due) {

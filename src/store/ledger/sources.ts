@@ -67,7 +67,13 @@ export interface KnownSource extends SourceRow {
 
 /** What a source's row says of an entry that it gave. */
 export function takenAs({ id, content, wrapping }: Judged) {
-  return { state: 'taken', content, file_id: id, member: wrapping?.member ?? '', members: wrapping?.members ?? 1 } as const;
+  return {
+    state: 'taken',
+    content,
+    file_id: id,
+    member: wrapping?.member ?? '',
+    members: wrapping?.members ?? 1,
+  } as const;
 }
 
 const HERE = 's.interface = $1 and s.endpoint = $2';
@@ -164,8 +170,8 @@ export interface Renaming {
 export async function markRenamed(transaction: Transaction, folder: Folder, renaming: Renaming): Promise<void> {
   const { source, name, stamp } = renaming;
   const renamed = await transaction.run(
-    'update waybill.source set name = $1, former_name = $2, stamp = $3 where version = $4 and name = $5',
-    [name, source.former_name ?? source.name, stamp, source.version, source.name],
+    'update waybill.source set name = $1, former_name = $2, stamp = $3, modified = $6 where version = $4 and name = $5',
+    [name, source.former_name ?? source.name, stamp, source.version, source.name, source.modified],
   );
   if (renamed > 0) await dropOthers(transaction, folder, name, source.version);
 }
