@@ -16,10 +16,10 @@ export const original = operation({
     withArchivedFile(context, 'download', id, async (engine, { file, layout, masked }): Promise<Download> => {
       const download = masked
         ? {
-            name: `masked-${file.name}`,
+            name: `masked-${file.wrapping?.inner ?? file.name}`,
             pieces: await maskedCopy(engine, file, layout, (release) => context.defer(release)),
           }
-        : { name: file.name, size: file.size, pieces: engine.archive.read(file.content) };
+        : { name: file.wrapping?.outer ?? file.name, size: file.size, pieces: engine.archive.read(file.content) };
       const result = masked ? 'a masked copy' : 'the original';
       await engine.transact((transaction) => audit(transaction, { ...engine.intent, reason }, `file ${id}`, result));
       return download;

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { isoDate } from '../contract/calendar.ts';
 import type { Interface } from '../contract/interface/model.ts';
+import { sensitiveColumns, tableKey } from '../contract/interface/sensitive.ts';
+import { selectAlerts } from '../store/ledger/alerts.ts';
 import { localTime } from '../engine/calendar/zone.ts';
 import type { Engine } from '../engine/engine.ts';
 import { inboundAccounts } from '../engine/reconcile/inbound.ts';
@@ -47,7 +49,13 @@ async function accountsOf(engine: Engine, contract: Interface, date: string): Pr
   };
   for (const message of contract.send?.messages ?? []) {
     const sent = filesOf('outbound', message.name);
-    if (sent.length > 0) note('outbound', outboundAccount(message, sent));
+    if (sent.length === 0) continue;
+    const changed = await engine.transact((transaction) =>
+      selectAlerts(transaction, `interface = $1 and business_date = $2 and kind = 'changed' and ended_at is null`, [contract.name, date]),
+    );
+    const sensitive = sensitiveColumns(engine.interfaces()).get(tableKey(message.due.table)) ?? new Set<string>();
+    const daily = contract.send!.daily !== undefined;
+    note('outbound', outboundAccount({ message, files: sent, daily, changed: changed.length > 0, sensitive }));
   }
   for (const kind of contract.kinds) {
     const received = filesOf('inbound', kind.name);

@@ -29,6 +29,8 @@ import { searchResult } from '../operations/results/search.ts';
 import { run } from '../operations/run.ts';
 import { search } from '../operations/search.ts';
 import { seen } from '../operations/seen.ts';
+import { send } from '../operations/send.ts';
+import { reportOnFile } from '../operations/rejection-report.ts';
 import { show } from '../operations/show.ts';
 import { confinedSql } from '../operations/sql.ts';
 import { days, status } from '../operations/status.ts';
@@ -49,6 +51,7 @@ export const routes = {
   days: get('/api/days', { operation: days, result: daysResult }),
   alerts: get('/api/alerts', { operation: alerts, result: alertsResult, page: 'last' }),
   interfaces: get('/api/interfaces', { operation: interfaces, result: interfacesResult }),
+  dismiss: post('/api/alerts/:id/resolve', { operation: resolve, result: ofFiles.repairedResult }),
   reconcile: get('/api/reconciliation', { operation: reconcile, result: reconciliationResult }),
   search: get('/api/search', { operation: search, result: searchResult }),
   trace: get('/api/trace', { operation: trace, result: ofFiles.traceResult }),
@@ -60,6 +63,7 @@ export const routes = {
   findings: get('/api/files/:id/findings', { operation: findings, result: causesResult }),
   inspect: get('/api/files/:id/lines', { operation: inspect, result: inspectionResult }),
   download: get('/api/files/:id/original', { operation: original, streamed: (file) => file }),
+  'rejection-report': get('/api/files/:id/report', { operation: reportOnFile, streamed: (file) => file }),
   export: get('/api/files/:id/failed', { operation: exportFailed, written: ({ name }) => name }),
   replay: post('/api/files/:id/replay', { operation: replay, result: ofFiles.repairedResult }),
   backout: post('/api/files/:id/backout', { operation: backout, result: ofFiles.backedOutResult }),
@@ -73,6 +77,7 @@ export const routes = {
     result: ofFiles.actedResult,
   }),
   try: post('/api/interfaces/:interface/try', { operation: tryFiles, upload: 'files', result: ofFiles.triedResult }),
+  send: post('/api/interfaces/:interface/send', { operation: send, result: running.sendingResult }),
   seen: post('/api/interfaces/:interface/seen', { operation: seen, result: running.seenResult }),
   pause: post('/api/interfaces/:interface/pause', { operation: pause, result: running.pausedResult }),
   resume: post('/api/interfaces/:interface/resume', { operation: resume, result: running.pausedResult }),

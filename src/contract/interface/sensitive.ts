@@ -1,3 +1,4 @@
+import type { MessageType, Part, RowSource } from '../send/model.ts';
 import type { Formula, Interface, Name, Step } from './model.ts';
 
 /** One spelling for a table, however a contract names it. */
@@ -7,7 +8,20 @@ export const tableKey = (name: string): string =>
     .toLowerCase()
     .replace(/^(main|public)\./, '');
 
-/** By `tableKey`, the columns that sensitive fields are loaded into, or that steps copy from such columns. */
+/** The tables and columns from which a message's sensitive fields are filled. */
+function sentFrom({ due, parts }: MessageType): (readonly [table: string, column: string])[] {
+  const within = (inner: readonly Part[], sources: readonly RowSource[]): Formula['reads'] =>
+    inner.flatMap((part) => {
+      if (part.of === 'rows') return within(part.parts, [...sources, part.source]);
+      const reads = part.fillings.flatMap(({ field, value }) => (field.sensitive && typeof value === 'object' ? value.reads : []));
+      const tableOf = (alias: string): string => sources.findLast((source) => source.alias === alias)?.table ?? alias;
+      const named = reads.map((name) => ('table' in name ? { ...name, table: tableOf(name.table) } : name));
+      return [...named, ...within(part.parts, sources)];
+    });
+  return within(parts, [due]).flatMap((name) => ('table' in name ? [[name.table, name.column] as const] : []));
+}
+
+/** By `tableKey`, the columns that sensitive fields are loaded into or sent from, and those that steps copy from them. */
 export function sensitiveColumns(interfaces: readonly Interface[]): Map<string, Set<string>> {
   const found = new Map<string, Set<string>>();
   const has = (table: string, column: string): boolean => found.get(tableKey(table))?.has(column) ?? false;
@@ -20,13 +34,15 @@ export function sensitiveColumns(interfaces: readonly Interface[]): Map<string, 
   const isSecret = (formula: Formula | undefined, step: Step): boolean =>
     formula !== undefined && (formula.sensitive || formula.reads.some((name) => isSecretName(name, step)));
 
+  const add = (table: string, column: string): unknown => found.set(tableKey(table), new Set(found.get(tableKey(table))).add(column));
+  for (const [table, column] of interfaces.flatMap(({ send }) => send?.messages.flatMap(sentFrom) ?? [])) add(table, column);
   const steps = interfaces.flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
   for (let grown = true; grown; ) {
     grown = false;
     for (const step of steps) {
       for (const { column, value, default: fallback } of step.assignments) {
         if (has(step.into, column) || !(isSecret(value, step) || isSecret(fallback, step))) continue;
-        found.set(tableKey(step.into), new Set(found.get(tableKey(step.into))).add(column));
+        add(step.into, column);
         grown = true;
       }
     }

@@ -3,6 +3,7 @@ import { type Outline, Outliner } from '../../codec/inspect/outline.ts';
 import type { Layout } from '../../contract/model.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import { outlinesOfFiles, type StoredOutline, saveOutlines } from '../../store/ledger/outlines.ts';
+import type { Transaction } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
 import { plainSource } from '../plain.ts';
 
@@ -23,11 +24,15 @@ function hashOf(layout: Layout): string {
 export const outlinerFor = (layout: Layout, size: number): Outliner | undefined =>
   size >= OUTLINED_FROM ? new Outliner(layout) : undefined;
 
-export const storedOutline = (content: string, layout: Layout, outline: Outline): StoredOutline => ({
+const storedOutline = (content: string, layout: Layout, outline: Outline): StoredOutline => ({
   content,
   layout: hashOf(layout),
   outline: JSON.stringify(outline),
 });
+
+export async function keepOutline(transaction: Transaction, content: string, layout: Layout, outline: Outline): Promise<void> {
+  await saveOutlines(transaction, [storedOutline(content, layout, outline)]);
+}
 
 /** By file id. Those that the ledger lacks, as after a layout has changed, are made and kept. */
 export async function outlinesOf(

@@ -11,6 +11,10 @@ export const passResult = z.object({
   faults: z.array(z.object({ task: z.string(), interface: text, kind: z.string(), message: z.string() })),
   paused: z.array(z.string()),
 });
+export const sendingResult = passResult.omit({ paused: true }).extend({
+  unsent: z.array(z.looseObject({})).describe('the rows that were withheld or held'),
+  waiting: z.array(z.string()).describe('the dates whose source is not ready'),
+});
 export const pausedResult = z.object({
   interface: z.string(),
   paused: z.boolean(),
