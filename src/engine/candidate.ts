@@ -1,6 +1,7 @@
 // A file while it is judged, and the facts that are learnt about it along the way.
 import { parse } from 'node:path';
 import { type Batch, cellValue } from '../codec/batch.ts';
+import type { Outline } from '../codec/inspect/outline.ts';
 import type { Report } from '../codec/report.ts';
 import { nameFacts } from '../contract/interface/facts.ts';
 import type { FileKind, Formula } from '../contract/interface/model.ts';
@@ -17,6 +18,7 @@ export interface Candidate {
   readonly facts: Facts;
   /** Set once the file has been read to its end. */
   report?: Report;
+  outline?: Outline;
 }
 
 export const unread = (files: readonly Incoming[]): readonly Candidate[] =>

@@ -10,6 +10,7 @@ import type { Work } from '../load/work.ts';
 import type { Bulk } from '../store/store.ts';
 import { type Candidate, learn, learnEnd } from './candidate.ts';
 import type { Engine } from './engine.ts';
+import { outlinerFor } from './inspect/outlines.ts';
 
 export interface Intake {
   /** By step, the rows that went straight to its table. */
@@ -42,6 +43,7 @@ async function readOne(
   const { report } = reading;
   const waiting: Fault[] = [];
   const direct = new DirectAppends(work, plan.direct, file.id);
+  const outliner = outlinerFor(kind.layout, file.size);
   let bulk: Bulk | undefined;
   let [first, blamed] = [true, 0];
   const take = async (batch: Batch): Promise<void> => {
@@ -58,11 +60,13 @@ async function readOne(
     learn(kind, facts, report, batch);
     if (first && (await plan.stops?.())) return undefined;
     first = false;
+    outliner?.take(batch);
     await take(batch);
   }
   await faults.add(waiting);
   learnEnd(kind, facts, report);
   candidate.report = report;
+  candidate.outline = outliner?.outline();
   await bulk?.finish();
   // A file with an error and no more rules to meet is rolled back, so what waits for its tables need not be sent.
   const counts = report.errors > 0 && staged.length === 0 ? [] : await direct.finish();

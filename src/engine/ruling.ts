@@ -21,6 +21,7 @@ import { type Candidate, factText } from './candidate.ts';
 import { beginAct, type Engine } from './engine.ts';
 import { identityOf } from './identity.ts';
 import type { Incoming } from './incoming.ts';
+import { keepOutline } from './inspect/outlines.ts';
 
 /** One ruling covers a file and all its parts. */
 export interface Ruling {
@@ -143,6 +144,7 @@ export async function record(
       (a, b) => (a.line ?? 0) - (b.line ?? 0),
     );
     await (file.entry ? saveFile : addFile)(transaction, entry);
+    if (candidate.outline) await keepOutline(transaction, entry.content, docket.kind!.layout, candidate.outline);
     if (file.entry || findings.length > 0) await saveFindings(transaction, file.id, findings);
     if (!ROUTINE.includes(docket.engine.intent.kind))
       await audit(transaction, docket.engine.intent, `file ${file.id}`, entry.status, act);

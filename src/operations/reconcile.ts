@@ -2,13 +2,13 @@ import * as z from 'zod';
 import { isoDate } from '../contract/calendar.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import { sensitiveColumns, tableKey } from '../contract/interface/sensitive.ts';
-import { selectAlerts } from '../store/ledger/alerts.ts';
 import { localTime } from '../engine/calendar/zone.ts';
 import type { Engine } from '../engine/engine.ts';
 import { inboundAccounts } from '../engine/reconcile/inbound.ts';
 import { outboundAccount } from '../engine/reconcile/outbound.ts';
 import type { Account as Reckoning } from '../engine/reconcile/statement.ts';
 import { Schedule } from '../engine/watch/schedule.ts';
+import { selectAlerts } from '../store/ledger/alerts.ts';
 import { type Direction, type FileEntry, selectFiles } from '../store/ledger/files.ts';
 import { storedTime } from '../store/ledger/rows.ts';
 import { withEngine } from './engine.ts';
@@ -51,7 +51,10 @@ async function accountsOf(engine: Engine, contract: Interface, date: string): Pr
     const sent = filesOf('outbound', message.name);
     if (sent.length === 0) continue;
     const changed = await engine.transact((transaction) =>
-      selectAlerts(transaction, `interface = $1 and business_date = $2 and kind = 'changed' and ended_at is null`, [contract.name, date]),
+      selectAlerts(transaction, `interface = $1 and business_date = $2 and kind = 'changed' and ended_at is null`, [
+        contract.name,
+        date,
+      ]),
     );
     const sensitive = sensitiveColumns(engine.interfaces()).get(tableKey(message.due.table)) ?? new Set<string>();
     const daily = contract.send!.daily !== undefined;

@@ -5,7 +5,7 @@ import { labelOf } from '../contract/parameter.ts';
 import { pairsOf } from '../engine/action/arguments.ts';
 import { type Edit, editSheet } from '../engine/action/edit.ts';
 import { openSheet, type Sheet, searchRows } from '../engine/action/sheet.ts';
-import { Failure } from '../finding/failure.ts';
+import { NotFound } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { isDrawn } from '../load/columns.ts';
 import type { Store } from '../store/store.ts';
@@ -24,8 +24,7 @@ async function openSheets(context: Context, names: readonly string[]): Promise<[
   const { editable } = context.workspace.settings();
   const unknown = names.find((name) => !Object.hasOwn(editable, name));
   if (unknown !== undefined)
-    throw new Failure(
-      'usage',
+    throw new NotFound(
       `waybill.yaml has no editable table \`${unknown}\`${suggestion(unknown, Object.keys(editable))}`,
     );
   const store = await openReadyStore(context);

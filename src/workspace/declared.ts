@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { type Action, compileAction } from '../contract/action.ts';
 import type { Document } from '../contract/document.ts';
 import { compileReport, type Report } from '../contract/report.ts';
-import { Failure } from '../finding/failure.ts';
+import { NotFound } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { contractsIn } from './contract-files.ts';
 import { readDocument } from './documents.ts';
@@ -32,7 +32,7 @@ function shelf<Contract>(noun: string, compile: (document: Document, name: strin
       const path = paths(workspace).find((each) => stemOf(each) === name);
       if (path !== undefined) return at(path);
       const advice = suggestion(name, paths(workspace).map(stemOf));
-      throw new Failure('usage', `the workspace has no ${noun} named \`${name}\`${advice}`);
+      throw new NotFound(`the workspace has no ${noun} named \`${name}\`${advice}`);
     },
   };
 }

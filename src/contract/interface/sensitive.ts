@@ -13,7 +13,9 @@ function sentFrom({ due, parts }: MessageType): (readonly [table: string, column
   const within = (inner: readonly Part[], sources: readonly RowSource[]): Formula['reads'] =>
     inner.flatMap((part) => {
       if (part.of === 'rows') return within(part.parts, [...sources, part.source]);
-      const reads = part.fillings.flatMap(({ field, value }) => (field.sensitive && typeof value === 'object' ? value.reads : []));
+      const reads = part.fillings.flatMap(({ field, value }) =>
+        field.sensitive && typeof value === 'object' ? value.reads : [],
+      );
       const tableOf = (alias: string): string => sources.findLast((source) => source.alias === alias)?.table ?? alias;
       const named = reads.map((name) => ('table' in name ? { ...name, table: tableOf(name.table) } : name));
       return [...named, ...within(part.parts, sources)];
@@ -34,8 +36,10 @@ export function sensitiveColumns(interfaces: readonly Interface[]): Map<string, 
   const isSecret = (formula: Formula | undefined, step: Step): boolean =>
     formula !== undefined && (formula.sensitive || formula.reads.some((name) => isSecretName(name, step)));
 
-  const add = (table: string, column: string): unknown => found.set(tableKey(table), new Set(found.get(tableKey(table))).add(column));
-  for (const [table, column] of interfaces.flatMap(({ send }) => send?.messages.flatMap(sentFrom) ?? [])) add(table, column);
+  const add = (table: string, column: string): unknown =>
+    found.set(tableKey(table), new Set(found.get(tableKey(table))).add(column));
+  for (const [table, column] of interfaces.flatMap(({ send }) => send?.messages.flatMap(sentFrom) ?? []))
+    add(table, column);
   const steps = interfaces.flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
   for (let grown = true; grown; ) {
     grown = false;

@@ -72,7 +72,11 @@ export class Excursion {
       batches: this.#feed.batches.bind(this.#feed),
       close: async () => void (await pieces.return(undefined)),
     };
-    yield* readFeed(this.#layout, plainSource(this.#engine, this.#file).name, feed, { values: true, each, batchBytes: PIECE_BYTES });
+    yield* readFeed(this.#layout, plainSource(this.#engine, this.#file).name, feed, {
+      values: true,
+      each,
+      batchBytes: PIECE_BYTES,
+    });
   }
 
   close(): Promise<void> {

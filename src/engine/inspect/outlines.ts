@@ -30,7 +30,12 @@ const storedOutline = (content: string, layout: Layout, outline: Outline): Store
   outline: JSON.stringify(outline),
 });
 
-export async function keepOutline(transaction: Transaction, content: string, layout: Layout, outline: Outline): Promise<void> {
+export async function keepOutline(
+  transaction: Transaction,
+  content: string,
+  layout: Layout,
+  outline: Outline,
+): Promise<void> {
   await saveOutlines(transaction, [storedOutline(content, layout, outline)]);
 }
 

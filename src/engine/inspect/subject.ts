@@ -7,7 +7,11 @@ import type { FileEntry } from '../../store/ledger/files.ts';
 /** By today's contract. */
 export function layoutOf(contract: Interface | undefined, file: FileEntry): Layout | undefined {
   if (file.direction === 'outbound') return contract?.send?.messages.find(({ name }) => name === file.kind)?.layout;
-  return contract && (contract.kinds.find(({ name }) => name === file.kind) ?? kindFor(contract, file.wrapping?.inner ?? file.name))?.layout;
+  return (
+    contract &&
+    (contract.kinds.find(({ name }) => name === file.kind) ?? kindFor(contract, file.wrapping?.inner ?? file.name))
+      ?.layout
+  );
 }
 
 /** A file of no known layout may be of any of its interface's, and with no contract nothing can be ruled out. */

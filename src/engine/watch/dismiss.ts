@@ -1,11 +1,11 @@
-import { Failure } from '../../finding/failure.ts';
+import { NotFound } from '../../finding/failure.ts';
 import { audit } from '../../store/ledger/acts.ts';
 import { type AlertEntry, lockAlerts, markDismissed, selectAlerts } from '../../store/ledger/alerts.ts';
 import type { Engine } from '../engine.ts';
 
 export async function requireAlert(engine: Engine, id: number): Promise<AlertEntry> {
   const [alert] = await engine.transact((transaction) => selectAlerts(transaction, 'id = $1', [id]));
-  if (!alert) throw new Failure('usage', `the ledger has no alert A${id}; \`waybill alerts\` lists them`);
+  if (!alert) throw new NotFound(`the ledger has no alert A${id}; \`waybill alerts\` lists them`);
   return alert;
 }
 
