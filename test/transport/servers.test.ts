@@ -1,0 +1,201 @@
+// Trust, logins, and the habits of particular servers.
+import { execFileSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { makeCertificate, startFtp, startVsftpd } from '../support/servers/ftp.ts';
+import { startOddSftp } from '../support/servers/odd-sftp.ts';
+import { startProxy } from '../support/servers/proxy.ts';
+import { PASSWORD, USER } from '../support/servers/server.ts';
+import { fingerprintIn, PASSPHRASE, startSshd } from '../support/servers/sshd.ts';
+import { freshFolder } from '../support/stores.ts';
+import { bytesOf, closing, draftOf, failureOf, namesIn, noise, textOf, transportTo, whole } from './support.ts';
+
+const listing = async (settings: object) => namesIn(await transportTo(settings));
+
+describe('FTP', () => {
+  test('a listing in an unknown style is an error, and never "no files"', async () => {
+    const server = await closing(startFtp('unknown-style'));
+    writeFileSync(join(server.folder, 'DAY.DAT'), 'text');
+    expect(await failureOf(listing(server.settings))).toMatch(/^outside: Cannot list .*unknown style: DAY.DAT;1 /);
+  });
+
+  test('a server with no MLSD that answers `LIST -a` with nothing shows its files, and no odd ones', async () => {
+    const server = await closing(startFtp('empty-list-a'));
+    const transport = await transportTo(server.settings);
+    expect(await transport.list()).toEqual([]);
+    for (const name of ['day.dat', 'a\nb', '..\\up']) writeFileSync(join(server.folder, name), 'text');
+    symlinkSync('day.dat', join(server.folder, 'link'));
+    expect(await transport.list()).toEqual([
+      { name: 'day.dat', size: 4, modified: expect.any(String), precise: false },
+    ]);
+  });
+
+  test('a refused login is tried once, and a password that the server repeats is not shown', async () => {
+    const server = await closing(startFtp('echo'));
+    const transport = await transportTo({ url: `ftp://${USER}:${PASSWORD}@127.0.0.1:${server.port}` });
+    for (const call of [transport.list(), transport.stat('a')])
+      expect(await failureOf(call)).toMatch(
+        /^outside: .*login was refused: .*"530 The password \*\*\* is wrong."\nCheck/,
+      );
+    expect(server.commands().filter((line) => line.startsWith('PASS'))).toEqual([`PASS ${PASSWORD}`]);
+  });
+
+  test('a publication whose reply is lost is not repeated, and a listing is', async () => {
+    const server = await closing(startFtp());
+    const proxy = await closing(startProxy(server));
+    const transport = await transportTo({ ...proxy.settings, retries: 3 });
+    const draft = await draftOf(transport, 'a', 'text');
+    proxy.watch((bytes) => (bytes.includes('250 Renaming ok') ? 'cut' : undefined));
+    expect(await failureOf(transport.publish(draft))).toMatch(/^outside: Cannot publish a .*connection was lost/);
+    expect([await transport.survives(draft), await namesIn(transport)]).toEqual([false, ['a']]);
+    expect(server.commands().filter((line) => line.startsWith('RNFR'))).toEqual(['RNFR a.tmp']);
+    await transport.close();
+    let tries = 0;
+    proxy.watch((bytes) => (bytes.includes('MLSD\r\n') && ++tries ? 'cut' : undefined));
+    await failureOf(transport.list());
+    expect(tries).toBe(4);
+  });
+
+  test('an upload that the server takes for whole when it was cut is an error, as is one that stalls', async () => {
+    const proxy = await closing(startProxy(await closing(startFtp())));
+    const settings = { ...proxy.settings, retries: 0 };
+    proxy.watch((bytes) => (bytes.includes('payload') ? 'end' : undefined));
+    expect(await failureOf(draftOf(await transportTo(settings), 'a', 'payload'))).toMatch(
+      /holds 0 of the 7 bytes sent/,
+    );
+    proxy.watch((bytes) => (bytes.includes('payload') ? 'stall' : undefined));
+    const hasty = await transportTo({ ...settings, timeout: '300 milliseconds' });
+    expect(await failureOf(draftOf(hasty, 'a', 'payload'))).toMatch(/Cannot upload a .*timed out/);
+  });
+
+  test('a drop box that forbids renaming keeps its file, and the error says what to set', async () => {
+    const transport = await transportTo((await closing(startFtp('no-rename'))).settings);
+    await transport.write('old', bytesOf('theirs'));
+    expect(await failureOf(transport.publish(await draftOf(transport, 'a', 'ours')))).toContain('`publish: direct`');
+    await failureOf(transport.publish(await draftOf(transport, 'old', 'ours'), { replace: true }));
+    expect(await textOf(transport, 'old')).toBe('theirs');
+  });
+
+  test('a folder that is missing, unreadable or made again is never taken for an empty one', async () => {
+    const server = await closing(startVsftpd());
+    const folder = join(server.folder, 'in');
+    const transport = await transportTo({ url: `${server.url}in` });
+    expect(await failureOf(transport.list())).toMatch(/folder cannot be entered.*\nCheck the folder in `url`/);
+    mkdirSync(folder);
+    expect(await transport.list()).toEqual([]);
+    rmSync(folder, { recursive: true });
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'a'), '');
+    expect(await namesIn(transport)).toEqual(['a']);
+    chmodSync(folder, 0o111);
+    expect(await failureOf(transport.list())).toContain('failed to open directory');
+    chmodSync(folder, 0o755);
+  });
+});
+
+describe('FTPS', () => {
+  test('an unknown certificate is refused, and the advice makes it trusted', async () => {
+    const { url, settings, port } = await closing(startVsftpd('explicit', 'DNS:files.example'));
+    const folder = freshFolder();
+    const refusal = await failureOf(listing({ url }));
+    expect(refusal).toMatch(/^outside: .*certificate is not trusted: self-signed.*`ca: server.pem`/s);
+    execFileSync('bash', ['-c', /openssl s_client.*/.exec(refusal)![0]], { cwd: folder, stdio: 'pipe' });
+    const ca = join(folder, 'server.pem');
+    expect(await failureOf(listing({ url, ca }))).toMatch(/not trusted.*`server_name`/s);
+    expect(await listing({ url, ca, server_name: 'files.example' })).toEqual([]);
+    makeCertificate(join(folder, 'key'), ca, 'DNS:files.example');
+    const other = { url, ca: readFileSync(ca, 'utf8'), server_name: 'files.example' };
+    expect(await failureOf(listing(other))).toContain('not trusted');
+    expect(await failureOf(listing({ ...settings, tls: 'implicit' }))).toContain('`tls: explicit`');
+    expect(await failureOf(listing({ url: `ftp://127.0.0.1:${port}` }))).toContain('write ftps://');
+  });
+
+  test('a server with no TLS is not sent the password', async () => {
+    const server = await closing(startFtp());
+    expect(await failureOf(listing({ url: server.url.replace('ftp', 'ftps') }))).toContain('offers no encryption');
+    expect(server.commands().join()).not.toContain('PASS');
+  });
+});
+
+describe('SFTP', () => {
+  test('a host key is trusted by fingerprint or known_hosts, and by nothing else', async () => {
+    const { url, port, hostKeys, privateKey } = await closing(startSshd());
+    const [first, second] = hostKeys.map(fingerprintIn);
+    const known_hosts = join(freshFolder(), 'known_hosts');
+    expect(await failureOf(listing({ url, known_hosts }))).toMatch(/^outside: .*host key is not known/);
+    const changed = await failureOf(listing({ url, host_key: fingerprintIn(privateKey) }));
+    expect(changed).toMatch(/^outside: .*host key is not the one in `host_key`/);
+    expect(changed.split('\n').at(-1)).toBe(`  host_key: ${first}`);
+    expect(await listing({ url, host_key: [fingerprintIn(privateKey), second] })).toEqual([]);
+
+    const key = readFileSync(hostKeys[1]!, 'utf8');
+    const withHosts = (text: string) => {
+      writeFileSync(known_hosts, text);
+      return listing({ url, known_hosts });
+    };
+    expect(await failureOf(withHosts(`127.0.0.1 ${key}`))).toContain('not known');
+    expect(await failureOf(withHosts(`*,![127.0.0.1]:${port} ${key}`))).toContain('not known');
+    expect(await failureOf(withHosts(`* ${key}@revoked * ${key}`))).toContain('not known');
+    expect(await withHosts(`other,[127.0.0.?]:${port} ${key}`)).toEqual([]);
+    writeFileSync(known_hosts, `[127.0.0.1]:${port} ${key}`);
+    execFileSync('ssh-keygen', ['-H', '-f', known_hosts], { stdio: 'pipe' });
+    expect(await listing({ url, known_hosts })).toEqual([]);
+  });
+
+  test('a key logs in with its passphrase, and each wrong setting is named', async () => {
+    const { settings, port, privateKey, folder } = await closing(startSshd());
+    writeFileSync(join(folder, 'a'), '');
+    const bare = { ...settings, url: `sftp://${USER}@127.0.0.1:${port}/~/` };
+    const keyed = { ...bare, private_key: privateKey, passphrase: PASSPHRASE };
+    expect(await listing(keyed)).toEqual(['a']);
+    expect(await listing({ ...keyed, private_key: readFileSync(privateKey, 'utf8') })).toEqual(['a']);
+    const wrong = [
+      [bare, 'usage: SFTP needs `password` or `private_key`'],
+      [{ ...keyed, passphrase: 'wrong' }, 'usage: `passphrase` does not open'],
+      [{ ...keyed, passphrase: undefined }, 'usage: `private_key` needs its `passphrase`'],
+      [{ ...keyed, private_key: `${privateKey}.pub` }, 'usage: `private_key` is a public key'],
+      [{ ...keyed, host_key: 'yes' }, 'usage: `host_key` is SHA256:'],
+      [{ ...bare, password: 'not it' }, 'the login was refused\nCheck'],
+      [{ ...keyed, url: `${bare.url}nowhere` }, 'there is no such folder\nCheck'],
+    ] as const;
+    for (const [given, said] of wrong) expect(await failureOf(listing(given))).toContain(said);
+    expect([existsSync(join(folder, 'nowhere')), readdirSync(folder)]).toEqual([false, ['a']]);
+  });
+
+  test('a server that never answers a listing times out', async () => {
+    const { settings } = await closing(startOddSftp({ neverLists: true }));
+    const failure = await failureOf(listing({ ...settings, timeout: '500 milliseconds', retries: 0 }));
+    expect(failure).toMatch(/^outside: Cannot list sftp:.*timed out after 0.5 seconds/);
+  });
+
+  test.each(['overwrites', 'refuses'] as const)('nothing is lost where a rename %s', async (rename) => {
+    const { settings, files } = await closing(startOddSftp({ rename }));
+    for (const name of ['../../escape', '/etc/escape', 'a\r\nb', 'a']) files.set(name, Buffer.from('theirs'));
+    const transport = await transportTo(settings);
+    const draft = await draftOf(transport, 'a', 'ours');
+    expect([await transport.publish(draft), await transport.move('a.tmp', { name: 'a' })]).toEqual([false, false]);
+    expect(await textOf(transport, 'a')).toBe('theirs');
+    expect(await transport.publish(draft, { replace: true })).toBe(true);
+    expect([await textOf(transport, 'a'), await namesIn(transport), files.size]).toEqual(['ours', ['a'], 4]);
+  });
+
+  test('a transfer keeps many blocks under way, and a wrong password is offered once', async () => {
+    const { settings, logins } = await closing(startOddSftp({ gathers: 32 }));
+    const transport = await transportTo({ ...settings, timeout: '5 seconds', retries: 0 });
+    const bytes = noise(32 * 31_000);
+    await transport.write('a', bytesOf(bytes));
+    expect((await whole(transport.read('a'))).equals(bytes)).toBe(true);
+    await failureOf(listing({ ...settings, password: 'not it' }));
+    expect(logins).toEqual([PASSWORD, 'not it']);
+  });
+});
