@@ -20,6 +20,14 @@ install_debian() {
   "${as_root[@]}" apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 }
 
+has() {
+  PATH=$PATH:/usr/sbin command -v "$1" >/dev/null
+}
+
+has_postgresql() {
+  has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null
+}
+
 need_postgresql() {
-  command -v initdb >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || install_debian postgresql
+  has_postgresql || install_debian postgresql
 }

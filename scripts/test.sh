@@ -1,9 +1,29 @@
 #!/usr/bin/env bash
 # Every check and test. With arguments, only the test files that they name.
 source "$(dirname "$0")/install.sh"
-need_postgresql
-command -v chromium >/dev/null || install_debian chromium
-command -v xmllint >/dev/null || install_debian libxml2-utils
+
+missing=()
+has_postgresql || missing+=(postgresql)
+has chromium || missing+=(chromium)
+has xmllint || missing+=(libxml2-utils)
+has openssl || missing+=(openssl)
+has ps || missing+=(procps)
+has ssh-keygen || missing+=(openssh-client)
+has sshd || missing+=(openssh-server)
+has vsftpd || missing+=(vsftpd)
+/usr/bin/python3 -c 'import pyftpdlib' 2>/dev/null || missing+=(python3-pyftpdlib)
+compgen -G '/usr/lib/*/libnss_wrapper.so' >/dev/null || compgen -G '/usr/lib*/libnss_wrapper.so' >/dev/null ||
+  missing+=(libnss-wrapper)
+[ ${#missing[@]} -eq 0 ] || install_debian "${missing[@]}"
+
+if ! has minio && [ ! -x .cache/minio/bin/minio ]; then
+  if ! has micromamba; then
+    echo "The tests need MinIO. Put minio on PATH, or install micromamba, which fetches it from conda-forge." >&2
+    exit 1
+  fi
+  echo "Installing MinIO into .cache/minio"
+  micromamba create --yes --quiet --prefix "$PWD/.cache/minio" --override-channels --channel conda-forge minio-server
+fi
 
 passed=0
 failed=0

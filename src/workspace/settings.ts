@@ -5,7 +5,7 @@ import { readDocument } from './documents.ts';
 const spellings = [
   /(?<=:\/\/[^:/\s]*:)(?!\$\{).*(?=@)/,
   /(?<=password=)(?!\$\{)[^&\s]+/,
-  /(?<=\b(?:pass\w*|secret\w*|private_key)["']?: +)(?!['"]?\$\{|expected )\S.*/,
+  /(?<=\b(?:pas+[wp]\w*|pass|pwd|\w*secr\w*|private_key)["']?: +)(?!['"]?\$\{|expected )\S.*/,
 ];
 const password = new RegExp(spellings.map(({ source }) => source).join('|'), 'gi');
 

@@ -192,22 +192,6 @@ describe.each(Object.keys(places))('%s', (kind) => {
     expect([readings, await transport.stat('c')]).toEqual([1, null]);
   });
 
-  // The proxy cannot follow a data connection whose port it cannot read.
-  test.skipIf(/FTPS|no SIZE/.test(kind))('a download that is cut short is an error', async () => {
-    const { proxy, transport } = await behindProxy();
-    await transport.write('a', bytesOf(large));
-    for (const verdict of ['cut', 'end'] as const) {
-      let passed = 0;
-      proxy.watch((bytes, direction) => {
-        const wasUnder = passed < 1_000_000;
-        if (direction === 'down') passed += bytes.length;
-        return wasUnder && passed >= 1_000_000 ? verdict : undefined;
-      });
-      expect(await failureOf(whole(transport.read('a')))).toMatch(/^outside: Cannot read a from /);
-    }
-    expect((await whole(transport.read('a'))).equals(large)).toBe(true);
-  });
-
   test('a server that goes silent times out, and a lost connection is made again unnoticed', async () => {
     const { proxy, transport } = await behindProxy({ retries: 0 });
     const draft = await draftOf(transport, 'a', 'text');
@@ -229,5 +213,23 @@ describe.each(Object.keys(places))('%s', (kind) => {
     expect(failure).toMatch(/^outside: Cannot list .*127\.0\.0\.1.*: the connection was refused\nCheck /);
     expect(failure).not.toContain(PASSWORD);
     expect(await textOf(transport, 'a')).toBe('text');
+  });
+
+  // The proxy cannot follow a data connection whose port it cannot read.
+  if (/FTPS|no SIZE/.test(kind)) return;
+
+  test('a download that is cut short is an error', async () => {
+    const { proxy, transport } = await behindProxy();
+    await transport.write('a', bytesOf(large));
+    for (const verdict of ['cut', 'end'] as const) {
+      let passed = 0;
+      proxy.watch((bytes, direction) => {
+        const wasUnder = passed < 1_000_000;
+        if (direction === 'down') passed += bytes.length;
+        return wasUnder && passed >= 1_000_000 ? verdict : undefined;
+      });
+      expect(await failureOf(whole(transport.read('a')))).toMatch(/^outside: Cannot read a from /);
+    }
+    expect((await whole(transport.read('a'))).equals(large)).toBe(true);
   });
 });

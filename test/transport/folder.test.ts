@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import files from 'node:fs/promises';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { addressOf } from '../../src/transport/address.ts';
@@ -8,32 +10,29 @@ import { freshFolder } from '../support/stores.ts';
 import { bytesOf, draftOf, failureOf, namesIn, textOf, transportTo } from './support.ts';
 
 // No real kill can be aimed between two system calls, and no disk here lacks links.
-const disk = vi.hoisted(() => ({ hasLinks: true, dieAt: '', died: () => {} }));
-vi.mock('node:fs/promises', async (original) => {
-  const real = await original();
-  const mortal =
-    (name, call) =>
-    (...words) => {
-      if (disk.dieAt !== name) return call(...words);
-      disk.dieAt = '';
-      disk.died();
-      return new Promise(() => {});
-    };
-  const link = (from, to) =>
-    disk.hasLinks ? real.link(from, to) : Promise.reject(Object.assign(new Error(), { code: 'EPERM' }));
-  return {
-    ...real,
-    link: mortal('link', link),
-    unlink: mortal('unlink', real.unlink),
-    rename: mortal('rename', real.rename),
-  };
-});
-afterEach(() => void Object.assign(disk, { hasLinks: true, dieAt: '' }));
+function replace(call: 'link' | 'unlink' | 'rename', standIn: () => Promise<never>) {
+  const spy = vi.spyOn(files, call).mockImplementation(standIn);
+  syncBuiltinESMExports();
+  return spy;
+}
 
-const dying = (dieAt: string, work: () => Promise<unknown>) =>
-  new Promise((died) => {
-    Object.assign(disk, { dieAt, died });
-    work().catch(() => {});
+afterEach(() => {
+  vi.restoreAllMocks();
+  syncBuiltinESMExports();
+});
+
+const withoutLinks = () => replace('link', () => Promise.reject(Object.assign(new Error(), { code: 'EPERM' })));
+
+/** Starts the work, and never lets it past that call. */
+const dying = (call, work: () => Promise<unknown>) =>
+  new Promise<void>((died, failed) => {
+    const spy = replace(call, () => {
+      spy.mockRestore();
+      syncBuiltinESMExports();
+      died();
+      return new Promise(() => {});
+    });
+    work().then(() => failed(new Error(`It never came to ${call}.`)), failed);
   });
 
 async function setUp() {
@@ -43,7 +42,7 @@ async function setUp() {
 
 describe('a folder', () => {
   test.each([true, false])('lets one of many rivals take a name (links: %s)', async (hasLinks) => {
-    disk.hasLinks = hasLinks;
+    if (!hasLinks) withoutLinks();
     const { folder, transport } = await setUp();
     const drafts = await Promise.all(
       [...'abcdefgh'].map((text) => transport.upload('day', `${text}.tmp`, bytesOf(text))),
@@ -63,7 +62,7 @@ describe('a folder', () => {
   });
 
   test.each(['link', 'rename'])('a crash before the %s leaves a draft that can be published', async (step) => {
-    disk.hasLinks = step === 'link';
+    if (step === 'rename') withoutLinks();
     const { folder, transport } = await setUp();
     const draft = await draftOf(transport, 'day', 'text');
     await dying(step, () => transport.publish(draft));

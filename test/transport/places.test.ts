@@ -1,13 +1,17 @@
 // The archive's places and `doctor`, through a workspace.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createServer } from 'node:tls';
 import { ListObjectsV2Command, PutObjectCommand } from '@aws-sdk/client-s3';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { archiveOf } from '../../src/operations/archive.ts';
 import { openEndpoint } from '../../src/operations/endpoints.ts';
 import { freePort } from '../support/postgres.ts';
-import { startFtp } from '../support/servers/ftp.ts';
+import { makeCertificate, startFtp } from '../support/servers/ftp.ts';
 import { BUCKET, startMinio } from '../support/servers/minio.ts';
 import { startProxy } from '../support/servers/proxy.ts';
 import { PASSWORD } from '../support/servers/server.ts';
@@ -27,7 +31,7 @@ const inBucket = (prefix: string, settings = minio.settings) => ({ ...settings, 
 const keysUnder = async (Prefix: string) =>
   (await minio.client.send(new ListObjectsV2Command({ Bucket: BUCKET, Prefix }))).Contents?.map(({ Key }) => Key) ?? [];
 
-const layout = 'format: delimited\nrecords:\n  row:\n    - { name: code }\n';
+const layout = 'format: delimited\nheader: true\nrecords:\n  row:\n    - { name: code }\n';
 const collecting = (receive: object) =>
   JSON.stringify({ layout: 'codes', receive: { match: '*.csv', ...receive }, load: [{ from: 'row', into: 'code' }] });
 
@@ -35,7 +39,7 @@ describe('S3', () => {
   test('a listing is read past its first page', async () => {
     const names = Array.from({ length: 1001 }, (_, at) => `${1000 + at}`);
     const put = (name) => minio.client.send(new PutObjectCommand({ Bucket: BUCKET, Key: `many/${name}`, Body: 'x' }));
-    await Promise.all(names.map(put));
+    for (let at = 0; at < names.length; at += 50) await Promise.all(names.slice(at, at + 50).map(put));
     expect(await namesIn(await transportTo(inBucket('many')))).toEqual(names);
   });
 
@@ -56,6 +60,19 @@ describe('S3', () => {
     proxy.mend();
     expect(await namesIn(transport)).toEqual(['a é+', 'b']);
     expect([await transport.move('a é+', { name: 'b' }), await namesIn(transport)]).toEqual([true, ['b']]);
+  });
+
+  test('a server with its own certificate is refused until `ca` names it', async () => {
+    const [key, ca] = ['key', 'ca'].map((name) => join(freshFolder(), name));
+    makeCertificate(key!, ca!);
+    const front = createServer({ key: readFileSync(key!), cert: readFileSync(ca!) }, (socket) =>
+      pipeline(socket, connect(minio.port, '127.0.0.1'), socket, () => {}),
+    );
+    await once(front.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void front.close());
+    const settings = { ...inBucket('tls'), server: `https://127.0.0.1:${front.address().port}` };
+    expect(await failureOf((await transportTo(settings)).list())).toMatch(/not trusted.*`ca: server.pem`/s);
+    expect(await (await transportTo({ ...settings, ca })).list()).toEqual([]);
   });
 
   test('a wrong key or bucket is named', async () => {
@@ -80,7 +97,8 @@ describe('the archive', () => {
     expect(readdirSync(join(directory, '.waybill'), { recursive: true })).toEqual(['staging']);
     let [fetched, requests] = [0, 0];
     proxy.watch((piece, direction) => {
-      direction === 'down' ? (fetched += piece.length) : requests++;
+      if (direction === 'down') fetched += piece.length;
+      else if (piece.includes('GET /')) requests++;
     });
     expect(await whole(archive.read(hash, { start: 7_000_000, end: 7_000_100 }))).toEqual(
       bytes.subarray(7e6, 7_000_100),
@@ -102,9 +120,11 @@ describe('the archive', () => {
       'layouts/codes.yaml': layout,
       'interfaces/codes.yaml': collecting({ from: 'inbox' }),
     });
-    expect(await failureOf(loadOne('codes', 'a.csv', 'A\n'))).toMatch(/^outside: Cannot use the archive .*mount/s);
+    expect(await failureOf(loadOne('codes', 'a.csv', 'code\nA\n'))).toMatch(
+      /^outside: Cannot use the archive .*mount/s,
+    );
     mkdirSync(share);
-    await loadOne('codes', 'a.csv', 'A\n');
+    await loadOne('codes', 'a.csv', 'code\nA\n');
     expect(await statuses()).toEqual(['accepted']);
     expect(readdirSync(share, { recursive: true }).filter((name) => name.endsWith('.wba'))).toHaveLength(1);
   });
@@ -151,10 +171,10 @@ describe('doctor', () => {
 
   test('tries a delivery as the endpoint makes one, on either store', async () => {
     const box = await closing(startFtp('no-rename'));
-    const acknowledge = { layout: 'ack', to: 'box' };
+    const acknowledge = { layout: 'ack', to: 'box', records: { row: { set: { status: 'file.status' } } } };
     const { run, write } = await workspaceWith('postgres', {
       'layouts/codes.yaml': layout,
-      'layouts/ack.yaml': 'format: delimited\nname: ack{file_id:000}.csv\nrecords:\n  row:\n    - { name: status }\n',
+      'layouts/ack.yaml': 'format: delimited\nname: "{answered}.ack"\nrecords:\n  row:\n    - { name: status }\n',
       'interfaces/codes.yaml': JSON.stringify({ ...JSON.parse(collecting({ from: 'box' })), acknowledge }),
     });
     const doctor = (publish) => {

@@ -62,6 +62,7 @@ class S3Session implements Session {
   }
 
   async survives(draft: Draft): Promise<boolean> {
+    await this.ping();
     return (await partsOf(this.#bucket, this.#uploadOf(draft))) !== null;
   }
 
