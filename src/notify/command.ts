@@ -98,7 +98,7 @@ async function find(line: Line): Promise<string> {
   const folders = /[\\/]/.test(program!) ? ['.'] : (environmentOf(line).PATH ?? '/usr/bin:/bin').split(delimiter);
   if (!folders.some((folder) => isProgram(resolve(line.directory, folder, program!))))
     throw new Failure('usage', `there is no program ${words[0]} that this user may run`);
-  return `${words[0]} is there; it was not run`;
+  return 'find the program';
 }
 
 export const commandChannel = (line: Line): Channel => ({

@@ -72,6 +72,6 @@ export const emailChannel = (line: Line): Channel => ({
   send: (message, reached = []) => mail(line, message, reached),
   async probe() {
     await withServer(line, (server) => server.verify());
-    return 'its server lets us in; no mail was sent';
+    return 'open a session';
   },
 });

@@ -16,7 +16,7 @@ export interface Message {
 export interface Channel {
   /** `reached` are the recipients that an earlier try got to. */
   send(message: Message, reached?: readonly string[]): Promise<void>;
-  /** Tries as much as it can while telling nobody, and says how far that was. */
+  /** Tries as much as it can while telling nobody, and says what it did. */
   probe(): Promise<string>;
 }
 

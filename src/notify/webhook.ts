@@ -42,7 +42,7 @@ async function reach(line: Line, address: string): Promise<string> {
   const socket = secure ? connectSecurely({ ...place, servername }) : connect(place);
   try {
     await within(line.timeout, once(socket, secure ? 'secureConnect' : 'connect'));
-    return 'its server takes connections; nothing was posted';
+    return 'connect';
   } catch (error) {
     throw new Failure('outside', line.censor(faultOf(error).message));
   } finally {
