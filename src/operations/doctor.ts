@@ -5,6 +5,7 @@ import type { StoreAddress } from '../workspace/store-address.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { vaultOf } from './archive.ts';
 import type { Context } from './context.ts';
+import { checkChannels } from './doctor/channel.ts';
 import { type Check, checked } from './doctor/check.ts';
 import { checkEndpoint, endpointsOf, PROBE, probeName } from './doctor/endpoint.ts';
 import { operation } from './operation.ts';
@@ -62,9 +63,11 @@ async function brokenInterfaces({ contracts }: Workspace): Promise<Check[]> {
 export const doctor = operation({
   summary: 'Try the store, the archive, every endpoint and every alert channel, and say what is wrong.',
   role: 'operator',
-  input: z.strictObject({}),
+  input: z.strictObject({
+    notify: z.boolean().default(false).describe('also send a test message to each channel that takes alerts'),
+  }),
 
-  async run(_, context): Promise<Diagnosis> {
+  async run({ notify }, context): Promise<Diagnosis> {
     const { workspace } = context;
     const declared = Object.keys(workspace.settings().endpoints);
     const contracts = soundInterfaces(context);
@@ -73,6 +76,7 @@ export const doctor = operation({
       checkStore(context),
       checkArchive(workspace),
       ...endpoints.map((name) => checkEndpoint(workspace, name, contracts)),
+      ...checkChannels(context, contracts, notify),
       brokenInterfaces(workspace),
     ]);
     return { checks: checks.flat() };

@@ -5,6 +5,7 @@ import { ContractFailure, Failure, type Problem } from '../finding/failure.ts';
 import { contractNamed, contractsIn } from '../workspace/contract-files.ts';
 import { shelfOf, shelves } from '../workspace/declared.ts';
 import { locate, SETTINGS_FILE, shownPath } from '../workspace/folders.ts';
+import { checkReferences } from '../workspace/references.ts';
 import { readSettings } from '../workspace/settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { operation } from './operation.ts';
@@ -37,6 +38,7 @@ function problemsOf(path: string, workspace: Workspace): readonly Problem[] {
   try {
     if (basename(path) === SETTINGS_FILE) readSettings(path);
     else if (!shelfOf(path)?.at(path)) workspace.contracts.compile(path);
+    checkReferences(workspace, path);
     return [];
   } catch (error) {
     if (error instanceof ContractFailure) return error.problems;

@@ -1,8 +1,12 @@
 // Names that one file of a workspace takes from another, which neither can check alone.
+
+import { dirname, resolve } from 'node:path';
 import { isHoliday } from '../contract/calendar.ts';
 import type { Document, Path } from '../contract/document.ts';
+import type { WorkspaceSettings } from '../contract/workspace.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { readDocument } from './documents.ts';
+import { SETTINGS_FILE } from './folders.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Every text at a dotted path, in which `*` is any key. A list stands for its items. */
@@ -22,21 +26,24 @@ function check(document: Document, keys: readonly string[], noun: string, known:
   }
 }
 
-/** Throws a `ContractFailure` if an interface names something that waybill.yaml, under `--env`, lacks. */
-export function checkInterfaceNames(workspace: Workspace, path: string): void {
-  const document = readDocument(path);
-  const { endpoints, channels, holidays } = workspace.settings();
+function checkInterface(document: Document, { endpoints, channels, holidays }: WorkspaceSettings): void {
   check(document, ['receive.from', 'send.to', 'acknowledge.to', 'answers.from'], 'endpoint', Object.keys(endpoints));
   check(document, ['then.*.to'], 'channel', Object.keys(channels));
   check(document, ['expect.holidays', 'send.daily.holidays'], 'list of holidays', Object.keys(holidays));
-  document.finish();
 }
 
-/** The same for the routes of waybill.yaml. */
-export function checkRouteNames(workspace: Workspace, path: string): void {
-  const document = readDocument(path);
+function checkRoutes(document: Document, workspace: Workspace): void {
   const top = workspace.env === undefined ? '' : `environments.${workspace.env}.`;
   check(document, [`${top}alerts.to`], 'channel', Object.keys(workspace.settings().channels));
   check(document, [`${top}alerts.interfaces`], 'interface', workspace.contracts.interfaceNames());
+}
+
+/** Throws a `ContractFailure` if this file of the workspace names something that it lacks, under `--env`. */
+export function checkReferences(workspace: Workspace, path: string): void {
+  const isSettings = resolve(path) === workspace.path(SETTINGS_FILE);
+  if (!workspace.exists() || !(isSettings || dirname(resolve(path)) === workspace.path('interfaces'))) return;
+  const document = readDocument(path);
+  if (isSettings) checkRoutes(document, workspace);
+  else checkInterface(document, workspace.settings());
   document.finish();
 }

@@ -63,7 +63,7 @@ function checkTypes(document: Document, types: readonly string[], kinds: readonl
   if (kinds.length === 0 || kinds.some(({ countedAs }) => countedAs)) return;
   const names = kinds.map(({ name }) => name);
   for (const type of types.filter((each) => !names.includes(each))) {
-    const hint = suggestion(type, names) || '; to count files by a field, name it in `counted_as`';
+    const hint = `${suggestion(type, names)} (to count files by a field, name it in \`counted_as\`)`;
     document.report(['expect', 'files', type], `no kind is named \`${type}\`${hint}`, 'key');
   }
 }

@@ -20,7 +20,10 @@ export function checkChannels(context: Context, contracts: readonly Interface[],
       const channel = channelOf(context, name);
       trial.passed(await channel.probe());
       if (!used.includes(name))
-        throw new Failure('usage', `nothing is ever sent to it\nAdd a route to waybill.yaml: alerts: [{ to: ${name} }]`);
+        throw new Failure(
+          'usage',
+          `nothing is ever sent to it\nAdd a route to waybill.yaml: alerts: [{ to: ${name} }]`,
+        );
       if (!notify || !alerts.some(({ to, report }) => !report && to.includes(name))) return;
       await channel.send(TEST);
       trial.passed('send');
