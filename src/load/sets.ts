@@ -8,7 +8,7 @@ import { formulaSql, textSql } from './formula.ts';
 import { placeOf } from './rules.ts';
 import type { Run } from './run.ts';
 import { ancestorColumn } from './stage.ts';
-import { countRows, fileRows, firstFile, materialise } from './work.ts';
+import { countRows, fileRows, firstFile, index, materialise } from './work.ts';
 
 /** A set's name in the ledger, such as `company=A, date=2026-12-31`. The whole table's is empty. */
 function scopeOf(slots: readonly Slot[]): string {
@@ -82,6 +82,7 @@ export async function openSets(run: Run): Promise<Sets> {
   const { transaction, faults } = work;
   const table = await materialise(transaction, 'sets', setsQuery(run));
   const slots = slotsNamed(run.slots, step.replace!.columns);
+  for (const columns of [['scope'], slots.map((slot) => slot.next)]) await index(transaction, table, columns);
   const same = allOf(...slots.map((slot) => `z.${slot.next} = ${mergedSql(run, step, slot)}`));
   const ignore = (sets: string, broken: string, code: 'not-newer' | 'repeated', message: string): Promise<number> => {
     const from = `(select s.*, z.scope, z.version, z.last_owner from ${run.incoming()} s join ${sets} z on ${same})`;

@@ -31,12 +31,6 @@ export function updateSql(run: Run, rows: string): string {
   return `update ${run.target} t set ${changes.join(', ')} from ${rows} s where ${sameKey(run)}`;
 }
 
-/** Writes rows again as they are. */
-export function touchSql(run: Run, rows: string): string {
-  const { quoted } = assigned(run.slots).find(({ column }) => !run.step.key.includes(column.name))!;
-  return `update ${run.target} t set ${quoted} = t.${quoted} from ${rows} s where ${sameKey(run)}`;
-}
-
 /** Notes some columns of merged rows. `role` is SQL. */
 export function noteSql(run: Run, shadow: string, role: string, slots: readonly Slot[], rows: string): string {
   return `insert into ${shadow} (${['_effect, _role', ...slots.map((slot) => slot.quoted)].join(', ')})

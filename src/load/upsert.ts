@@ -1,5 +1,4 @@
 // A step with a key writes the net difference: a row that comes out as it was is not touched.
-import { watchedBy } from '../contract/interface/walk.ts';
 import { keyedChanges } from './changes.ts';
 import { assigned, storedSql } from './columns.ts';
 import { allOf, anyOf } from './conditions.ts';
@@ -12,8 +11,8 @@ import { writeOrBlame } from './refusals.ts';
 import type { Done, Run } from './run.ts';
 import { claim, dropFailedSets, inSets, openSets, resumesSets } from './sets.ts';
 import { openShadow, type Role, shadowRows } from './shadow.ts';
-import { insertSql, noteSql, preserveSql, sameKey, touchSql, undoNote, updateSql } from './statements.ts';
-import { materialise } from './work.ts';
+import { insertSql, noteSql, preserveSql, sameKey, undoNote, updateSql } from './statements.ts';
+import { index, materialise } from './work.ts';
 
 export const UPSERT_ROLES: readonly Role[] = ['added', 'changed', 'removed'];
 
@@ -25,21 +24,12 @@ export function finalRows(run: Run, keys: Keys, merged: string): string {
   return `(select * from ${merged} s where s._row in (${last}))`;
 }
 
-/**
- * A flag that is set to the value it has still says that something changed. An outbox that has read the row, and is about
- * to clear the flag, learns of that only if the row is written.
- */
-function signals({ step, work }: Run): boolean {
-  const follows = watchedBy(step) !== undefined || work.locked !== undefined;
-  const sets = step.assignments.some(({ column, value }) => value && !step.key.includes(column));
-  return follows && sets && step.keep !== 'all' && work.transaction.dialect.rowLocks;
-}
-
 export async function upsert(run: Run, watched: boolean): Promise<Done> {
   const { step, work } = run;
   const { transaction, faults } = work;
   const sets = step.replace && (await openSets(run)).table;
   const keys = await openKeys(run);
+  if (sets) await index(transaction, keys.table, keys.columns);
   const stored = await fetchStored(run, keys);
   const merged = await mergeByKey(run, keys, stored);
   if (sets) await dropFailedSets(run, sets);
@@ -63,9 +53,9 @@ export async function upsert(run: Run, watched: boolean): Promise<Done> {
   const tally = await transaction.query<{ _change: string; total: number }>(
     `select _change, count(*) as total from ${verdicts} group by _change`,
   );
-  const [added, updated, kept] = ['added', 'changed', 'kept'].map(
+  const [added, updated] = ['added', 'changed'].map(
     (change) => tally.find((row) => row._change === change)?.total ?? 0,
-  ) as [number, number, number];
+  ) as [number, number];
   const net = `(select m.*, n._change from ${merged} m join ${verdicts} n on n._row = m._row)`;
   const only = (condition: string): string => `(select * from ${net} s where s._change ${condition})`;
 
@@ -86,7 +76,6 @@ export async function upsert(run: Run, watched: boolean): Promise<Done> {
     added && (await writeOrBlame(run, only(`= 'added'`), (rows) => transaction.run(insertSql(run, rows))));
   if (updates === undefined || inserts === undefined) return { sound: false };
   if (sets) await claim(run, sets);
-  if (kept > 0 && signals(run)) await transaction.run(touchSql(run, only(`= 'kept'`)));
 
   const touched = added + updated + removed > 0;
   return {

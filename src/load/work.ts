@@ -41,6 +41,12 @@ export async function analyse(transaction: Transaction, table: string): Promise<
   if (transaction.dialect.needsAnalyze) await transaction.script(`analyze ${table}`);
 }
 
+/** A target that has grown since it was analysed seems tiny, and the planner then searches this table for each of its rows. */
+export async function index(transaction: Transaction, table: string, columns: readonly string[]): Promise<void> {
+  if (transaction.dialect.needsIndexes && columns.length > 0)
+    await transaction.script(`create index on ${table} (${columns.join(', ')})`);
+}
+
 export async function countRows(transaction: Transaction, from: string): Promise<number> {
   const [row] = await transaction.query<{ total: number }>(`select count(*) as total from ${from}`);
   return row!.total;

@@ -1,5 +1,5 @@
 // Every row of the EPOD specification's table "Changes set the flags".
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -238,12 +238,19 @@ describe('beside another application on PostgreSQL', () => {
     const late = await behind(w, application, cancelling, () => w.import(load('L1', job('J2', at('09')))));
     expect(messages(late.findings)).toEqual(['Job J2 is closed, so it was not altered']);
 
-    // An outbox has read L2, whose flag is blank already, and must not now mark it as sent.
-    await application.query('begin isolation level repeatable read; select * from epod_load');
-    await Promise.all(['J3', 'J4', 'J5'].map((id) => w.do(`move-job job=${id} to=L2`)));
-    const marking = application.query("update epod_load set xfer_flag = 'N' where load_id = 'L2'");
-    await expect(marking).rejects.toThrow('could not serialize');
-    await application.query('rollback');
+    const send = () => w.run('send', { interface: 'epod-ttm' });
+    await Promise.all([send(), ...['J3', 'J4', 'J5'].map((id) => w.do(`move-job job=${id} to=L2`))]);
+    await send();
+    const outbox = join(w.directory, 'outbox');
+    const trips = readdirSync(outbox)
+      .sort()
+      .map((name) => (name.includes('_TRP_') ? readFileSync(join(outbox, name), 'utf8') : ''));
+    expect(
+      trips
+        .findLast((text) => text.includes('<TRIP_ID>L2<'))
+        .match(/J\d/g)
+        .sort(),
+    ).toEqual(['J3', 'J4', 'J5']);
     expect(await w.column("select sequence from epod_job where load_id = 'L2'")).toEqual([1, 2, 3]);
   });
 });

@@ -1,5 +1,5 @@
 // The examples' reports and editable tables. Every figure was worked out from the files' text.
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { transactions } from '../horizon-mi/files.ts';
@@ -121,7 +121,7 @@ describe.each(stores)('on %s', (kind) => {
     expect(await partsOf(w, 'inbound-po', 'status=accepted')).toEqual([[['a.xml', 'accepted', 2, 1, 0, null]], []]);
   });
 
-  it('EPOD: open loads and jobs', async () => {
+  it('EPOD: open loads and jobs, and the transfer audit', async () => {
     const w = await example(kind, 'epod-ttm', 'epod-import');
     await w.one('1.xml', readFileSync(join(w.directory, 'samples', 'import_0001.xml'), 'utf8'));
     await w.query("update epod_job set status = 'C' where job_id = 'J1'");
@@ -133,5 +133,27 @@ describe.each(stores)('on %s', (kind) => {
         ['LF1', null, 1, 'J3', null, null, null, false],
       ],
     ]);
+
+    // Two TRPs, an ORD for J3 and a DEL for J1. The first is tried twice, since a file stands where the outbox should.
+    const obstacle = w.write('outbox', '');
+    await w.run('send', { interface: 'epod-ttm', now: '2027-03-01T09:00:00Z' });
+    rmSync(obstacle);
+    await w.run('send', { interface: 'epod-ttm', now: '2027-03-01T10:00:00Z' });
+    const audit = async (...values) =>
+      (await w.run('report', { report: 'transfer-audit', values, now: '2027-03-01T11:00:00Z' })).parts.map(
+        ({ rows }) => rows,
+      );
+    const [types, attempts] = await audit();
+    expect(types).toEqual([
+      ['DEL', 1, 0],
+      ['ORD', 1, 0],
+      ['TRP', 2, 1],
+    ]);
+    expect(attempts.map((row) => [row[2], row[3], row[4] !== null]).slice(-2)).toEqual([
+      ['TRP', 'SENT', false],
+      ['TRP', 'FAILED', true],
+    ]);
+    const [, , records] = await audit('record=J3');
+    expect(records.map((row) => row.slice(1))).toEqual([['ORD', 'SENT', 'epod_job', 'LF1/J3']]);
   });
 });

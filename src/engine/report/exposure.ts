@@ -13,11 +13,9 @@ interface Definition {
   readonly opaque: boolean;
 }
 
+/** DuckDB's plans spell out its macros and its generated columns. */
 const DEFINITIONS = {
-  duckdb: `
-    select view_name as name, sql as text, false as opaque from duckdb_views() where not internal
-    union all select function_name, macro_definition, false from duckdb_functions() where not internal and macro_definition is not null
-    union all select table_name, sql, true from duckdb_tables() where sql ilike '%generated always%'`,
+  duckdb: 'select view_name as name, sql as text, false as opaque from duckdb_views() where not internal',
   postgres: `
     select cast(c.relname as text) as name, pg_get_viewdef(c.oid) as text, c.relkind = 'm' as opaque from pg_class c
     where c.relkind in ('v', 'm') and c.relnamespace not in ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
@@ -86,18 +84,17 @@ export async function exposedColumns(
   const expanded = (sql: string): string => [sql, ...reachedFrom(sql, definitions).map(({ text }) => text)].join('\n');
   const tablesIn = (text: string, then?: string) => tables.filter(({ name }) => mentions(text, name, then));
   const whole = expanded(query.from);
-  const secrets = tablesIn(whole).flatMap(({ columns }) => [...columns]);
+  const plan = await planOf(transaction, query, '*');
+  const secrets = tablesIn(`${whole}\n${plan}`).flatMap(({ columns }) => [...columns]);
   if (secrets.length === 0) return all(false);
   const hides = ({ opaque, text }: Definition): boolean => opaque && tablesIn(expanded(text)).length > 0;
   if (reachedFrom(query.from, definitions).some(hides) || tablesIn(whole, RENAMING).length > 0) return all(true);
 
   const isNamed = (text: string): boolean => secrets.some((name) => mentions(text, name));
-  const isExposed = async (values: string): Promise<boolean> => {
-    const plan = await planOf(transaction, query, values);
-    return isNamed(plan) || plan.includes('.*') || (isNamed(whole) && PRECOMPUTED.test(plan));
-  };
-  if (!(await isExposed('*'))) return all(false);
+  const tells = (text: string): boolean =>
+    isNamed(text) || text.includes('.*') || (isNamed(whole) && PRECOMPUTED.test(text));
+  if (!tells(plan)) return all(false);
   const exposed: boolean[] = [];
-  for (const at of query.columns.keys()) exposed.push(await isExposed(`c${at}`));
+  for (const at of query.columns.keys()) exposed.push(tells(await planOf(transaction, query, `c${at}`)));
   return exposed;
 }
