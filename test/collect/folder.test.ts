@@ -1,4 +1,4 @@
-import { appendFileSync, linkSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, linkSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { findDue } from '../../src/engine/collect/due.ts';
@@ -28,7 +28,7 @@ describe.each(stores)('collecting from a folder, on %s', (kind) => {
     const first = w.put('pay_a.txt', payments(1));
     setTime(first, now - 365 * 86_400);
     expect(await w.pass({ dryRun: true })).toEqual(['pay_a.txt accepted', 'pay_b.txt rejected', 'pay_c.txt accepted']);
-    expect([await w.statuses(), w.names('.waybill').includes('archive')]).toEqual([[], false]);
+    expect([await w.statuses(), existsSync(join(w.directory, '.waybill/archive'))]).toEqual([[], false]);
 
     expect(await w.pass()).toEqual(['pay_a.txt accepted', 'pay_b.txt rejected', 'pay_c.txt accepted']);
     const ledger = await w.ledger();

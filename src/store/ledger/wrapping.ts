@@ -23,3 +23,9 @@ export interface Wrapping {
   /** Set where it could not be unwrapped or verified. */
   readonly refused?: boolean;
 }
+
+/** An outbound checksum or signature is delivered as any file is, but is not counted, answered or followed up. */
+export const kindOfSidecar = (sidecar: keyof Wrapping['sidecars']): string => `(${sidecar})`;
+export const isSidecar = (kind: string | null): boolean => kind === '(signature)' || kind === '(checksum)';
+/** The opposite, as a condition on `f`. */
+export const NO_SIDECAR = `coalesce(f.kind, '') not in ('(signature)', '(checksum)')`;
