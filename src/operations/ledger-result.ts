@@ -20,6 +20,8 @@ export interface LedgerFile
   readonly id: number;
   readonly status: FileEntry['status'];
   readonly sha256: string;
+  /** The name that it travelled under, where it was wrapped. `size` and `sha256` are then of that file. */
+  readonly wrapped_as: string | null;
   readonly batch: number;
   readonly received_at: string;
   readonly read: number;
@@ -77,6 +79,7 @@ export async function ledgerFiles(transaction: Transaction, entries: readonly Fi
     received_at: `${entry.received_at}Z`,
     size: entry.size,
     sha256: entry.content,
+    wrapped_as: entry.wrapping?.plain ? entry.wrapping.outer : null,
     records: recordsOf(entry),
     read: countOf(entry.tally),
     loaded: countOf(entry.tally, 'loaded'),

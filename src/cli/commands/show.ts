@@ -28,6 +28,7 @@ export const showCommand = command({
     const about = [
       file.interface,
       file.business_date && `for ${file.business_date}`,
+      file.wrapped_as && `wrapped as ${file.wrapped_as}`,
       sizeText(file.size),
       `SHA-256 ${file.sha256}`,
     ];

@@ -96,6 +96,7 @@ export function compileSend(base: Base, name: string, source: SendSource, findLa
   const awaited = daily?.ready && 'tree' in daily.ready ? aggregated([daily.ready]) : [];
   return {
     to: source.to,
+    wrap: source.wrap,
     daily,
     sequence: source.sequence ?? (daily ? 'daily' : 'running'),
     messages,

@@ -1,11 +1,14 @@
 // How an interface makes files from rows. In its formulas, an `input` or a `lookup` names its table by an alias.
+
 import type { Timetable, WorkingDays } from '../calendar.ts';
 import type { Assignment, Formula, Match, Rule } from '../interface/model.ts';
 import type { Field, Layout } from '../model.ts';
+import type { Wrap } from '../wrapping.ts';
 
 export interface Send {
   /** An endpoint's name. */
   readonly to: string;
+  readonly wrap?: Wrap;
   /** Absent for an outbox, whose rows go as they fall due. */
   readonly daily?: Daily;
   readonly sequence: 'daily' | 'running';

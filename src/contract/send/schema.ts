@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { dayTime, weekdayTimeKeys, workingDayKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
+import { wrapSchema } from '../wrapping.ts';
 
 const name = z.string().min(1);
 const values = z.record(z.string(), text);
@@ -103,6 +104,7 @@ export const sendSchema = z
   .strictObject({
     to: name.describe('The endpoint that files are delivered to.'),
     daily: daily.optional().describe('Makes an extract for each business date. Without it, rows go as they fall due.'),
+    wrap: wrapSchema.optional(),
     sequence: z
       .enum(['daily', 'running'])
       .optional()

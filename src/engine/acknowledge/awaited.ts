@@ -2,6 +2,7 @@
 import type { Interface } from '../../contract/interface/model.ts';
 import { type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { appendRecords } from '../../store/ledger/rows.ts';
+import { NO_SIDECAR } from '../../store/ledger/wrapping.ts';
 import type { Transaction } from '../../store/store.ts';
 import { contractHash } from '../bind.ts';
 import type { Engine } from '../engine.ts';
@@ -11,7 +12,7 @@ import { fileValues } from './values.ts';
 import { keyOf } from './verdicts.ts';
 
 /** A condition on `f`, whose parameter is the interface. */
-export const AWAITED = `f.interface = $1 and f.status in ('delivered', 'refused')`;
+export const AWAITED = `f.interface = $1 and f.status in ('delivered', 'refused') and ${NO_SIDECAR}`;
 
 export interface Awaited
   extends Pick<FileEntry, 'id' | 'name' | 'content' | 'status' | 'business_date' | 'received_at'> {

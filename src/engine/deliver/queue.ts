@@ -9,7 +9,10 @@ import type { Transaction } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
 
 export interface Outgoing
-  extends Pick<FileEntry, 'interface' | 'kind' | 'name' | 'business_date' | 'sequence' | 'tally' | 'totals'> {
+  extends Pick<
+    FileEntry,
+    'interface' | 'kind' | 'name' | 'business_date' | 'sequence' | 'tally' | 'totals' | 'wrapping'
+  > {
   /** Already in the archive. */
   readonly content: Content;
   readonly balances?: readonly Balance[];
@@ -26,7 +29,8 @@ export async function queueDeliveries(transaction: Transaction, act: number, ord
 }
 
 export function orderFor(file: FileEntry): Order {
-  const { id, name, content, size } = file;
+  const { id, content, size } = file;
+  const name = file.wrapping?.outer ?? file.name;
   return { interface: file.interface, purpose: 'file', file_id: id, name, content, size };
 }
 
@@ -52,6 +56,7 @@ export async function queueFiles(
       name: file.name,
       content: file.content.hash,
       size: file.content.size,
+      wrapping: file.wrapping,
       batch_id: first,
       received_at,
       status: 'pending',

@@ -4,6 +4,7 @@ import type { Interface } from '../../contract/interface/model.ts';
 import { addFollowUps, type Occasion, selectFollowUps } from '../../store/ledger/follow-ups.ts';
 import type { News } from '../../store/ledger/news.ts';
 import { startOf } from '../../store/ledger/starts.ts';
+import { isSidecar } from '../../store/ledger/wrapping.ts';
 import { quoteText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import { progressOf } from '../watch/progress.ts';
@@ -65,7 +66,7 @@ export async function queueFollowUps(
 ): Promise<void> {
   for (const followUp of contract.followUps) {
     const wanted = ({ status, kind }: News): boolean =>
-      followUp.on.some((event) => event === status) && (followUp.kinds?.includes(kind!) ?? true);
+      followUp.on.some((event) => event === status) && (followUp.kinds?.includes(kind!) ?? !isSidecar(kind));
     const ofFiles = news.filter(wanted).map((each) => occasionOf(contract, followUp, each.status, each));
     await addFollowUps(transaction, now, ofFiles);
     for (const period of followUp.on.filter((event) => event === 'day' || event === 'week'))

@@ -147,14 +147,18 @@ export class Maker {
         findings: [...naming.warnings, ...report.findings.map(place), ...(account?.findings ?? [])],
       };
     });
+    const { wrap } = contract.send!;
+    const groups = wrap
+      ? await (await import('./wrap.ts')).wrapFiles(engine, wrap, files)
+      : files.map((file) => [file]);
     const ids = await queueFiles(
       transaction,
       engine,
       await beginAct(transaction, engine, contractHash(message)),
-      files,
+      groups.flat(),
     );
     if (numbered) await setCounter(transaction, contract.name, this.counter, this.last.sequence);
     if (usesFact(message, 'file.stamp')) await setCounter(transaction, contract.name, STAMP, this.last.stamp);
-    return new Map(written.map(({ number }, at) => [number, ids[at]!]));
+    return new Map(written.map(({ number }, at) => [number, ids[at * groups[0]!.length]!]));
   }
 }

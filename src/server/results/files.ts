@@ -43,6 +43,7 @@ const judgedFile = fileResult.extend({
   received_at: z.string(),
   size: count,
   sha256: z.string(),
+  wrapped_as: z.string().nullable(),
   read: count,
   loaded: count,
   rejected: count,

@@ -5,6 +5,7 @@ import type { Transaction } from '../store.ts';
 import type { Direction } from './files.ts';
 import type { LedgerPart } from './part.ts';
 import { storedTime } from './rows.ts';
+import { NO_SIDECAR } from './wrapping.ts';
 
 export const arrivalTables: LedgerPart = {
   tables: 'alter table waybill.file add column counted_as text;',
@@ -56,7 +57,7 @@ export async function arrivalsIn(
   const files = (match: string): string => `
     select d.day, coalesce(f.counted_as, f.kind) as type, case when f.part > 1 then 0 else 1 end as whole, f.read,
       ${direction === 'inbound' ? 'f.received_at' : DELIVERED_AT} as came
-    from waybill.file f join days d on ${match} where f.interface = $1 and f.direction = $2 and ${COUNTS}`;
+    from waybill.file f join days d on ${match} where f.interface = $1 and f.direction = $2 and ${COUNTS} and ${NO_SIDECAR}`;
   const dated = `f.business_date = d.day and f.business_date between ${quoteText(first.date)} and ${quoteText(last.date)}`;
   const undated = `f.business_date is null and f.received_at >= d.opens and f.received_at < d.closes
     and f.received_at between ${instant(first.opens)} and ${instant(end)}`;
