@@ -11,6 +11,7 @@ import { factValue } from '../load/direct.ts';
 import type { Facts } from '../load/work.ts';
 import { lastFile, sameContentUnderOtherName } from '../store/ledger/files.ts';
 import type { Transaction } from '../store/store.ts';
+import type { Reckoning } from './acknowledge/reckoning.ts';
 import { type Incoming, plainHash } from './incoming.ts';
 
 export interface Candidate {
@@ -18,6 +19,7 @@ export interface Candidate {
   readonly facts: Facts;
   /** Set once the file has been read to its end. */
   report?: Report;
+  reckoning?: Reckoning;
   outline?: Outline;
 }
 

@@ -8,6 +8,7 @@ import { shifted } from '../load/stage.ts';
 import { blameUnits } from '../load/units.ts';
 import type { Work } from '../load/work.ts';
 import type { Bulk } from '../store/store.ts';
+import { reckoningFor } from './acknowledge/reckoning.ts';
 import { type Candidate, learn, learnEnd } from './candidate.ts';
 import type { Engine } from './engine.ts';
 import { outlinerFor } from './inspect/outlines.ts';
@@ -44,6 +45,7 @@ async function readOne(
   const waiting: Fault[] = [];
   const direct = new DirectAppends(work, plan.direct, file.id);
   const outliner = outlinerFor(kind.layout, file.size);
+  const reckoning = reckoningFor(kind.layout, kind.answerNeeds);
   let bulk: Bulk | undefined;
   let [first, blamed] = [true, 0];
   const take = async (batch: Batch): Promise<void> => {
@@ -61,11 +63,13 @@ async function readOne(
     if (first && (await plan.stops?.())) return undefined;
     first = false;
     outliner?.take(batch);
+    reckoning?.take(batch);
     await take(batch);
   }
   await faults.add(waiting);
   learnEnd(kind, facts, report);
   candidate.report = report;
+  candidate.reckoning = reckoning;
   candidate.outline = outliner?.outline();
   await bulk?.finish();
   // A file with an error and no more rules to meet is rolled back, so what waits for its tables need not be sent.

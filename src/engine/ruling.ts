@@ -145,6 +145,7 @@ export async function record(
     );
     await (file.entry ? saveFile : addFile)(transaction, entry);
     if (candidate.outline) await keepOutline(transaction, entry.content, docket.kind!.layout, candidate.outline);
+    await candidate.reckoning?.keep(transaction, file.id, candidate.report!);
     if (file.entry || findings.length > 0) await saveFindings(transaction, file.id, findings);
     if (!ROUTINE.includes(docket.engine.intent.kind))
       await audit(transaction, docket.engine.intent, `file ${file.id}`, entry.status, act);

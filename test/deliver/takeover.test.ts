@@ -1,7 +1,7 @@
 // A process stops between any two steps, and another takes over. The first then either never wakes, or does.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { drain } from '../../src/engine/deliver/drain.ts';
@@ -97,6 +97,24 @@ it('finishes half a file that it was writing in place, and takes a file that is 
     { 'a.txt': 'whole', 'b.txt': 'B' },
     ['delivered', 'delivered'],
   ]);
+});
+
+it('knows a draft that was linked and taken, though not yet unlinked, from those behind it', async () => {
+  const space = await outboundWorkspace('duckdb', { url: 'outbox' });
+  const taken = space.write('outbox/b', 'stops the run here');
+  await space.withOwnEngine(async (engine) => {
+    const { transport } = await engine.endpoint('outbox');
+    const drafts = await transport.uploadMany(
+      ['a', 'b', 'c'].map((name) => ({ name, temporary: `${name}.tmp`, bytes: Buffer.from(name) })),
+    );
+    expect(await transport.publishMany(drafts)).toBe(1);
+    rmSync(taken);
+    linkSync(`${taken}.tmp`, taken);
+    rmSync(taken);
+    for (const [at, survives] of [false, false, true].entries())
+      expect(await transport.survives(drafts[at])).toBe(survives);
+  });
+  expect(held(join(space.directory, 'outbox'))).toEqual({ a: 'a', 'c.tmp': 'c' });
 });
 
 it('delivers each of many files once and in order, from .TMP, through a SIGKILL while they are being published', async () => {

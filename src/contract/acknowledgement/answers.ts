@@ -42,8 +42,12 @@ export function compileAnswers(base: Base, source: Source, layout: Layout, send:
   }));
   const reason = theirs.at([KEY, 'reason'], source.reason, TEXT);
   const keyed = key.map((pair) => pair.theirs);
-  for (const [name, terms] of Object.entries({ key: keyed, reason: [reason] })) {
-    const secret = theirs.fieldsOf(...terms).find(({ field }) => field.sensitive);
+  const stored = {
+    key: [...theirs.fieldsOf(...keyed), ...ours.fieldsOf(...key.map((pair) => pair.ours))],
+    reason: theirs.fieldsOf(reason),
+  };
+  for (const [name, fields] of Object.entries(stored)) {
+    const secret = fields.find(({ field }) => field.sensitive);
     if (secret)
       base.document.report([KEY, name], `\`${secret.key}\` is sensitive, and this is kept in the ledger`, 'key');
   }

@@ -105,7 +105,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       first: source.first,
       expect,
       followUps,
-      kinds,
+      kinds: kinds.map((kind) => ({ ...kind, answerNeeds: acknowledgements.acknowledge?.needs })),
       parts,
       receive,
       unwrap: source.unwrap,

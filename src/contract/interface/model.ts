@@ -2,7 +2,7 @@
 
 import type { Expression } from '../../expression/tree.ts';
 import type { ValueType } from '../../expression/value.ts';
-import type { Acknowledge, Answers } from '../acknowledgement/model.ts';
+import type { Acknowledge, Answers, Needs } from '../acknowledgement/model.ts';
 import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
 import type { Send } from '../send/model.ts';
@@ -69,6 +69,8 @@ export interface FileKind {
   readonly order?: Formula;
   readonly rules: readonly Rule[];
   readonly steps: readonly Step[];
+  /** What its acknowledgement needs of its records. */
+  readonly answerNeeds?: Needs;
 }
 
 export interface Nesting {

@@ -7,7 +7,7 @@ import type { Transaction } from '../../store/store.ts';
 import { contractHash } from '../bind.ts';
 import type { Engine } from '../engine.ts';
 import { lockAnswers } from './listen.ts';
-import { learnFrom } from './records.ts';
+import { reckon } from './reckoning.ts';
 import { fileValues } from './values.ts';
 import { keyOf } from './verdicts.ts';
 
@@ -38,10 +38,12 @@ export function awaitedFiles(transaction: Transaction, name: string): Promise<Aw
 
 async function keyFor(engine: Engine, { send, answers }: Interface, file: FileEntry): Promise<string | null> {
   const { layout } = send!.messages.find(({ name }) => name === file.kind) ?? send!.messages[0]!;
-  const values = fileValues(layout, file);
   // A dry run has not archived the files that it made.
-  if (!engine.dryRun || (await engine.archive.has(file.content)))
-    await learnFrom(engine, layout, file, answers!.ourNeeds, values);
+  const isArchived = !engine.dryRun || (await engine.archive.has(file.content));
+  const values = new Map([
+    ...fileValues(layout, file),
+    ...(isArchived ? await reckon(engine, layout, file, answers!.ourNeeds) : []),
+  ]);
   return keyOf(
     answers!.key.map(({ ours }) => ours),
     values,

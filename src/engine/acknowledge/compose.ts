@@ -13,7 +13,7 @@ import { localTime } from '../calendar/zone.ts';
 import type { Engine } from '../engine.ts';
 import { plainSource } from '../plain.ts';
 import { fitted } from './prose.ts';
-import { learnFrom } from './records.ts';
+import { reckon } from './reckoning.ts';
 import { fileValues, type Values, workOut } from './values.ts';
 
 export interface Owed {
@@ -44,7 +44,7 @@ async function outcomeValues(engine: Engine, contract: Interface, { file, judged
     const time = localTime(new Date(`${stored}Z`), contract.timeZone ?? engine.timeZone);
     return parseValue(time.slice(0, 19), typeOf('timestamp'))!;
   };
-  const values: Values = new Map([
+  return new Map<string, Value>([
     ['file.status', file.status],
     ['file.reason', file.reason],
     ['file.read', countOf(file.tally)],
@@ -52,9 +52,8 @@ async function outcomeValues(engine: Engine, contract: Interface, { file, judged
     ['file.received_at', local(file.received_at)],
     ['file.judged_at', local(judged_at)],
     ...fileValues(layout, file),
+    ...(layout ? await reckon(engine, layout, file, contract.acknowledge!.needs) : []),
   ]);
-  if (layout) await learnFrom(engine, layout, file, contract.acknowledge!.needs, values);
-  return values;
 }
 
 function rowOf(layout: Layout, record: string, entries: readonly Entry[], values: Values): string {

@@ -5,7 +5,7 @@ import type { RecordType } from '../../contract/model.ts';
 import type { Source } from '../../reading/source.ts';
 import type { Said } from '../../store/ledger/answers.ts';
 import type { Engine } from '../engine.ts';
-import { fieldsNeeded, walkRecords } from './records.ts';
+import { fieldsNeeded, Reckoning } from './reckoning.ts';
 import { addToTotals, nameValues, startTotals, type Values, workOut } from './values.ts';
 
 const MOST_REASONS = 100;
@@ -55,7 +55,10 @@ export async function readAnswer(
 ): Promise<{ said: Said[]; problem: string | null }> {
   const { layout, theirNeeds: needs, each } = answers;
   const nesting = nestingOf(layout);
-  const values = nameValues(layout, source.name);
+  const named = nameValues(layout, source.name);
+  const reckoning = new Reckoning(layout, needs);
+  const { values } = reckoning;
+  for (const [key, value] of named) values.set(key, value);
   const head = layout.records.find(({ name }) => name === each);
   const around = head ? nesting[head.index]!.ancestors.map((index) => layout.records[index]!) : [];
   const singles = layout.records.filter(({ index }) => nesting[index]!.single);
@@ -63,12 +66,11 @@ export async function readAnswer(
   const copy = (records: readonly RecordType[], to: Passage): void => {
     for (const { index } of records) for (const key of keys[index]!) to.values.set(key, values.get(key) ?? null);
   };
-  const named = [...values];
   const begin = (): Passage => ({ values: startTotals(needs.totals, new Map(named)), reasons: [] });
 
   const passages = head ? [] : [begin()];
   let passage = passages[0];
-  const { report } = await walkRecords(engine, layout, source, needs, values, (record) => {
+  const visit = (record: RecordType): void => {
     if (around.includes(record)) passage = undefined;
     if (record === head) {
       passage = begin();
@@ -79,9 +81,11 @@ export async function readAnswer(
     copy([record], passage);
     addToTotals(needs.totals, record.name, values, passage.values);
     if (record.name === answers.reason?.each) addReason(answers, values, passage);
-  });
+  };
+  const reading = engine.read(layout, source, true);
+  for await (const batch of reading) reckoning.take(batch, visit);
 
-  const error = report.findings.find(({ severity }) => severity === 'error');
+  const error = reading.report.findings.find(({ severity }) => severity === 'error');
   if (error) return { said: [], problem: `${error.line === null ? '' : `line ${error.line}: `}${error.message}` };
   for (const one of passages) copy(singles, one);
   return { said: passages.flatMap((one) => saidIn(answers, one)), problem: null };

@@ -5,6 +5,7 @@ import type { LedgerPart } from './part.ts';
 export const answerTables: LedgerPart = {
   tables: `
 alter table waybill.file add column answered_act bigint;
+create table waybill.reckoning (file_id bigint not null, basis text not null, figures text not null);
 create table waybill.unanswerable (file_id bigint not null, interface text not null, contract text not null, problem text not null);
 
 create table waybill.heard (
@@ -32,6 +33,7 @@ create table waybill.verdict (
 create table waybill.awaited (file_id bigint not null, contract text not null, key text, verdict_id bigint);`,
   indexes: `
 create index on waybill.file (interface) where direction = 'inbound' and answered_act is distinct from act_id;
+create index on waybill.reckoning (file_id);
 create index on waybill.heard (interface, name);
 create unique index on waybill.verdict (id);
 create index on waybill.verdict (key);

@@ -1,7 +1,7 @@
 // Many small files at little more than the cost of their system calls. They share one note, as renaming.ts describes it.
 import { randomUUID } from 'node:crypto';
-import { close, fsync, open, writeFile } from 'node:fs';
-import { link, readFile, unlink } from 'node:fs/promises';
+import * as fs from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, within } from '../fault.ts';
@@ -10,12 +10,14 @@ import { severalAtOnce } from '../several.ts';
 import type { Draft, Parcel } from '../transport.ts';
 import { erase, finishOrUndo, look, unlessMissing, writeNote } from './renaming.ts';
 
+// These cost less than the calls of node:fs/promises.
 const [openFile, write, syncFile, closeFile] = [
-  promisify(open),
-  promisify(writeFile),
-  promisify(fsync),
-  promisify(close),
+  promisify(fs.open),
+  promisify(fs.writeFile),
+  promisify(fs.fsync),
+  promisify(fs.close),
 ];
+const [link, unlink] = [promisify(fs.link), promisify(fs.unlink)];
 
 /** Each draft's temporary name and change time, in the order that they are published. */
 type Note = readonly (readonly [string, string])[];
