@@ -24,6 +24,9 @@ export class Line<S extends Connection = Session> {
   #connecting?: Promise<S>;
   #turn: Promise<void> = Promise.resolve();
   #refusal?: { readonly fault: RefusedLogin; readonly until: number };
+  /** The last time that the place could not be reached, for all its retries. */
+  #outage?: { readonly error: unknown };
+  #closings = 0;
   #calls = 0;
   #idle?: NodeJS.Timeout;
 
@@ -46,7 +49,7 @@ export class Line<S extends Connection = Session> {
 
   /** It is tried again only until its first item has been handed on. */
   async *stream<T>(attempt: string, open: (session: S) => AsyncIterable<T>): AsyncGenerator<T> {
-    const leave = await this.#enter();
+    const leave = await this.#enter(attempt);
     let items: AsyncIterator<T> | undefined;
     try {
       let next = await this.#persist((session) => {
@@ -61,7 +64,9 @@ export class Line<S extends Connection = Session> {
     }
   }
 
+  /** A call that is under way is not tried again. A later one connects afresh. */
   async close(): Promise<void> {
+    this.#closings++;
     clearTimeout(this.#idle);
     await this.#connecting?.catch(() => {});
     const session = this.#session;
@@ -70,7 +75,7 @@ export class Line<S extends Connection = Session> {
   }
 
   async #inTurn<T>(attempt: string, work: () => Promise<T>): Promise<T> {
-    const leave = await this.#enter();
+    const leave = await this.#enter(attempt);
     try {
       return await work();
     } catch (error) {
@@ -80,36 +85,44 @@ export class Line<S extends Connection = Session> {
     }
   }
 
-  async #enter(): Promise<() => void> {
+  async #enter(attempt: string): Promise<() => void> {
     clearTimeout(this.#idle);
     if (this.#calls++ === 0) this.#session?.hold(true);
     let pass = (): void => {};
-    if (this.#backend.serial) {
-      const before = this.#turn;
-      this.#turn = new Promise((resolve) => {
-        pass = resolve;
-      });
-      await before;
-    }
-    return () => {
+    const leave = (): void => {
       pass();
       if (--this.#calls > 0) return;
       this.#session?.hold(false);
       this.#idle = setTimeout(() => this.close(), IDLE_MILLISECONDS).unref();
     };
+    if (!this.#backend.serial) return leave;
+    const [before, outage] = [this.#turn, this.#outage];
+    this.#turn = new Promise((resolve) => {
+      pass = resolve;
+    });
+    await before;
+    if (this.#outage === outage) return leave;
+    // Or each call in the queue would sit through the same time-outs in its turn.
+    leave();
+    throw this.#failure(attempt, this.#outage!.error);
   }
 
   async #persist<T>(call: (session: S) => Promise<T>): Promise<T> {
     const { retries, backoff } = this.#patience;
     const old = this.#session?.closed === false ? this.#session : undefined;
+    const closings = this.#closings;
     for (let failures = 0, isFirst = true; ; isFirst = false) {
       try {
         return await call(await this.#connected());
       } catch (error) {
         if (error instanceof Failure || !faultOf(error).passing) throw error;
+        const isAbandoned = this.#closings !== closings;
         // A connection that went stale says nothing about the server, so it uses up no retry.
-        if (isFirst && old?.closed) continue;
-        if (failures === retries) throw error;
+        if (isFirst && old?.closed && !isAbandoned) continue;
+        if (failures === retries || isAbandoned) {
+          if (this.#session?.closed !== false) this.#outage = { error };
+          throw error;
+        }
         await sleep(Math.min(backoff * 2 ** failures++, LONGEST_BACKOFF));
       }
     }

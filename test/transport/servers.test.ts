@@ -62,7 +62,8 @@ describe('FTP', () => {
     await transport.close();
     let tries = 0;
     proxy.watch((bytes) => (bytes.includes('MLSD\r\n') && ++tries ? 'cut' : undefined));
-    await failureOf(transport.list());
+    // The second waits its turn, and is spared the same fate.
+    await Promise.all([transport.list(), transport.list()].map(failureOf));
     expect(tries).toBe(4);
   });
 

@@ -79,7 +79,8 @@ class FtpSession extends ServerSession implements Session {
     for (const command of this.#listings) {
       let lines = 0;
       try {
-        for await (const page of linesOf(this.#control.receive(command))) {
+        for await (const all of linesOf(this.#control.receive(command))) {
+          const page = all.filter((line) => !/^(\S+: )?-a:? (no such file|not found)/i.test(line));
           lines += page.length;
           yield page.filter((line) => !/ \.\.?$|type=[cp]dir;/i.test(line)).map(entryOf);
         }
@@ -90,7 +91,7 @@ class FtpSession extends ServerSession implements Session {
         continue;
       }
       if (lines > 0) this.#listings = [command];
-      // Some servers take `-a` for a name, and find nothing.
+      // Some servers take `-a` for a name, and find nothing or say so.
       if (lines > 0 || command !== 'LIST -a') return;
     }
   }

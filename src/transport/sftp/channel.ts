@@ -66,6 +66,7 @@ export class Channel {
       const { size } = await this.ask<Stats>((sftp, reply) => sftp.fstat(handle, reply)).catch(
         (error) => unlessRefused(error) ?? this.ask<Stats>((sftp, reply) => sftp.stat(path, reply)),
       );
+      if (size === undefined) throw new Fault('the server gives no size for it');
       const blocks: Promise<Buffer>[] = [];
       for (let asked = 0; asked < size || blocks.length > 0; ) {
         for (; asked < size && blocks.length < BLOCKS_UNDER_WAY; asked += BLOCK_BYTES)
