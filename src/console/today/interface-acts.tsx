@@ -1,11 +1,11 @@
 import { useState } from 'react';
-import type { LedgerFile } from '../../operations/ledger-result.ts';
-import type { Fault } from '../../operations/pass.ts';
+import type { Sending } from '../../operations/send.ts';
 import type { InterfaceStatus } from '../../operations/status.ts';
 import { ActDialog } from '../acts/act-dialog.tsx';
 import { FileOutcomes } from '../acts/file-outcomes.tsx';
 import { ask } from '../api/client.ts';
 import { counted } from '../text/numbers.ts';
+import { dayText } from '../text/times.ts';
 import { listed } from '../text/words.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
@@ -13,32 +13,27 @@ import { Notice } from '../ui/states.tsx';
 import { toneOf } from '../ui/status.tsx';
 import type { News } from '../ui/toast.tsx';
 
-interface Worked {
-  readonly files: readonly LedgerFile[];
-  readonly faults?: readonly Fault[];
-}
+type Worked = Pick<Sending, 'files' | 'faults'> & Partial<Sending>;
 
-const faultText = (fault: Fault) => `${fault.interface ?? 'The workspace'}: ${fault.message}`;
+const faultText = (fault: Worked['faults'][number]) => `${fault.interface ?? 'The workspace'}: ${fault.message}`;
 
-function WorkPreview({ files, faults = [] }: Worked) {
+function WorkPreview({ files, faults, unsent = [], waiting = [] }: Worked) {
+  const warnings = [...unsent.map(({ message }) => message), ...waiting.map((date) => `The source of ${dayText(date)} is not ready.`)];
   return (
     <>
       <FileOutcomes files={files} />
-      {(files.length === 0 || faults.length > 0) && (
+      {(files.length === 0 || faults.length + warnings.length > 0) && (
         <div className="lines">
           {files.length === 0 && <p>No file would be collected or sent just now.</p>}
-          {faults.map((fault) => (
-            <Notice key={faultText(fault)} tone="bad">
-              {faultText(fault)}
-            </Notice>
-          ))}
+          {faults.length > 0 && <Notice tone="bad">{faults.map(faultText).join('\n')}</Notice>}
+          {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}
         </div>
       )}
     </>
   );
 }
 
-function workNews({ files, faults = [] }: Worked): News {
+function workNews({ files, faults }: Worked): News {
   if (faults.length > 0) return { tone: 'bad', text: faults.map(faultText).join('\n') };
   if (files.length === 0) return { tone: 'quiet', text: 'No file was collected or sent.' };
   const byStatus = [...Map.groupBy(files, ({ status }) => status)];
@@ -70,9 +65,9 @@ function SendDialog({ name }: { name: string }) {
       title={`Send ${name}`}
       about="Extracts, writes and delivers. A delivery cannot be taken back."
       verb="Send"
-      reason="optional"
+      reason="none"
       draft={date}
-      act={(how) => ask('send', { interface: name, date: date || undefined, ...how })}
+      act={({ dryRun }) => ask('send', { interface: name, date: date || undefined, dryRun })}
       preview={(sent) => <WorkPreview {...sent} />}
       done={workNews}
     >

@@ -1,0 +1,243 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startService } from '../support/service.ts';
+import { root } from '../support/waybill.ts';
+import { workspaceWith } from '../support/workspace.ts';
+import { card, confirm, follow, launch, open, press, shows, violations } from './browser.ts';
+
+const NOW = '2027-03-03T07:00:00Z';
+const NIGHT = { now: '2027-03-03T03:40:00Z' };
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await launch();
+});
+afterAll(() => browser.close());
+
+async function serve(space) {
+  await space.release();
+  return startService(space.directory, {}, ['--now', NOW]);
+}
+
+const payments = (day, ...branches) =>
+  [
+    `PAYHRPOLFS${day}pf${day}001.pay`,
+    ...branches.map((branch) => `PAYCR${day}${branch}490810282230.10`),
+    `PAYTR${String(branches.length + 2).padStart(10, '0')}\n`,
+  ].join('\n');
+
+/** Monday's file is in. Tuesday's came in the night, with a branch that nobody has added. */
+async function sapads() {
+  const space = await workspaceWith('duckdb', {}, 'polfs-sapads');
+  rmSync(join(space.directory, 'interfaces/polfs-payments.yaml'));
+  await space.loadOne('sapads-payments', 'pf20270301001.pay', payments('20270301', '004925'), { now: '2027-03-02T03:10:00Z' });
+  await space.loadOne('sapads-payments', 'pf20270302001.pay', payments('20270302', '004925', '731904'), NIGHT);
+  const addUser = async (name, role) => ({ name, ...(await space.run('add-user', { name, role })) });
+  return { space, addUser };
+}
+
+async function signIn(page: Page, { name, password }) {
+  await page.getByLabel('Name').fill(name);
+  await page.getByLabel('Password').fill(password);
+  await press(page, 'Sign in');
+}
+
+const main = (page: Page) => page.getByRole('main');
+const menu = (page: Page) => page.getByRole('navigation', { name: 'Pages' });
+const day = (page: Page, name: string) => page.getByRole('listitem', { name, exact: true });
+
+async function download(page: Page, name: string): Promise<string> {
+  const href = await page.getByRole('link', { name }).first().getAttribute('href');
+  return page.evaluate(async (address) => (await fetch(address)).text(), href);
+}
+
+test('an operator cures a red interface, sees it turn green, and backs the file out again', async () => {
+  const { space, addUser } = await sapads();
+  const operator = await addUser('night-desk', 'operator');
+  const { url, link } = await serve(space);
+  const [page, wall] = [await open(browser, url), await open(browser, link)];
+  await signIn(page, { ...operator, password: 'not the password' });
+  await shows(page.getByRole('alert'), /password/);
+  await signIn(page, operator);
+
+  await shows(main(page), '1 interface needs a person');
+  await shows(day(wall, 'sapads-payments'), /Rejected 0 of 1 file Due 08:00 1 h left/);
+  await follow(card(page, 'Needs a person'), 'Open file');
+  await shows(card(page, 'Findings'), 'Line 3 Branch 731904 is not known');
+  await shows(card(page, 'Records'), /4 read = 0 loaded \+ 4 rejected \+ 0 ignored/);
+  await shows(card(page, 'Totals'), 'record_count 4 4 Agrees');
+  await shows(card(page, 'Chosen record'), /Line 3: content.* branch col 14 731904/);
+  expect(await card(page, 'Chosen record').locator('mark').allInnerTexts()).toEqual(['731904']);
+  expect(await download(page, 'Original')).toBe(payments('20270302', '004925', '731904'));
+  expect(await download(page, 'Rejection report')).toContain('Branch 731904 is not known');
+
+  await press(page, 'Add 731904 to Branches');
+  await confirm(page, 'branch: 1 row added', 'Add row', 'Opened on Monday');
+  await press(page, 'Replay');
+  await shows(card(page, 'Preview'), /Rejected becomes Accepted.* sapads_payment: 2 rows added/);
+  expect(await space.rows('select count(*) from sapads_payment')).toEqual([[1]]);
+  await confirm(page, 'Accepted', 'Replay', 'The branch is added');
+  await shows(card(page, 'Timeline'), /Accepted .*replay by night-desk.* The branch is added/);
+  await shows(main(wall), 'Everything is in');
+  await shows(day(wall, 'sapads-payments'), 'Done 1 of 1 file');
+
+  await follow(card(page, 'Details'), 'Reconciliation');
+  await shows(card(page, 'sapads-payments'), /Balanced.* 2 4,460\.20/);
+  await page.goBack();
+  await press(page, 'Back out');
+  await confirm(page, 'sapads_payment: 2 rows taken out', 'Back out', 'POLFS will send it again');
+  await shows(day(wall, 'sapads-payments'), '0 of 1 file');
+  expect(await space.rows('select count(*) from sapads_payment')).toEqual([[1]]);
+
+  await follow(menu(page), 'Audit trail');
+  await shows(main(page), /night-desk backout .*POLFS will send it again.* night-desk replay .*Opened on Monday/);
+  expect(await download(page, 'Export CSV')).toContain('The branch is added');
+  await press(page, 'Sign out');
+  await shows(main(page), 'Sign in');
+  expect(await page.evaluate(async () => (await fetch('api/files')).status)).toBe(401);
+});
+
+test('every page suits a keyboard, a phone and axe, shows markup as text, and offers a viewer no act', async () => {
+  const { space, addUser } = await sapads();
+  const viewer = await addUser('auditor', 'viewer');
+  await space.loadOne('sapads-payments', `${MARKUP}.pay`, `${MARKUP}\n`, NIGHT);
+  await space.loadOne('sapads-payments', 'pf20270302002.pay', `${payments('20270302', '004925')}${MARKUP}\n`, NIGHT);
+  const service = await serve(space);
+  const page = await open(browser, service.link);
+
+  const pages = [
+    ['', `${MARKUP}.pay`],
+    ['alerts', 'Branch 731904 is not known'],
+    ['files', `${MARKUP}.pay Rejected`],
+    ['files/4', /Findings.*<img src=x onerror=alert\(1\)>.*Record inspector.*<img src=x onerror=alert\(1\)>/],
+    ['history', /1 Mar Done 3 records 2 Mar Rejected.*Volume.*Arrival time/],
+    ['reconciliation?date=2027-03-01', '2,230.10'],
+    ['search?text=004925', 'pf20270301001.pay, line 2'],
+    ['reports', 'Weekly'],
+    ['reports/weekly-planning', '2,230.10'],
+    ['tables', 'Branches'],
+    ['tables/payment_item', 'Rows 1 to 50'],
+    ['actions', 'No actions'],
+    ['audit', 'auditor'],
+    ['files/99', 'This could not be shown'],
+    ['try', 'Drop a file here'],
+  ];
+  for (const [path, text] of pages) {
+    await page.goto(`${service.url}#/${path}`);
+    await shows(main(page), text);
+    expect([path, await violations(page), await main(page).locator('img').count()]).toEqual([path, [], 0]);
+  }
+  const tried = { name: 'pf20270303001.pay', mimeType: 'text/plain', buffer: Buffer.from(payments('20270303', '555555')) };
+  await page.locator('input[type=file]').setInputFiles(tried);
+  await shows(card(page, tried.name), /Would be Rejected.* Line 2 Branch 555555 is not known/);
+  expect(await space.statuses()).toHaveLength(4);
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('pf20270302001\n');
+  await shows(card(page, 'Files'), 'pf20270302001.pay');
+  await tabTo(page, 'pf20270302001.pay');
+  await page.keyboard.press('Enter');
+  await shows(card(page, 'Chosen record'), 'Line 3');
+  await tabTo(page, 'Replay');
+  await page.keyboard.press('Enter');
+  await shows(card(page, 'Preview'), 'Branch 731904 is not known');
+  expect(await violations(page)).toEqual([]);
+  await page.keyboard.press('Escape');
+  expect(await focused(page)).toBe('Replay');
+  await tabTo(page, 'Go to line');
+  await page.keyboard.type('2\n');
+  await shows(card(page, 'Chosen record'), 'Line 2: content');
+  await tabTo(page, 'PAYCR');
+  await page.keyboard.press('ArrowUp');
+  await shows(card(page, 'Chosen record'), 'Line 1: header');
+
+  const phone = await open(browser, service.url);
+  await phone.setViewportSize({ width: 375, height: 700 });
+  await shows(main(phone), 'Sign in');
+  expect(await violations(phone)).toEqual([]);
+  await signIn(phone, viewer);
+  await shows(day(phone, 'sapads-payments'), 'Rejected');
+  const verdict = await phone.getByRole('heading', { name: 'needs a person' }).first().boundingBox();
+  expect([verdict.y < 350, await phone.evaluate(() => document.documentElement.scrollWidth)]).toEqual([true, 375]);
+  const acts = phone.getByRole('button', { name: /Run|Pause|Dismiss|Replay|Add/ });
+  expect(await acts.count()).toBe(0);
+  await press(phone, 'Menu');
+  expect(await menu(phone).innerText()).not.toMatch(/Actions|Try a file/);
+  await follow(phone, 'pf20270302001.pay');
+  await shows(card(phone, 'Findings'), 'Branch 731904 is not known');
+  expect(await acts.count()).toBe(0);
+
+  await page.goto(`${service.url}#/alerts`);
+  await press(page, 'Dismiss A1');
+  await confirm(page, 'The alert would close', 'Dismiss', 'They are sending it again');
+  await follow(main(page), 'Closed');
+  await shows(main(page), /Dismissed by .*They are sending it again/);
+  await service.stop();
+  await shows(main(page), 'Waybill cannot be reached');
+});
+
+const focused = (page: Page) =>
+  page.evaluate(() => document.activeElement.getAttribute('aria-label') ?? document.activeElement.textContent);
+
+async function tabTo(page: Page, text: string): Promise<void> {
+  for (let presses = 0; presses < 60; presses++) {
+    await page.keyboard.press('Tab');
+    if ((await focused(page)).includes(text)) return;
+  }
+  throw new Error(`Tab never reached ${text}`);
+}
+
+const sample = (example, name) => readFileSync(join(root, 'examples', example, 'samples', name), 'utf8');
+
+test('a description that was autogenerated is edited', async () => {
+  const space = await workspaceWith('duckdb', {}, 'bankbi');
+  await space.load('bankbi', Object.fromEntries(['companies.csv', 'measures_f1.csv'].map((name) => [name, sample('bankbi', name)])));
+  const page = await open(browser, (await serve(space)).link);
+  await follow(menu(page), 'Tables');
+  await follow(main(page), 'Branches');
+  await page.getByLabel('Find').fill('003');
+  await shows(main(page), /003 \*\* autogenerated.* Rows 1 to 1 of 1/);
+  await page.getByRole('button', { name: 'Edit' }).click();
+  await page.getByLabel('Description').fill('Temple Meads');
+  await press(page, 'Preview');
+  await confirm(page, 'Description: ** autogenerated becomes Temple Meads', 'Save', 'Finance named it');
+  await shows(main(page), '003 Temple Meads');
+  expect(await space.rows(`select description from dim_branch where branch_code = '003'`)).toEqual([['Temple Meads']]);
+});
+
+test('an action moves a job, and the message that it causes is sent and can be redelivered', async () => {
+  const space = await workspaceWith('duckdb', {}, 'epod-ttm');
+  await space.loadOne('epod-import', 'import_0001.xml', sample('epod-ttm', 'import_0001.xml'), NIGHT);
+  await space.run('run', NIGHT);
+  const before = (await space.statuses()).length;
+  const page = await open(browser, (await serve(space)).link);
+  await press(page, 'Pause epod-ttm');
+  await confirm(page, 'Nothing would be collected or sent', 'Pause', 'TTM is down');
+  await shows(day(page, 'epod-ttm'), 'TTM is down');
+
+  await follow(menu(page), 'Actions');
+  await press(page, 'Start Move job');
+  for (const [label, value] of Object.entries({ Site: 'LF1', Job: 'J1', 'To load': 'L9' }))
+    await page.getByRole('dialog').getByLabel(label, { exact: true }).fill(value);
+  await press(page, 'Preview');
+  await shows(page.getByRole('dialog'), 'Site LF1 has no load L9');
+  expect(await violations(page)).toEqual([]);
+  await page.getByLabel('To load').fill('L2');
+  await press(page, 'Preview');
+  await confirm(page, 'epod_job: 1 row updated', 'Move job', 'The van is full');
+  expect(await space.rows(`select load_id from epod_job where job_id = 'J1'`)).toEqual([['L2']]);
+  expect(await space.statuses()).toHaveLength(before);
+
+  await follow(menu(page), 'Today');
+  await press(page, 'Resume epod-ttm');
+  await confirm(page, 'catch up', 'Resume', 'TTM is back');
+  await expect.poll(async () => (await space.statuses()).slice(before), { timeout: 30_000 }).toEqual(['delivered', 'delivered']);
+  await follow(card(page, 'Latest files'), /EPOD_/);
+  await shows(card(page, 'Delivery attempts'), 'outbox Delivered');
+  await press(page, 'Redeliver');
+  await confirm(page, 'Delivered', 'Redeliver', 'TTM lost it');
+  await shows(card(page, 'Timeline'), 'TTM lost it');
+});
