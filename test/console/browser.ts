@@ -7,7 +7,13 @@ import { expect, onTestFinished } from 'vitest';
 export function launch(): Promise<Browser> {
   return chromium.launch({
     executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
-    args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+    ],
   });
 }
 
@@ -35,7 +41,8 @@ export function shows(place: Locator, text: string | RegExp): Promise<void> {
 }
 
 export const press = (place: Page | Locator, name: string) => place.getByRole('button', { name, exact: true }).click();
-export const follow = (place: Page | Locator, name: string | RegExp) => place.getByRole('link', { name }).first().click();
+export const follow = (place: Page | Locator, name: string | RegExp) =>
+  place.getByRole('link', { name }).first().click();
 export const card = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 
 /** Reads the open dialog's preview, gives a reason, and does the act. */
@@ -51,7 +58,10 @@ export async function confirm(page: Page, preview: string | RegExp, verb: string
 export async function violations(page: Page): Promise<string[]> {
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   const found: string[] = [];
-  for (const [colorScheme, options] of [['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }], ['light', {}]]) {
+  for (const [colorScheme, options] of [
+    ['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }],
+    ['light', {}],
+  ]) {
     await page.emulateMedia({ colorScheme });
     const result = await page.evaluate((asked) => window.axe.run({ ...asked, resultTypes: ['violations'] }), options);
     found.push(...result.violations.map(({ id, nodes }) => `${colorScheme}: ${id}: ${nodes[0].html}`));

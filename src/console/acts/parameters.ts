@@ -12,7 +12,7 @@ const FLAGS = [
 /** How a value of some type is asked for. Numbers are typed as text, which no browser rounds. */
 export function controlFor(asked: Pick<ParameterResult, 'type'> & Partial<ParameterResult>, blank?: string): Control {
   if (asked.list) return { placeholder: 'With commas between' };
-  const choices = asked.choices ?? (asked.type === 'boolean' ? FLAGS : undefined);
+  const choices = asked.choices ?? (asked.type === 'flag' ? FLAGS : undefined);
   if (choices) return { choices: blank === undefined ? choices : [{ value: '', label: blank }, ...choices] };
   if (asked.type === 'date') return { type: 'date' };
   if (asked.type === 'time') return { placeholder: 'hh:mm:ss' };

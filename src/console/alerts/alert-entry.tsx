@@ -23,7 +23,7 @@ function DismissDialog({ alert }: { alert: Alert }) {
       about={alert.message}
       verb="Dismiss"
       reason="required"
-      act={(how) => ask('dismiss', { id: alert.id, as: 'ignored', ...how })}
+      act={(how) => ask('resolve', { id: alert.id, as: 'ignored', ...how })}
       preview={({ acted }) => (
         <p className="lines">
           {acted

@@ -18,7 +18,10 @@ type Worked = Pick<Sending, 'files' | 'faults'> & Partial<Sending>;
 const faultText = (fault: Worked['faults'][number]) => `${fault.interface ?? 'The workspace'}: ${fault.message}`;
 
 function WorkPreview({ files, faults, unsent = [], waiting = [] }: Worked) {
-  const warnings = [...unsent.map(({ message }) => message), ...waiting.map((date) => `The source of ${dayText(date)} is not ready.`)];
+  const warnings = [
+    ...unsent.map(({ message }) => message),
+    ...waiting.map((date) => `The source of ${dayText(date)} is not ready.`),
+  ];
   return (
     <>
       <FileOutcomes files={files} />
