@@ -35,6 +35,7 @@ check() {
 if [ $# -eq 0 ]; then
   check npx biome check --error-on-warnings .
   check npx tsc
+  check npx tsc -p src/console
   check node scripts/generate.mjs --check
   public_formats=${WAYBILL_PUBLIC_FORMATS:-../shared/formats}
   if [ -d "$public_formats" ]; then
