@@ -2,15 +2,13 @@
 import * as z from 'zod';
 import { typeOf } from '../expression/value.ts';
 import type { Document } from './document.ts';
+import { writingRole } from './editable.ts';
 import { constantsOf } from './interface/compile.ts';
 import type { Catalogue, CatalogueColumn } from './interface/model.ts';
 import { values } from './interface/schema.ts';
 import type { Offered } from './interface/setting.ts';
 import { compileParameters, type Parameter, parametersSchema } from './parameter.ts';
 import { compileProcedure, GIVEN, type Procedure, procedureKeys } from './procedure.ts';
-
-/** A viewer changes nothing. */
-export const writingRole = z.enum(['operator', 'admin']).default('operator');
 
 export const actionSchema = z
   .strictObject({

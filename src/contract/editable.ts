@@ -1,5 +1,8 @@
 import * as z from 'zod';
 
+/** A viewer changes nothing. */
+export const writingRole = z.enum(['operator', 'admin']).default('operator');
+
 const columns = z.array(z.string().min(1));
 
 const editable = z.strictObject({
@@ -9,7 +12,7 @@ const editable = z.strictObject({
   columns: columns.optional().describe('Those that may be changed. By default, all but the key.'),
   add: z.boolean().default(false).describe('Whether rows may be added.'),
   remove: z.boolean().default(false).describe('Whether rows may be removed.'),
-  role: z.enum(['operator', 'admin']).default('operator').describe('The least role that may change it.'),
+  role: writingRole.describe('The least role that may change it.'),
   sensitive: columns.default([]).describe('Columns to mask for viewers, beside those that sensitive fields fill.'),
 });
 

@@ -86,8 +86,9 @@ export function readValue(
   const value = text.includes('\0') ? undefined : parseValue(type.kind === 'text' ? text : text.trim(), type);
   const limit = 10n ** (type.kind === 'integer' ? 18n : 38n);
   if (value === undefined || (isNumeric(type) && absolute(value as Exact) >= limit)) return { expected: formOf(type) };
-  if (min !== undefined && (value as Exact) < min) return { expected: `${valueText(min, type)} or more` };
-  if (max !== undefined && (value as Exact) > max) return { expected: `${valueText(max, type)} or less` };
+  const limitText = (bound: Exact): string => valueText(bound, type).replace(/\.0+$/, '');
+  if (min !== undefined && (value as Exact) < min) return { expected: `${limitText(min)} or more` };
+  if (max !== undefined && (value as Exact) > max) return { expected: `${limitText(max)} or less` };
   return { value };
 }
 

@@ -3,6 +3,7 @@ import { type BoundSql, compileSql } from './bound-sql.ts';
 import type { Document } from './document.ts';
 import { compileParameters, type Parameter, parametersSchema } from './parameter.ts';
 import { oneOrMore } from './scalars.ts';
+import { roles } from './server.ts';
 
 const name = z.string().min(1);
 
@@ -41,7 +42,7 @@ export const reportSchema = z
   .strictObject({
     title: z.string().min(1),
     description: z.string().optional(),
-    role: z.enum(['viewer', 'operator', 'admin']).default('viewer').describe('The least role that may run it.'),
+    role: z.enum(roles).default('viewer').describe('The least role that may run it.'),
     parameters: parametersSchema,
     parts: z.array(part).min(1).describe('Its tables and charts, in order.'),
   })

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../contract/action.ts';
 import {
+  type Asking,
   argumentsOf,
   argumentsText,
   describeParameter,
@@ -12,15 +13,13 @@ import { bindAction, runCall, transactCall } from '../engine/action/perform.ts';
 import type { Outcome } from '../load/procedure.ts';
 import { actions } from '../workspace/declared.ts';
 import { type ActionResult, type ActionSummary, performed } from './action-result.ts';
-import type { Context } from './context.ts';
 import { dryRun, reason, withEngine } from './engine.ts';
 import { changesOf } from './ledger-result.ts';
 import { operation } from './operation.ts';
 import { askingOf, parameterResult, requireRole, values } from './parameters.ts';
 import { openReadyStore } from './store.ts';
 
-async function summaryOf({ name, description, role, parameters }: Action, context: Context): Promise<ActionSummary> {
-  const asking = askingOf(context, () => openReadyStore(context));
+async function summaryOf({ name, description, role, parameters }: Action, asking: Asking): Promise<ActionSummary> {
   const described: Settled[] = [];
   for (const parameter of parameters)
     described.push(await describeParameter(parameter, argumentsOf(described), asking));
@@ -33,8 +32,9 @@ export const listActions = operation({
   input: z.strictObject({}),
 
   async run(_, context) {
+    const asking = askingOf(context, () => openReadyStore(context));
     const summaries: ActionSummary[] = [];
-    for (const action of actions.all(context.workspace)) summaries.push(await summaryOf(action, context));
+    for (const action of actions.all(context.workspace)) summaries.push(await summaryOf(action, asking));
     return { actions: summaries };
   },
 });

@@ -8,6 +8,8 @@ import { exposedColumns, type SensitiveColumns } from '../engine/report/exposure
 import { openQuery, rowsOf } from '../engine/report/query.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Store } from '../store/store.ts';
+import { actions } from '../workspace/declared.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { Context } from './context.ts';
 import type { Role } from './operation.ts';
 import type { ParameterResult } from './parameter-result.ts';
@@ -30,9 +32,15 @@ export function requireRole(context: Context, role: Role, what: string): void {
     throw new Failure('refused', `${what} needs the role ${role}, and ${actor} has the role ${own}`);
 }
 
+/** The columns that the workspace's interfaces and actions fill with sensitive values. */
+export function sensitiveIn(workspace: Workspace): SensitiveColumns {
+  const acting = actions.all(workspace).map(({ procedure }) => ({ kinds: [procedure.kind] }));
+  return sensitiveColumns([...workspace.contracts.interfaces(), ...acting]);
+}
+
 /** What the caller may not see, or undefined for one who may see everything. */
 export function hiddenFrom({ caller, workspace }: Context): SensitiveColumns | undefined {
-  return caller.role === 'viewer' ? sensitiveColumns(workspace.contracts.interfaces()) : undefined;
+  return caller.role === 'viewer' ? sensitiveIn(workspace) : undefined;
 }
 
 /** Runs the queries of defaults and choices. The store is opened only if there is one. */

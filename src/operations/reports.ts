@@ -9,10 +9,12 @@ import {
   type Settled,
   settleArguments,
 } from '../engine/action/arguments.ts';
+import type { SensitiveColumns } from '../engine/report/exposure.ts';
 import { type OpenPart, openPart } from '../engine/report/part.ts';
 import { rowsOf } from '../engine/report/query.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
+import { ConstraintFailure, SqlFailure } from '../store/failures.ts';
 import { audit } from '../store/ledger/acts.ts';
 import type { Plain, Store, Transaction } from '../store/store.ts';
 import { reports } from '../workspace/declared.ts';
@@ -56,6 +58,7 @@ interface Opened {
   readonly report: Report;
   readonly settled: readonly Settled[];
   readonly parts: readonly OpenPart[];
+  readonly hidden: SensitiveColumns | undefined;
 }
 
 async function openReport(asked: z.output<typeof choice>, context: Context): Promise<Opened> {
@@ -78,7 +81,14 @@ async function openReport(asked: z.output<typeof choice>, context: Context): Pro
   );
   const parts: OpenPart[] = [];
   for (const part of chosen) parts.push(await openPart(store, report, part, argumentsOf(settled), hidden));
-  return { store, report, settled, parts };
+  return { store, report, settled, parts, hidden };
+}
+
+/** The store's words for a query that fails on some row may quote the row. */
+function withoutValues(error: unknown, { report, hidden }: Opened): never {
+  const quotes = error instanceof SqlFailure || error instanceof ConstraintFailure;
+  if (!quotes) throw error;
+  throw new Failure('usage', `${report.name} failed: ${hidden?.size ? 'an operator can run it to see why' : error.message}`);
 }
 
 async function pageOf(transaction: Transaction, opened: OpenPart, offset: number, limit: number): Promise<ReportPart> {
@@ -95,7 +105,8 @@ export const runReport = operation({
   input: choice.extend({ offset, limit }),
 
   async run(asked, context): Promise<ReportResult> {
-    const { store, report, settled, parts } = await openReport(asked, context);
+    const opened = await openReport(asked, context);
+    const { store, report, settled, parts } = opened;
     const pages = await store.transaction(
       async (transaction) => {
         const read: ReportPart[] = [];
@@ -103,7 +114,7 @@ export const runReport = operation({
         return read;
       },
       { mode: 'read-only' },
-    );
+    ).catch((error: unknown) => withoutValues(error, opened));
     const parameters = settled.map((each) => ({ ...parameterResult(each), value: argumentText(each) }));
     return { ...summaryOf(report), parameters, parts: pages };
   },
@@ -123,7 +134,8 @@ export const exportReport = operation({
   async run(asked, context) {
     if (asked.to === 'xlsx' && asked.out === undefined && context.caller.outputIsShown)
       throw new Failure('usage', 'a workbook cannot be shown on a terminal; name a file with --out');
-    const { store, report, settled, parts } = await openReport(asked, context);
+    const opened = await openReport(asked, context);
+    const { store, report, settled, parts } = opened;
     // Before any row leaves, so that a download which is cut short is in the trail too.
     const intent = { kind: 'export', actor: context.caller.actor, reason: null };
     const subject = ['report', report.name, ...argumentsText(settled)].join(' ');
@@ -131,10 +143,12 @@ export const exportReport = operation({
 
     let rows = 0;
     async function* pagesOf({ query, values }: OpenPart): AsyncIterable<readonly (readonly Plain[])[]> {
+      try {
       for await (const page of store.inspect(`select ${values} from ${query.from}`, query.parameters)) {
         rows += page.rows.length;
         yield page.rows;
       }
+      } catch (error) { withoutValues(error, opened); }
     }
     const output = await openOutput(asked.out, context);
     if (asked.to === 'xlsx') {

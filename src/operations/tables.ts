@@ -1,6 +1,5 @@
 // The reference tables that the workspace lets people edit.
 import * as z from 'zod';
-import { sensitiveColumns } from '../contract/interface/sensitive.ts';
 import { labelOf } from '../contract/parameter.ts';
 import { pairsOf } from '../engine/action/arguments.ts';
 import { type Edit, editSheet } from '../engine/action/edit.ts';
@@ -13,7 +12,7 @@ import { performed } from './action-result.ts';
 import type { Context } from './context.ts';
 import { dryRun, reason, withEngine } from './engine.ts';
 import { operation } from './operation.ts';
-import { limit, offset, requireRole, values } from './parameters.ts';
+import { limit, offset, requireRole, sensitiveIn, values } from './parameters.ts';
 import { openReadyStore } from './store.ts';
 import type { EditableColumn, EditableTable, EditResult, TableRows } from './table-result.ts';
 
@@ -28,7 +27,7 @@ async function openSheets(context: Context, names: readonly string[]): Promise<[
       `waybill.yaml has no editable table \`${unknown}\`${suggestion(unknown, Object.keys(editable))}`,
     );
   const store = await openReadyStore(context);
-  const sensitive = sensitiveColumns(context.workspace.contracts.interfaces());
+  const sensitive = sensitiveIn(context.workspace);
   return store.transaction(
     async (transaction) => {
       const sheets: Sheet[] = [];

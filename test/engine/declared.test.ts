@@ -113,10 +113,12 @@ steps:
       'reports/all.yaml': JSON.stringify({ title: 'All', parameters, parts }),
     });
     await w.loadOne('cards', 'cards.csv', CARDS);
+    w.write('reports/fails.yaml', 'title: F\nparts:\n  - sql: select id from card where cast(number as integer) > 0');
+    await expect(w.run('report', { report: 'fails', role: 'viewer' })).rejects.toThrow(/^fails failed: an operator can/);
     const seen = await w.run('report', { report: 'all', role: 'viewer' });
     expect(seen.parts.map(({ rows }) => rows[0])).toEqual([...Object.values(cases), ['1', '***']]);
     expect(JSON.stringify(seen)).not.toMatch(/secret/i);
-    await w.run('report', { report: 'all', role: 'viewer', to: 'csv' });
+    await w.run('report', { report: 'all', part: '1', role: 'viewer', to: 'csv' });
     expect(w.output()).toBe('n,loud,amount\n1,***,10\n2,***,20\n');
     expect((await w.run('report', { report: 'all', part: '1', role: 'operator' })).parts[0].rows[0]).toEqual([
       1,
