@@ -88,7 +88,10 @@ async function openReport(asked: z.output<typeof choice>, context: Context): Pro
 function withoutValues(error: unknown, { report, hidden }: Opened): never {
   const quotes = error instanceof SqlFailure || error instanceof ConstraintFailure;
   if (!quotes) throw error;
-  throw new Failure('usage', `${report.name} failed: ${hidden?.size ? 'an operator can run it to see why' : error.message}`);
+  throw new Failure(
+    'usage',
+    `${report.name} failed: ${hidden?.size ? 'an operator can run it to see why' : error.message}`,
+  );
 }
 
 async function pageOf(transaction: Transaction, opened: OpenPart, offset: number, limit: number): Promise<ReportPart> {
@@ -107,14 +110,16 @@ export const runReport = operation({
   async run(asked, context): Promise<ReportResult> {
     const opened = await openReport(asked, context);
     const { store, report, settled, parts } = opened;
-    const pages = await store.transaction(
-      async (transaction) => {
-        const read: ReportPart[] = [];
-        for (const part of parts) read.push(await pageOf(transaction, part, asked.offset, asked.limit));
-        return read;
-      },
-      { mode: 'read-only' },
-    ).catch((error: unknown) => withoutValues(error, opened));
+    const pages = await store
+      .transaction(
+        async (transaction) => {
+          const read: ReportPart[] = [];
+          for (const part of parts) read.push(await pageOf(transaction, part, asked.offset, asked.limit));
+          return read;
+        },
+        { mode: 'read-only' },
+      )
+      .catch((error: unknown) => withoutValues(error, opened));
     const parameters = settled.map((each) => ({ ...parameterResult(each), value: argumentText(each) }));
     return { ...summaryOf(report), parameters, parts: pages };
   },
@@ -144,11 +149,13 @@ export const exportReport = operation({
     let rows = 0;
     async function* pagesOf({ query, values }: OpenPart): AsyncIterable<readonly (readonly Plain[])[]> {
       try {
-      for await (const page of store.inspect(`select ${values} from ${query.from}`, query.parameters)) {
-        rows += page.rows.length;
-        yield page.rows;
+        for await (const page of store.inspect(`select ${values} from ${query.from}`, query.parameters)) {
+          rows += page.rows.length;
+          yield page.rows;
+        }
+      } catch (error) {
+        withoutValues(error, opened);
       }
-      } catch (error) { withoutValues(error, opened); }
     }
     const output = await openOutput(asked.out, context);
     if (asked.to === 'xlsx') {

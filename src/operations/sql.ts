@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { NOT_CODE } from '../contract/bound-sql.ts';
 import { Failure } from '../finding/failure.ts';
 import { notAQuery } from '../store/failures.ts';
 import { audit } from '../store/ledger/acts.ts';
@@ -9,9 +10,6 @@ import { operation } from './operation.ts';
 import { openReadyStore } from './store.ts';
 
 export type { Page, Plain } from '../store/store.ts';
-
-/** Comments, quoted text and names, and function bodies: the places where a word is not a keyword. */
-const notCode = /--.*|\/\*[\s\S]*?\*\/|'[^']*'|"[^"]*"|(\$\w*\$)[\s\S]*?\1/g;
 
 async function* read(query: string, store: Store): AsyncIterable<Page> {
   try {
@@ -24,7 +22,7 @@ async function* read(query: string, store: Store): AsyncIterable<Page> {
 
 /** Gives the result, and its summary for the audit trail. */
 async function write(query: string, transaction: Transaction): Promise<[Page, string]> {
-  const code = query.replace(notCode, ' ');
+  const code = query.replace(NOT_CODE, ' ');
   const statements = code.split(';').filter((statement) => statement.trim() !== '').length;
   if (statements !== 1) {
     await transaction.script(query);
@@ -42,7 +40,7 @@ async function write(query: string, transaction: Transaction): Promise<[Page, st
 const onlyTables = /^[\s(]*(select|values|with|insert|update|delete|merge|truncate|comment|create|alter|drop|$)/i;
 
 function refuseOutreach(query: string): void {
-  const code = query.replace(notCode, ' ');
+  const code = query.replace(NOT_CODE, ' ');
   if (code.split(';').every((statement) => onlyTables.test(statement)) && !/\b(copy|secret)\b/i.test(code)) return;
   throw new Failure('refused', 'over HTTP, SQL may only read and change tables; run this with `waybill sql`');
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { MASK } from '../codec/judge/wording.ts';
-import { sensitiveColumns, tableKey } from '../contract/interface/sensitive.ts';
+import { tableKey } from '../contract/interface/sensitive.ts';
 import { targetsOf } from '../engine/targets.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
@@ -11,12 +11,13 @@ import type { Transaction } from '../store/store.ts';
 import type { Context } from './context.ts';
 import { readLedger } from './ledger.ts';
 import { operation } from './operation.ts';
+import { sensitiveIn } from './parameters.ts';
 import type { TracedRow } from './results/search.ts';
 
 /** The table's columns that this caller may not see. It throws if a broken contract leaves that in doubt. */
 export function hiddenColumns({ caller, workspace }: Context, { table }: TableDescription): ReadonlySet<string> {
   if (caller.role !== 'viewer') return new Set();
-  const sensitive = sensitiveColumns(workspace.contracts.interfaces());
+  const sensitive = sensitiveIn(workspace);
   return new Set([tableText(table), table.name].flatMap((name) => [...(sensitive.get(tableKey(name)) ?? [])]));
 }
 

@@ -114,7 +114,9 @@ steps:
     });
     await w.loadOne('cards', 'cards.csv', CARDS);
     w.write('reports/fails.yaml', 'title: F\nparts:\n  - sql: select id from card where cast(number as integer) > 0');
-    await expect(w.run('report', { report: 'fails', role: 'viewer' })).rejects.toThrow(/^fails failed: an operator can/);
+    await expect(w.run('report', { report: 'fails', role: 'viewer' })).rejects.toThrow(
+      /^fails failed: an operator can/,
+    );
     const seen = await w.run('report', { report: 'all', role: 'viewer' });
     expect(seen.parts.map(({ rows }) => rows[0])).toEqual([...Object.values(cases), ['1', '***']]);
     expect(JSON.stringify(seen)).not.toMatch(/secret/i);
