@@ -24,7 +24,7 @@ function sentFrom({ due, parts }: MessageType): (readonly [table: string, column
 }
 
 /** By `tableKey`, the columns that sensitive fields are loaded into or sent from, and those that steps copy from them. */
-export function sensitiveColumns(interfaces: readonly Pick<Interface, 'kinds'>[]): Map<string, Set<string>> {
+export function sensitiveColumns(interfaces: readonly Pick<Interface, 'kinds' | 'send'>[]): Map<string, Set<string>> {
   const found = new Map<string, Set<string>>();
   const has = (table: string, column: string): boolean => found.get(tableKey(table))?.has(column) ?? false;
   const isSecretName = (name: Name, step: Step): boolean => {
