@@ -12,7 +12,7 @@ import {
 import type { SensitiveColumns } from '../engine/report/exposure.ts';
 import { type OpenPart, openPart } from '../engine/report/part.ts';
 import { rowsOf } from '../engine/report/query.ts';
-import { Failure } from '../finding/failure.ts';
+import { Failure, NotFound } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { ConstraintFailure, SqlFailure } from '../store/failures.ts';
 import { audit } from '../store/ledger/acts.ts';
@@ -70,7 +70,7 @@ async function openReport(asked: z.output<typeof choice>, context: Context): Pro
       asked.part!,
       report.parts.map(({ name }) => name),
     );
-    throw new Failure('usage', `${report.name} has no part \`${asked.part}\`${advice}`);
+    throw new NotFound(`${report.name} has no part \`${asked.part}\`${advice}`);
   }
   const store = await openReadyStore(context);
   const hidden = hiddenFrom(context);

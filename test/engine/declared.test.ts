@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import readExcelFile from 'read-excel-file/node';
 import { describe, expect, it } from 'vitest';
 import { stores } from '../support/stores.ts';
-import { workspaceWith } from '../support/workspace.ts';
+import { marks, workspaceWith } from '../support/workspace.ts';
 
 const shop = {
   'waybill.yaml': `
@@ -85,6 +85,43 @@ steps:
       `retire codes=a,b note=${JSON.stringify(HOSTILE)} pin=*** cut=0.000`,
       'autumn',
       'item: 2 removed; log: 2 added; 1 written by SQL',
+    ]);
+  });
+
+  it("a file's steps remove rows and number the rest with no gaps, and are backed out", async () => {
+    const w = await workspaceWith(kind, {
+      ...shop,
+      'interfaces/cards.yaml': `
+layout: cards
+reject: row
+load:
+  - { from: row, where: amount = 0, into: item, key: { name: number }, remove: true, missing: reject }
+  - from: row
+    where: amount <> 0
+    into: item
+    key: { code: number }
+    fields: []
+    set: { price: amount }
+    number: { column: stock, by: -amount }`,
+    });
+    const stock = () => w.rows('select code, stock from item order by code');
+    const file = await w.loadOne(
+      'cards',
+      'a.csv',
+      'id,number,amount\n1,Apple,0\n2,Kale,0\n3,x,5\n4,y,10000\n5,z,7\n6,b,9\n',
+    );
+    expect([file.status, marks(file)]).toEqual(['partial', ['3 not-found', '5 overflow']]);
+    expect(await stock()).toEqual([
+      ['b', 0],
+      ['c', 0],
+      ['x', 2],
+      ['z', 1],
+    ]);
+    await w.run('backout', { id: file.id, reason: 'a test' });
+    expect(await stock()).toEqual([
+      ['a', 0],
+      ['b', 0],
+      ['c', 0],
     ]);
   });
 

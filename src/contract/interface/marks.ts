@@ -4,15 +4,7 @@ import { fitted, spelling } from './assignments.ts';
 import { formulaAt } from './formula.ts';
 import type { Assignment, Numbering, OnChange } from './model.ts';
 import type { StepSource } from './schema.ts';
-import { findColumn, type Reach, type Setting } from './setting.ts';
-
-function columnsAt(setting: Setting, path: Path, table: string, names: readonly string[] = []): string[] {
-  return names.map((name, at) => {
-    const found = findColumn(setting, table, name);
-    if (typeof found === 'string') setting.document.report([...path, at], found);
-    return spelling(setting, table, name);
-  });
-}
+import { columnsNamed, type Reach, type Setting } from './setting.ts';
 
 /** Adds an assignment that gives a new row this value, and leaves a stored row's alone. */
 function reserve(
@@ -44,7 +36,7 @@ export function onChangeOf(
     columns: Object.entries(step.on_change.set).map((entry) =>
       reserve(setting, reach, [...path, 'set', entry[0]], step, entry, assignments),
     ),
-    except: columnsAt(setting, [...path, 'except'], step.into, step.on_change.except),
+    except: columnsNamed(setting, [...path, 'except'], step.into, step.on_change.except),
   };
 }
 
@@ -61,7 +53,7 @@ export function numberingOf(
   const path = [...stepPath, 'number'];
   return {
     column: reserve(setting, {}, [...path, 'column'], step, [column, '1'], assignments),
-    within: columnsAt(setting, [...path, 'within'], step.into, within),
+    within: columnsNamed(setting, [...path, 'within'], step.into, within),
     by: by.flatMap((text, at) => formulaAt(setting, { ...merged, rows: false }, [...path, 'by', at], text) ?? []),
     afresh,
   };

@@ -1,59 +1,12 @@
-import { describeType } from '../../expression/compile.ts';
-import { commonType } from '../../expression/operator.ts';
 import type { Path } from '../document.ts';
 import { compileMessage } from '../message.ts';
 import { CONDITION, formulaAt, formulaOf, nameFormula, readsRow } from './formula.ts';
-import type { Formula, Match, Rule } from './model.ts';
+import { matchesOf, matchOf } from './match.ts';
+import type { Formula, Rule } from './model.ts';
 import { recordNamed } from './names.ts';
 import type { RuleSource } from './schema.ts';
-import { findColumn, type Lookups, type Reach, type Setting } from './setting.ts';
+import type { Reach, Setting } from './setting.ts';
 import { testFormulas } from './walk.ts';
-
-/** A column of `table` that must equal `value`. */
-export function matchOf(
-  setting: Setting,
-  path: Path,
-  table: string,
-  name: string,
-  value: Formula | undefined,
-): Match[] {
-  const column = findColumn(setting, table, name);
-  if (typeof column === 'string') setting.document.report(path, column);
-  if (typeof column === 'string' || !value) return [];
-  if (column?.type && !commonType([{ node: 'reference', type: column.type, target: null }, value.tree])) {
-    const types = `${describeType(column.type)}, and \`${value.text}\` is ${describeType(value.tree.type)}`;
-    setting.document.report(path, `${table}.${column.name} is ${types}`);
-  }
-  return [{ column: column?.name ?? name, value }];
-}
-
-export function matchesOf(
-  setting: Setting,
-  reach: Reach,
-  path: Path,
-  table: string,
-  columns: Readonly<Record<string, string>>,
-): Match[] {
-  return Object.entries(columns).flatMap(([column, text]) =>
-    matchOf(setting, [...path, column], table, column, formulaAt(setting, reach, [...path, column], text)),
-  );
-}
-
-/** Each may read those before it. */
-export function lookupsOf(
-  setting: Setting,
-  reach: Reach,
-  path: Path,
-  sources: Readonly<Record<string, Readonly<Record<string, string>>>> = {},
-): Lookups {
-  let lookups: Lookups = new Map();
-  for (const [key, columns] of Object.entries(sources)) {
-    const [, table = key, name = key] = /^(.+?)\s+as\s+(\w+)$/.exec(key) ?? [];
-    const match = matchesOf(setting, { ...reach, lookups }, [...path, key], table, columns);
-    lookups = new Map([...lookups, [name, { table, match }]]);
-  }
-  return lookups;
-}
 
 function testOf(
   setting: Setting,

@@ -1,7 +1,7 @@
 import type { Expression } from '../../expression/tree.ts';
 import type { ValueType } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
-import type { Document } from '../document.ts';
+import type { Document, Path } from '../document.ts';
 import type { Layout } from '../model.ts';
 import type { Assignment, Catalogue, CatalogueColumn, Match, Nesting } from './model.ts';
 
@@ -65,4 +65,13 @@ export function findColumn(
     columns.find((column) => column.name.toLowerCase() === name.toLowerCase()) ??
     `${own ? `\`${table}\` has no` : `the table \`${table}\` has no column`} \`${name}\`${suggestion(name, names)}`
   );
+}
+
+/** Columns of a table, as the store spells them. */
+export function columnsNamed(setting: Setting, path: Path, table: string, names: readonly string[] = []): string[] {
+  return names.map((name, at) => {
+    const found = findColumn(setting, table, name);
+    if (typeof found === 'string') setting.document.report([...path, at], found);
+    return typeof found === 'object' ? found.name : name;
+  });
 }

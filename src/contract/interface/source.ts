@@ -1,10 +1,10 @@
 // Where a step's rows come from.
 import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
-import { CONDITION, formulaAt, nameFormula } from './formula.ts';
+import { CONDITION, formulaAt } from './formula.ts';
+import { joinOf } from './match.ts';
 import type { Among, Step } from './model.ts';
 import { recordNamed } from './names.ts';
-import { matchesOf, matchOf } from './rule.ts';
 import type { StepSource } from './schema.ts';
 import type { Reach, Setting } from './setting.ts';
 
@@ -21,12 +21,10 @@ function amongOf(
   const [source, reach] = sourceOf(setting, path, { from }, named) ?? [];
   if (!source || !reach) return undefined;
   if (source.of !== 'changes') return void setting.document.report([...path, 'from'], 'expected STEP.changes');
-  const alike = (name: string, at: number): Among['match'] =>
-    matchOf(setting, [...path, 'on', at], table, name, nameFormula(setting, reach, [...path, 'on', at], [name]));
   return {
     step: source.step,
     where: formulaAt(setting, reach, [...path, 'where'], where, CONDITION),
-    match: Array.isArray(on) ? on.flatMap(alike) : matchesOf(setting, reach, [...path, 'on'], table, on),
+    match: joinOf(setting, reach, [...path, 'on'], table, on),
   };
 }
 

@@ -1,10 +1,10 @@
 // What the expressions of a message type can read: the row in hand, its lookups, and the rows that enclose it.
 import { typeOf, type ValueType } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
-import { CONDITION, formulaAt, nameFormula } from '../interface/formula.ts';
+import { CONDITION, formulaAt } from '../interface/formula.ts';
+import { joinOf, matchesOf } from '../interface/match.ts';
 import type { Formula, Match } from '../interface/model.ts';
-import { matchesOf, matchOf } from '../interface/rule.ts';
-import { findColumn, type Reach, type Setting } from '../interface/setting.ts';
+import { columnsNamed, type Reach, type Setting } from '../interface/setting.ts';
 import type { Layout } from '../model.ts';
 import type { RowSource } from './model.ts';
 import type { RecordSource } from './schema.ts';
@@ -61,19 +61,7 @@ export function columnsAt(
   table: string,
   [path, names = []]: [Path, string[] | undefined],
 ): string[] {
-  return names.map((name, at) => {
-    const column = findColumn(setting, table, name);
-    if (typeof column === 'string') setting.document.report([...path, at], column);
-    return typeof column === 'object' ? column.name : name;
-  });
-}
-
-function joinOf(outer: Scope, table: string, [path, on = {}]: [Path, RecordSource['on']]): Match[] {
-  const { setting, reach } = outer;
-  if (!Array.isArray(on)) return matchesOf(setting, reach, path, table, on);
-  return on.flatMap((name, at) =>
-    matchOf(setting, [...path, at], table, name, nameFormula(setting, reach, [...path, at], [name])),
-  );
+  return columnsNamed(setting, path, table, names);
 }
 
 /** Each lookup may read those before it. */
@@ -109,10 +97,11 @@ export function sourceOf(
     const value = formulaAt(scope.setting, scope.reach, [...path, at], text.replace(/\s+(asc|desc)$/i, ''));
     return value ? { value, descending: /\sdesc$/i.test(text) } : [];
   });
+  const [onPath, on = {}] = keys('on');
   const source = {
     alias,
     table,
-    on: joinOf(outer, table, keys('on')),
+    on: joinOf(outer.setting, outer.reach, onPath, table, on),
     where: conditionAt(due ? bare : scope, keys('where')),
     lookups,
     order,
