@@ -56,6 +56,7 @@ describe.each(stores)('a load on %s', (kind) => {
     expect(missing.stderr).toMatch(/^error: .*gone\.csv.*\n$/);
     expect(await w.statuses()).toEqual([]);
 
+    await w.release();
     w.write('empty.csv', '');
     const empty = waybill(['--json', 'load', 'feed', 'empty.csv'], options);
     expect([empty.status, empty.json().files[0].findings.length]).toEqual([1, 1]);
@@ -70,6 +71,7 @@ describe.each(stores)('a load on %s', (kind) => {
     const full = shell(`trap '' XFSZ; ulimit -f 8000; waybill load feed large.csv`, options);
     expect([full.status, full.stderr]).toEqual([3, expect.stringMatching(/^error: .*\n$/)]);
     expect(await w.rows('select count(*) from item')).toEqual([[0]]);
+    await w.release();
     expect(waybill(['load', 'feed', 'large.csv'], options).status).toBe(0);
   });
 });

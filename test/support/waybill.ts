@@ -11,7 +11,9 @@ export const main = join(root, 'dist', 'main.cjs');
 export const environment = (more = {}) => ({ ...process.env, WAYBILL_STORE: '', NO_COLOR: '', ...more });
 
 function finished(program, words, { cwd, env, input }) {
-  const result = spawnSync(program, words, { cwd, input, env: environment(env), encoding: 'utf8', maxBuffer: 1 << 28 });
+  // A test's own time limit cannot end a call that blocks its thread.
+  const limits = { maxBuffer: 1 << 28, timeout: 120_000 };
+  const result = spawnSync(program, words, { cwd, input, env: environment(env), encoding: 'utf8', ...limits });
   if (result.error) throw result.error;
   const { status, stdout, stderr } = result;
   return { status, stdout, stderr, json: () => JSON.parse(stdout) };
