@@ -1,3 +1,5 @@
+import { root } from '../support/waybill.ts';
+import { readFileSync } from 'node:fs';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
@@ -6,6 +8,8 @@ import { feed } from '../engine/contracts.ts';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { daily, layout, open, REPLACING, startHttp } from './support.ts';
+
+const [documented] = /^# load.sh[^`]*/m.exec(readFileSync(join(root, 'docs', 'follow-ups.md'), 'utf8'));
 
 const shown = async (w, id) =>
   (await w.run('show', { id })).follow_ups.map(({ name, event, status }) => `${name} ${event} ${status}`);
@@ -60,6 +64,11 @@ describe.each(stores)('on %s', (kind) => {
     await w.run('replay', { id: withdrawn.id, now });
     await w.run('run', { now });
     expect([(await logged()).at(-1)[0], heard()]).toEqual(['withdrawn', ['day 2027-03-08']]);
+
+    await load('last', '2027-03-09');
+    w.write('interfaces/feed.yaml', `layout: feed\n${contract}`);
+    await w.run('run', { now });
+    expect(await shown(w, withdrawn.id + 1)).toEqual(['log accepted skipped', 'day day skipped']);
   });
 });
 
@@ -72,8 +81,7 @@ test("another database's loader gets each file's rows as they were sent, and a r
   lake: { to: lake, rows: parquet }`,
     ),
     'load.sh': `set -e
-sqlite3 -bail other.db "delete from stock where _file_id = $WAYBILL_FILE_ID"
-[ "$WAYBILL_EVENT" != accepted ] || sqlite3 -bail other.db ".import --csv --skip 1 $WAYBILL_ROWS/detail.csv stock"
+${documented}
 [ -e tried ] || { touch tried; cat "$WAYBILL_ROWS/detail.csv"; exit 1; }`,
     'waybill.yaml': `channels:
   sqlite: { command: [sh, load.sh] }

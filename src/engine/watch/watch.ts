@@ -1,5 +1,6 @@
 // Brings an interface's alerts, and the follow-ups that it owes, up to date with the ledger.
 
+import { follow } from '../follow/follow.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { interfacesWithNews, takeNews } from '../../store/ledger/news.ts';
 import { firstOwed } from '../calendar/first.ts';
@@ -30,13 +31,16 @@ function look(engine: Engine, contract: Interface, first?: string): Promise<void
 /** The task of a pass. */
 export async function watch(engine: Engine, contract: Interface): Promise<void> {
   await look(engine, contract, contract.expect && (await firstOwed(engine, contract)).date);
+  // A contract that has lost its `then` has no such task, and may have left some owing.
+  if (contract.followUps.length === 0) await follow(engine, contract);
 }
 
 /** Follows any command that changed a file. What it fails to do is still news at the next pass. */
 export async function watchChanges(engine: Engine, contractNamed: (name: string) => Interface): Promise<void> {
   if (engine.dryRun || engine.acts.length === 0) return;
   const excuse = (error: Error): void => engine.notice(`Alerts will be brought up to date later: ${error.message}`);
-  for (const name of (await engine.transact(interfacesWithNews).catch(excuse)) ?? []) {
+  const names = await engine.transact((transaction) => interfacesWithNews(transaction, engine.acts)).catch(excuse);
+  for (const name of names ?? []) {
     try {
       await look(engine, contractNamed(name));
     } catch (error) {

@@ -21,8 +21,8 @@ export interface News {
 
 const UNSEEN = 'from waybill.transition t join waybill.file f on f.id = t.file_id where t.unseen';
 
-export async function interfacesWithNews(transaction: Transaction): Promise<string[]> {
-  const rows = await transaction.query<{ interface: string }>(`select distinct f.interface ${UNSEEN}`);
+export async function interfacesWithNews(transaction: Transaction, acts: readonly number[]): Promise<string[]> {
+  const rows = await transaction.query<{ interface: string }>(`select distinct f.interface ${UNSEEN} and t.act_id in (${acts.join(', ')})`);
   return rows.map((row) => row.interface);
 }
 
