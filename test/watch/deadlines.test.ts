@@ -6,7 +6,7 @@ import { payments } from '../examples/files.ts';
 import { cashAccount, clientSummary, transactions } from '../horizon-mi/files.ts';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
-import { DATED, daily, layout, open, REPLACING } from './support.ts';
+import { DATED, daily, layout, open, REPLACING, startHttp } from './support.ts';
 
 const dayOf = async (w, now, more = {}) => (await w.run('status', { now, ...more })).interfaces[0];
 
@@ -84,7 +84,7 @@ describe.each(stores)('on %s', (kind) => {
 
   test("a file's alert lasts as long as its cause, comes back with it, and outlives a crash", async () => {
     const rules = 'rules: [{ check: count(detail) > 0, else: hold, message: It is empty }]\n';
-    const w = await workspaceWith(kind, feed(layout, REPLACING + rules));
+    const w = await workspaceWith(kind, feed(layout, `${REPLACING}${rules}identity: [file.name, header.day]`));
     const load = (name, ...file) => w.loadOne('feed', name, daily(...file));
     await load('a', '2027-03-01', 1, ['A,1,4111x1111']);
     const [alert] = (await w.run('alerts')).alerts;
@@ -152,6 +152,25 @@ test('a day far from the usual size for its day of the week is marked', async ()
     [60, 45, null],
     [200, 45, 'large'],
   ]);
+});
+
+test('parts share one alert and one report, count as one file, and are mended by their name', async () => {
+  const http = await startHttp();
+  const w = await workspaceWith('duckdb', {
+    ...feed(
+      layout,
+      `${DATED}first: 2027-03-01\nparts: { mark: '_{part}of{parts}', wait: 1 hour }\nexpect: { by: 18:00, files: 2 }`,
+    ),
+    'waybill.yaml': `channels: { partner: { webhook: '${http.url}' } }\nalerts: [{ to: partner, interfaces: feed, report: true }]`,
+  });
+  const now = '2027-03-01T12:00';
+  await w.load('feed', { a_1of2: daily('2027-03-01'), a_2of2: daily('2027-03-01', 1, ['A,x,']) }, { now });
+  await w.run('run', { now });
+  expect(await open(w)).toEqual(['rejected 2027-03-01']);
+  expect(http.bodies('/')).toMatchObject([{ file_name: 'a_2of2', findings: [{ line: 2, field: 'qty' }] }]);
+  await w.load('feed', Object.fromEntries([1, 2, 3].map((part) => [`a_${part}of3`, daily('2027-03-01')])), { now });
+  expect(await open(w)).toEqual([]);
+  expect(await dayOf(w, now)).toMatchObject({ state: 'due', arrived: 1, records: 6 });
 });
 
 test("a sender's day is missing until its file is delivered", async () => {

@@ -1,11 +1,11 @@
-import { root } from '../support/waybill.ts';
-import { readFileSync } from 'node:fs';
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, test } from 'vitest';
 import { feed } from '../engine/contracts.ts';
 import { stores } from '../support/stores.ts';
+import { root } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { daily, layout, open, REPLACING, startHttp } from './support.ts';
 

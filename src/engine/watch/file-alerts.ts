@@ -20,7 +20,8 @@ interface Troubled {
   readonly status: keyof typeof troubles;
   readonly reason: string | null;
   readonly business_date: string | null;
-  readonly mended: boolean;
+  /** Whether it is a part whose group's first has the alert. */
+  readonly follower: boolean;
 }
 
 /** SQL for whether a later file `g` has taken the place of `f`, which was rejected or refused. */
@@ -28,13 +29,14 @@ function mended({ kinds }: Interface): string {
   const by = (status: string, match: string): string => `exists (select 1 from waybill.file g
     where g.interface = f.interface and g.status in (${status}) and (g.id > f.id or g.act_id > f.act_id) and ${match})`;
   const loadedAs = (match: string): string => by(`'accepted', 'partial', 'superseded'`, match);
+  const sameDay = 'coalesce(g.business_date = f.business_date, true)';
   const laterNumber = 'g.kind = f.kind and g.business_date = f.business_date and g.sequence > f.sequence';
   // Elsewhere the next number is a further file, and mends nothing.
   const replacing = kinds.filter(({ steps }) => steps.some(({ replace, newest }) => replace && newest));
   const ways = [
-    loadedAs('g.name = f.name and coalesce(g.business_date = f.business_date, true)'),
+    loadedAs(`g.name = f.name and ${sameDay}`),
     loadedAs('g.identity = f.identity'),
-    loadedAs('g.part_of = f.part_of'),
+    loadedAs(`g.part_of = f.part_of and ${sameDay}`),
     ...replacing.map(({ name }) => loadedAs(`f.kind = ${quoteText(name)} and ${laterNumber}`)),
   ];
   return `case f.status when 'rejected' then ${ways.join(' or ')}
@@ -47,27 +49,42 @@ function causeOf({ id, name, status, reason, business_date }: Troubled): Cause {
   return { key: `${kind} ${id}`, kind, message, business_date, file_id: id };
 }
 
-/** Looks at the files that have changed, and at those that one of them may have mended. Parts share one alert. */
+/** Those that have changed, and those that one of them may have mended. */
+function troubledAmong(transaction: Transaction, name: string, changed: readonly number[]): Promise<Troubled[]> {
+  const columns = ['name', 'identity', 'part_of', 'business_date'];
+  const related = columns.map((column) => `${column} in (select ${column} from changed)`);
+  return transaction.query<Troubled>(
+    `with changed as (select ${columns.join(', ')} from waybill.file where id in (${changed.join(', ')}))
+     select id, case when status = 'held' then name else coalesce(part_of, name) end as name, status, reason,
+       business_date, part is not null and id <> group_id as follower
+     from waybill.file
+     where interface = $1 and status in (${Object.keys(troubles).map(quoteText).join(', ')}) and (${related.join(' or ')})
+     order by id`,
+    [name],
+  );
+}
+
+async function unmended(transaction: Transaction, contract: Interface, files: readonly Troubled[]) {
+  if (files.length === 0) return files;
+  const rows = await transaction.query<{ id: number }>(
+    `select f.id from waybill.file f where f.id in (${files.map(({ id }) => id).join(', ')}) and ${mended(contract)}`,
+  );
+  const gone = new Set(rows.map(({ id }) => id));
+  return files.filter(({ id }) => !gone.has(id));
+}
+
 export async function watchFiles(
   transaction: Transaction,
   now: Date,
   contract: Interface,
   changed: readonly number[],
 ): Promise<void> {
-  const related = ['name', 'identity', 'part_of', 'business_date'].map(
-    (column) => `f.${column} in (select ${column} from changed)`,
+  const files = await troubledAmong(transaction, contract.name, changed);
+  const standing = await unmended(
+    transaction,
+    contract,
+    files.filter(({ follower }) => !follower),
   );
-  const files = await transaction.query<Troubled & { readonly follower: boolean }>(
-    `with changed as (select name, identity, part_of, business_date from waybill.file where id in (${changed.join(', ')}))
-     select f.id, case when f.status = 'held' then f.name else coalesce(f.part_of, f.name) end as name, f.status, f.reason,
-       f.business_date, ${mended(contract)} as mended, f.part is not null and f.id <> f.group_id as follower
-     from waybill.file f
-     where f.interface = $1 and f.status in (${Object.keys(troubles).map(quoteText).join(', ')})
-       and (${related.join(' or ')})
-     order by f.id`,
-    [contract.name],
-  );
-  const causes = files.filter((file) => !file.mended && !file.follower).map(causeOf);
   const scope = { files: [...changed, ...files.map(({ id }) => id)] };
-  await reconcileAlerts(transaction, now, { interface: contract.name, source: FILES }, causes, scope);
+  await reconcileAlerts(transaction, now, { interface: contract.name, source: FILES }, standing.map(causeOf), scope);
 }

@@ -1,10 +1,10 @@
 // Brings an interface's alerts, and the follow-ups that it owes, up to date with the ledger.
 
-import { follow } from '../follow/follow.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { interfacesWithNews, takeNews } from '../../store/ledger/news.ts';
 import { firstOwed } from '../calendar/first.ts';
 import type { Engine } from '../engine.ts';
+import { follow } from '../follow/follow.ts';
 import { queueFollowUps } from '../follow/queue.ts';
 import { watchDeadlines } from './deadlines.ts';
 import { watchFiles } from './file-alerts.ts';

@@ -7,7 +7,10 @@ export const newsTables: LedgerPart = {
   tables: `
 alter table waybill.transition add column unseen boolean default true;
 create table waybill.watch (interface text not null, first_date date not null, looked_on date not null);`,
-  indexes: 'create index on waybill.transition (file_id) where unseen;',
+  indexes: `
+create index on waybill.transition (file_id) where unseen;
+create index on waybill.file (name);
+create index on waybill.file (part_of) where part_of is not null;`,
 };
 
 export interface News {
@@ -22,7 +25,9 @@ export interface News {
 const UNSEEN = 'from waybill.transition t join waybill.file f on f.id = t.file_id where t.unseen';
 
 export async function interfacesWithNews(transaction: Transaction, acts: readonly number[]): Promise<string[]> {
-  const rows = await transaction.query<{ interface: string }>(`select distinct f.interface ${UNSEEN} and t.act_id in (${acts.join(', ')})`);
+  const rows = await transaction.query<{ interface: string }>(
+    `select distinct f.interface ${UNSEEN} and t.act_id in (${acts.join(', ')})`,
+  );
   return rows.map((row) => row.interface);
 }
 
