@@ -20,7 +20,7 @@ import { dryRun, type Errand, fileId, readyInterface, reason, withEngine } from 
 import { outcomeOfFiles } from './file-result.ts';
 import { type Acted, actedOn, type TableChange } from './ledger-result.ts';
 import { type Outcome, operation } from './operation.ts';
-import { openSchema } from './store.ts';
+import { openLedger, openSchema } from './store.ts';
 
 export interface Repaired extends Acted {
   /** False where there was nothing to do, as when the same act has just been done. */
@@ -99,7 +99,7 @@ async function resolveAlert(
   asked: Omit<Errand, 'kind'> & { as: string },
 ): Promise<Repaired> {
   if (asked.as !== 'ignored') throw new Failure('usage', 'an alert can be resolved only --as ignored');
-  return withEngine(context, await openSchema(context), { kind: 'resolve', ...asked }, async (engine) => {
+  return withEngine(context, await openLedger(context), { kind: 'resolve', ...asked }, async (engine) => {
     const acted = await dismissAlert(engine, id);
     return { acted, dry_run: asked.dryRun, files: [], affected: [], alert: alertOf(await requireAlert(engine, id)) };
   });
