@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { exitStatuses } from '../../src/cli/report.ts';
 import { stores } from '../support/stores.ts';
+import { workspaceWith } from '../support/workspace.ts';
 import { cashAccount, clientSummary, fieldOf, transactions } from './files.ts';
 import { generated, horizonWorkspace, statuses, TOTALS } from './workspace.ts';
 
@@ -31,6 +33,15 @@ const reported = (rows) =>
     ]),
   );
 
+async function inProcess(kind) {
+  const w = await workspaceWith(kind, {}, 'horizon-mi');
+  async function load(...files) {
+    const result = await w.load('horizon-mi', Object.fromEntries(files.map((file) => [file.name, file.text])));
+    return { exit: exitStatuses[result.outcome], ...result };
+  }
+  return { run: w.run, select: w.query, load };
+}
+
 describe.each(stores)('on %s', (kind) => {
   test("a whole day loads with the generator's counts and sum, and H9's views report it", async () => {
     const { run, select } = await horizonWorkspace(kind);
@@ -55,10 +66,10 @@ describe.each(stores)('on %s', (kind) => {
   });
 
   test("H9: the views are there before any load, and go by the record's own date", async () => {
-    const { load, select } = await horizonWorkspace(kind);
-    expect(select('select * from mi_sales')).toEqual([]);
-    load(transactions.with(10, 'date', '20020401'));
-    expect(select('select * from mi_sales order by item')).toEqual([
+    const { load, select } = await inProcess(kind);
+    expect(await select('select * from mi_sales')).toEqual([]);
+    await load(transactions.with(10, 'date', '20020401'));
+    expect(await select('select * from mi_sales order by item')).toEqual([
       { date: '2002-04-01', org_unit: 723, item: 19, transactions: 1, quantity: 10, amount: '2.70' },
       { date: '2002-04-03', org_unit: 723, item: 255, transactions: 1, quantity: 1, amount: '250.00' },
       { date: '2002-04-03', org_unit: 723, item: 2947, transactions: 1, quantity: 1, amount: '71.05' },
@@ -66,13 +77,13 @@ describe.each(stores)('on %s', (kind) => {
   });
 
   test('H1 and H2: blanks load as null, and additional_data keeps its leading blanks only', async () => {
-    const { load, select } = await horizonWorkspace(kind);
-    const { files } = load(
+    const { load, select } = await inProcess(kind);
+    const { files } = await load(
       transactions.with(3, 'additional_data', '   ').with(4, 'additional_data', '  A B  '),
       cashAccount,
       clientSummary,
     );
-    const [blank, spaced, event] = select('select * from mi_transaction where _line in (3, 4, 6) order by _line');
+    const [blank, spaced, event] = await select('select * from mi_transaction where _line in (3, 4, 6) order by _line');
     expect(blank).toMatchObject({
       _file_id: files[0].id,
       business_date: '2002-04-03',
@@ -96,23 +107,25 @@ describe.each(stores)('on %s', (kind) => {
       refund: null,
       amount: null,
     });
-    expect(select('select ca_line, amount from mi_cash_account')).toEqual([{ ca_line: '0297', amount: '101104.75' }]);
-    expect(select('select "value", business_date from mi_stock')).toEqual([
+    expect(await select('select ca_line, amount from mi_cash_account')).toEqual([
+      { ca_line: '0297', amount: '101104.75' },
+    ]);
+    expect(await select('select "value", business_date from mi_stock')).toEqual([
       { value: '815.64', business_date: '2002-04-03' },
     ]);
   });
 
   test('H2: additional_data is masked in the findings that the ledger keeps', async () => {
-    const { load, run } = await horizonWorkspace(kind);
-    const [{ id }] = load(transactions.with(14, 'date', '20020230')).files;
-    const shown = run('show', String(id)).stdout + run('show', String(id), '--json').stdout;
+    const { load, run } = await inProcess(kind);
+    const [{ id }] = (await load(transactions.with(14, 'date', '20020230'))).files;
+    const shown = JSON.stringify(await run('show', { id }));
     expect(shown).toContain('20020230');
     expect(shown).not.toContain('5017045561');
   });
 
   test('H3 to H6: a faulty file loads no row, and the others load', async () => {
-    const { load, select } = await horizonWorkspace(kind);
-    const result = load(
+    const { load, select } = await inProcess(kind);
+    const result = await load(
       transactions.named('W_093001').with(28, 'total', '+793.14'),
       transactions.named('W_093002').with(3, 'end_time', '0000010').with(7, 'time', '010203'),
       transactions.named('W_093003').with(19, 'org_unit', '1'),
@@ -122,20 +135,20 @@ describe.each(stores)('on %s', (kind) => {
     expect([result.exit, statuses(result)]).toEqual([1, ['rejected', 'accepted', 'rejected', 'accepted', 'rejected']]);
     expect(result.files[0].findings).toMatchObject([{ line: 28, record: 'TFT', field: 'total' }]);
     expect(result.files[2].findings).toMatchObject([{ line: 19, record: 'OTX', field: 'org_unit' }]);
-    expect(select(TOTALS)).toEqual([{ count: 20, amount: '793.13' }]);
+    expect(await select(TOTALS)).toEqual([{ count: 20, amount: '793.13' }]);
   });
 
   test("H7: the business date is the name's day, in the header's year or the one before", async () => {
-    const { load, select } = await horizonWorkspace(kind);
+    const { load, select } = await inProcess(kind);
     const dated = (stem, date) => transactions.named(stem).with(1, 'date', date);
-    const accepted = load(
+    const accepted = await load(
       dated('W_001001', '20030101'),
       dated('W_001002', '20020630'),
       dated('W_365001', '20030101'),
       dated('W_366001', '20050102'),
     );
     expect(accepted.exit).toBe(0);
-    const rejected = load(
+    const rejected = await load(
       dated('W_000001', '20020101'),
       dated('W_001003', '20020701'),
       dated('W_366002', '20030102'),
@@ -143,12 +156,12 @@ describe.each(stores)('on %s', (kind) => {
     );
     expect(statuses(rejected)).toEqual(Array(4).fill('rejected'));
     expect(
-      select('select distinct business_date from mi_transaction order by 1').map((row) => row.business_date),
+      (await select('select distinct business_date from mi_transaction order by 1')).map((row) => row.business_date),
     ).toEqual(['2002-01-01', '2002-12-31', '2003-01-01', '2004-12-31']);
   });
 
   test('H7: a file is known by its name and business date', async () => {
-    const { load, run, select } = await horizonWorkspace(kind);
+    const { load, run, select } = await inProcess(kind);
     const other = transactions.with(1, 'time', '210000');
     const sent = [
       transactions.with(3, 'till', 'x'),
@@ -157,7 +170,8 @@ describe.each(stores)('on %s', (kind) => {
       other,
       transactions.with(1, 'date', '20030403'),
     ];
-    const results = sent.map((file) => load(file));
+    const results = [];
+    for (const file of sent) results.push(await load(file));
     expect(results.map(({ exit, files }) => [files[0].status, exit])).toEqual([
       ['rejected', 1],
       ['accepted', 0],
@@ -167,9 +181,9 @@ describe.each(stores)('on %s', (kind) => {
     ]);
 
     const [first, held] = [results[1], results[3]].map(({ files }) => files[0].id);
-    expect(run('backout', String(first), '--reason', 'sent in error').status).toBe(0);
-    expect(run('replay', String(held), '--reason', 'the right one').status).toBe(0);
-    expect(select('select _file_id, count(*) as count from mi_transaction group by 1 order by 1')).toEqual([
+    expect((await run('backout', { id: first, reason: 'sent in error' })).outcome).toBe('well');
+    expect((await run('replay', { id: held, reason: 'the right one' })).outcome).toBe('well');
+    expect(await select('select _file_id, count(*) as count from mi_transaction group by 1 order by 1')).toEqual([
       { _file_id: held, count: 20 },
       { _file_id: results[4].files[0].id, count: 20 },
     ]);

@@ -15,12 +15,6 @@ export async function horizonWorkspace(kind) {
     cwd,
     env,
     run,
-    load(...files) {
-      const folder = folderWith(Object.fromEntries(files.map((file) => [file.name, file.text])));
-      const result = run('load', 'horizon-mi', '--json', ...files.map((file) => join(folder, file.name)));
-      expect(result.stderr).toBe('');
-      return { exit: result.status, ...result.json() };
-    },
     select(query) {
       const result = run('sql', '--json', query);
       expect(result.stderr).toBe('');

@@ -27,12 +27,20 @@ async function administer(sql: string): Promise<void> {
   await client.query(sql).finally(() => client.end());
 }
 
-/** The URL of an empty PostgreSQL database, fit for `WAYBILL_STORE`. */
-export async function freshDatabase(): Promise<string> {
+const databaseName = (url: string): string => new URL(url).pathname.slice(1);
+
+/** The URL of a PostgreSQL database that lasts as long as the server. It is empty, or a copy of the one at `like`. */
+export async function lastingDatabase(like?: string): Promise<string> {
   const name = `test_${randomUUID().replaceAll('-', '')}`;
-  await administer(`create database ${name}`);
-  onTestFinished(() => administer(`drop database ${name} with (force)`));
+  await administer(`create database ${name} template ${like ? databaseName(like) : 'template1'}`);
   return urlOf(name);
+}
+
+/** The same for one test, fit for `WAYBILL_STORE`. */
+export async function freshDatabase(like?: string): Promise<string> {
+  const url = await lastingDatabase(like);
+  onTestFinished(() => administer(`drop database ${databaseName(url)} with (force)`));
+  return url;
 }
 
 export async function freshSettings(kind: StoreKind): Promise<StoreSettings> {

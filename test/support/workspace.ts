@@ -1,5 +1,5 @@
 // A workspace on either store, whose commands run in this process.
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { commands } from '../../src/cli/commands.ts';
@@ -7,13 +7,15 @@ import { Context } from '../../src/operations/context.ts';
 import { perform } from '../../src/operations/operation.ts';
 import { Premises } from '../../src/operations/premises.ts';
 import { openReadyStore } from '../../src/operations/store.ts';
+import { copyExample, preparedStore } from './prepared.ts';
 import { freshDatabase, freshFolder, type StoreKind } from './stores.ts';
-import { root } from './waybill.ts';
 
 /** `files` are written over a copy of `example`, if one is named. Call it inside a test. */
 export async function workspaceWith(kind: StoreKind, files: Record<string, string> = {}, example?: string) {
   const directory = freshFolder();
-  const environment = kind === 'postgres' ? { WAYBILL_STORE: await freshDatabase() } : {};
+  const isAsShipped = example && !Object.keys(files).some((path) => /^(schema|reference|layouts)\//.test(path));
+  const store = isAsShipped ? await preparedStore(kind, example) : {};
+  const environment = kind === 'postgres' ? { WAYBILL_STORE: await freshDatabase(store.url) } : {};
   const output: Buffer[] = [];
   const premises = new Premises();
   onTestFinished(() => premises.close());
@@ -62,8 +64,8 @@ export async function workspaceWith(kind: StoreKind, files: Record<string, strin
       (await openReadyStore(context)).transaction((transaction) => transaction.query(sql)),
     );
 
-  const exampleFolder = join(root, 'examples', example ?? '');
-  if (example) cpSync(exampleFolder, directory, { recursive: true, filter: (path) => !path.endsWith('.waybill') });
+  if (store.bytes) write('.waybill/store.duckdb', store.bytes);
+  if (example) copyExample(example, directory);
   else write('waybill.yaml', 'time_zone: UTC\n');
   for (const [path, contents] of Object.entries(files)) write(path, contents);
   return {
