@@ -2,7 +2,9 @@
 // Inside a function that runs as its owner, the server refuses any change of role.
 import { randomBytes } from 'node:crypto';
 import { Failure } from '../../finding/failure.ts';
+import { notAQuery, SqlFailure } from '../failures.ts';
 import type { Page, Transaction } from '../store.ts';
+import { QUERY } from './inspect.ts';
 
 /** The rows are held in memory, since they cannot outlive their transaction. */
 const MAX_ROWS = 100_000;
@@ -31,32 +33,51 @@ async function lowerRole(transaction: Transaction, rights: string): Promise<stri
   return role;
 }
 
-/** `prepare` takes one query or one change of rows, and runs none of it. Gives the number of rows. */
-async function runAs(transaction: Transaction, role: string, statement: string, keeping = ''): Promise<number> {
+/** `prepare` takes one query or one change of rows, and runs none of it. */
+async function requireOneStatement(transaction: Transaction, name: string, statement: string): Promise<void> {
+  await transaction.run(`prepare ${name} as ${statement}`).catch((error: unknown) => {
+    if (!(error instanceof SqlFailure) || !/syntax error|multiple commands/.test(error.message)) throw error;
+    const advice = 'Over HTTP, a superuser may run one query, insert, update, delete or merge';
+    throw new SqlFailure(`${error.message}\n${advice}`);
+  });
+  await transaction.run(`deallocate ${name}`);
+}
+
+/** Gives the number of rows. */
+async function runAs(transaction: Transaction, role: string, statement: string): Promise<number> {
+  const own = `pg_temp.${role}`;
   await transaction.script(`
-    create function pg_temp.${role}() returns bigint language plpgsql security definer as $$
+    create function ${own}(statement text) returns bigint language plpgsql security definer as $$
       declare counted bigint;
-      begin execute '${keeping} execute ${role}'; get diagnostics counted = row_count; return counted; end $$;
-    alter function pg_temp.${role}() owner to ${role}`);
-  await transaction.run(`prepare ${role} as ${statement}`);
-  const [row] = await transaction.query<{ counted: number }>(`select pg_temp.${role}() as counted`);
-  await transaction.script(`deallocate ${role}; drop function pg_temp.${role}()`);
+      begin execute statement; get diagnostics counted = row_count; return counted; end $$;
+    alter function ${own} owner to ${role}`);
+  const [row] = await transaction.query<{ counted: number }>(`select ${own}($1) as counted`, [statement]);
+  await transaction.script(`drop function ${own}`);
   return row!.counted;
 }
 
 /** The transaction must be rolled back. */
 export async function confinedRead(transaction: Transaction, query: string): Promise<Page[]> {
   const role = await lowerRole(transaction, 'pg_read_all_data');
-  const whole = query.replace(/[\s;]+$/, '');
-  const pages: Page[] = [];
-  const count = await runAs(transaction, role, whole, `create temporary table ${role} as`);
+  await requireOneStatement(transaction, role, query);
+  if (!QUERY.test(query)) throw notAQuery();
+  const from = `from (${query.replace(/[\s;]+$/, '')}\n) q`;
+  // Two columns may have one name, which a table cannot. With a limit of none, nothing is run.
+  let columns: Page['columns'] = [];
+  await transaction.script(`set local role ${role}`);
+  for await (const page of transaction.stream(`select * ${from} limit 0`)) columns = page.columns;
+  await transaction.script('set local role none');
+  const table = `${role} (${columns.map((_, at) => `c${at}`).join(', ')})`;
+  const count = await runAs(transaction, role, `create temporary table ${table} as select * ${from} limit ${MAX_ROWS + 1}`);
   if (count > MAX_ROWS) throw new Failure('refused', `the result has more than ${MAX_ROWS} rows; add a limit`);
-  for await (const page of transaction.stream(`select * from pg_temp.${role}`)) pages.push(page);
+  const pages: Page[] = [];
+  for await (const { rows } of transaction.stream(`select * from pg_temp.${role}`)) pages.push({ columns, rows });
   return pages;
 }
 
 export async function confinedWrite(transaction: Transaction, statement: string): Promise<number> {
   const role = await lowerRole(transaction, 'pg_read_all_data, pg_write_all_data');
+  await requireOneStatement(transaction, role, statement);
   const changed = await runAs(transaction, role, statement);
   await transaction.script(`drop role ${role}`);
   return changed;

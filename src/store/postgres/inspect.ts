@@ -8,7 +8,7 @@ const LOWER_RIGHTS = `
   select set_config('row_security', 'off', true), set_config('role', 'pg_read_all_data', true)
   where current_setting('is_superuser') = 'on' and to_regrole('pg_read_all_data') is not null`;
 
-const QUERY = /^(?:\s|\(|--.*\n|\/\*[\s\S]*?\*\/)*(select|with|values|table|explain|show)\b/i;
+export const QUERY = /^(?:\s|\(|--.*\n|\/\*[\s\S]*?\*\/)*(select|with|values|table|explain|show)\b/i;
 
 /** The server keeps the promise: a cursor takes one query and no write. The first word only chooses the message. */
 export async function* inspect(
