@@ -15,9 +15,8 @@ const FIELDS = `{ name: n, type: integer, W6 }, { name: payee, W60 }, { name: ca
 const fixed = (head, lead = '') => `format: fixed\n${head}\nrecords:\n  row: [${lead}${FIELDS.replace(/W(\d+)/g, 'width: $1')}]`;
 const loose = FIELDS.replace(/, W\d+/g, '');
 const xml = `format: xml
-structure: (batch row*)*
 records:
-  batch: { path: all/batch, fields: [{ name: id, path: '@id' }] }
+  batch: { path: all/batch, fields: [{ name: id, path: '@id' }, { record: row }] }
   row: { path: row, fields: [${loose}] }`;
 
 const PAYEE = 'Zoe'.padEnd(60, '-');
