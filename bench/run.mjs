@@ -17,7 +17,7 @@ ${cases.map(({ name }) => `  ${name}`).join('\n')}`;
 const megabytes = (bytes) => Math.round(bytes / 1e6);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function runOnce({ name = 'Waybill', before, command, statuses, totals, expected, inputs }) {
+function runOnce({ name = 'Waybill', before, command, statuses, seconds, totals, expected, inputs }) {
   before?.();
   // Both sides start with their files in memory, whatever the system has dropped since.
   execFileSync('cat', inputs, { stdio: 'ignore' });
@@ -26,7 +26,8 @@ function runOnce({ name = 'Waybill', before, command, statuses, totals, expected
   if (got.count !== expected.count || got.sum !== expected.sum) {
     throw new Error(`${name} got ${JSON.stringify(got)}, but the generator wrote ${JSON.stringify(expected)}`);
   }
-  return measured;
+  // A side that times only part of its own run says so.
+  return seconds ? { ...measured, seconds: seconds(measured.stdout) } : measured;
 }
 
 function summarise(runs) {

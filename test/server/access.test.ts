@@ -5,10 +5,10 @@ import { get } from 'node:http';
 import { get as getSecurely } from 'node:https';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { addToken, addUser } from '../../src/operations/access/accounts.ts';
 import { Throttle } from '../../src/server/throttle.ts';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
-import { addToken, addUser } from '../../src/operations/access/accounts.ts';
 import { add, serve, served } from './served.ts';
 
 const cookieOf = ({ headers }) => ({ as: '', headers: { Cookie: headers.get('Set-Cookie').split(';')[0] } });
@@ -43,7 +43,8 @@ test("the link's token becomes a cookie that no other site can use, and changes 
   expect(about.headers.get('Content-Security-Policy')).toMatch(/default-src 'self'.*frame-ancestors 'none'/);
   expect(about.headers.get('Cache-Control')).toBe('no-store');
 
-  const from = async (headers) => (await ask('POST /api/run', { as: '', headers: { ...session.headers, ...headers } })).status;
+  const from = async (headers) =>
+    (await ask('POST /api/run', { as: '', headers: { ...session.headers, ...headers } })).status;
   expect(await from({ Origin: new URL(url).origin })).toBe(200);
   for (const Origin of ['http://other.example', 'http://127.0.0.1:1', 'null']) expect(await from({ Origin })).toBe(403);
   expect(await from({ 'Sec-Fetch-Site': 'same-site' })).toBe(403);
@@ -63,39 +64,57 @@ test("the link's token becomes a cookie that no other site can use, and changes 
   expect(JSON.stringify(logged)).not.toContain(token);
 });
 
-test.each(stores)('sessions and tokens end when they expire or are removed, and no secret is stored, on %s', async (kind) => {
-  const space = await served(kind, { 'waybill.yaml': 'server: { session: 2 hours }' });
-  const { ask, run, query } = space;
-  const { password } = await add(space, addUser, { name: 'Desk', role: 'operator' });
-  const { token } = await add(space, addToken, { name: 'cron', role: 'viewer', expires: '1 hour' });
-  await expect(add(space, addToken, { name: 'desk', role: 'admin', replace: true })).rejects.toThrow(/already a user/);
-  const signIn = (password) => ask('POST /api/session', { as: '', body: { name: 'DESK', password } });
-  const status = async (credentials) => (await ask('GET /api/files', credentials)).status;
-  expect((await signIn('wrong')).status).toBe(401);
-  const [first, second] = [cookieOf(await signIn(password)), cookieOf(await signIn(password))];
-  expect((await ask('GET /api/about', first)).json).toMatchObject({ name: 'desk', role: 'operator', via: 'password' });
+test.each(stores)(
+  'sessions and tokens end when they expire or are removed, and no secret is stored, on %s',
+  async (kind) => {
+    const space = await served(kind, { 'waybill.yaml': 'server: { session: 2 hours }' });
+    const { ask, run, query } = space;
+    const { password } = await add(space, addUser, { name: 'Desk', role: 'operator' });
+    const { token } = await add(space, addToken, { name: 'cron', role: 'viewer', expires: '1 hour' });
+    await expect(add(space, addToken, { name: 'desk', role: 'admin', replace: true })).rejects.toThrow(
+      /already a user/,
+    );
+    const signIn = (password) => ask('POST /api/session', { as: '', body: { name: 'DESK', password } });
+    const status = async (credentials) => (await ask('GET /api/files', credentials)).status;
+    expect((await signIn('wrong')).status).toBe(401);
+    const [first, second] = [cookieOf(await signIn(password)), cookieOf(await signIn(password))];
+    expect((await ask('GET /api/about', first)).json).toMatchObject({
+      name: 'desk',
+      role: 'operator',
+      via: 'password',
+    });
 
-  const next = 'a new and longer one';
-  expect((await ask('POST /api/password', { ...first, body: { password, new_password: next } })).status).toBe(200);
-  expect([await status(first), await status(second), await status({ as: token })]).toEqual([200, 401, 200]);
-  const stored = JSON.stringify(await Promise.all(['account', 'session', 'audit'].map((table) => query(`select * from waybill.${table}`))));
-  for (const secret of [password, next, token, first.headers.Cookie.split('=')[1]]) expect(stored).not.toContain(secret);
+    const next = 'a new and longer one';
+    expect((await ask('POST /api/password', { ...first, body: { password, new_password: next } })).status).toBe(200);
+    expect([await status(first), await status(second), await status({ as: token })]).toEqual([200, 401, 200]);
+    const stored = JSON.stringify(
+      await Promise.all(['account', 'session', 'audit'].map((table) => query(`select * from waybill.${table}`))),
+    );
+    for (const secret of [password, next, token, first.headers.Cookie.split('=')[1]])
+      expect(stored).not.toContain(secret);
 
-  travel(3_700_000);
-  expect([await status(first), await status({ as: token })]).toEqual([200, 401]);
-  travel(3_700_000);
-  const third = cookieOf(await signIn(next));
-  expect([await status(first), await status(third)]).toEqual([401, 200]);
-  await run('remove-user', { name: 'desk' });
-  await add(space, addUser, { name: 'desk', role: 'admin', signOn: true });
-  expect([await status(third), (await signIn('')).status]).toEqual([401, 401]);
-  const { entries } = await run('audit', { action: 'sign-in', actor: 'desk' });
-  expect(entries.map(({ result }) => result.split(',')[0])).toEqual(['refused', 'by password', 'by password', 'by password', 'refused']);
+    travel(3_700_000);
+    expect([await status(first), await status({ as: token })]).toEqual([200, 401]);
+    travel(3_700_000);
+    const third = cookieOf(await signIn(next));
+    expect([await status(first), await status(third)]).toEqual([401, 200]);
+    await run('remove-user', { name: 'desk' });
+    await add(space, addUser, { name: 'desk', role: 'admin', signOn: true });
+    expect([await status(third), (await signIn('')).status]).toEqual([401, 401]);
+    const { entries } = await run('audit', { action: 'sign-in', actor: 'desk' });
+    expect(entries.map(({ result }) => result.split(',')[0])).toEqual([
+      'refused',
+      'by password',
+      'by password',
+      'by password',
+      'refused',
+    ]);
 
-  if (kind === 'postgres') return;
-  const guesses = await Promise.all(Array.from({ length: 7 }, () => signIn('a guess')));
-  expect(guesses.map(({ status }) => status).sort()).toEqual([401, 401, 401, 401, 429, 429, 429]);
-});
+    if (kind === 'postgres') return;
+    const guesses = await Promise.all(Array.from({ length: 7 }, () => signIn('a guess')));
+    expect(guesses.map(({ status }) => status).sort()).toEqual([401, 401, 401, 401, 429, 429, 429]);
+  },
+);
 
 test('each wrong try past the free ones doubles the wait, and a quiet hour forgets them', () => {
   const throttle = new Throttle(2);
@@ -119,7 +138,9 @@ test("a sign-on proxy is believed only with its secret and from its addresses, a
     const { status, json } = await ask('GET /api/about', { as: '', headers });
     return json.role ?? status;
   };
-  const proxied = await start(`{ link_token: false, proxy: { secret: '\${PROXY}', from: 127.0.0.0/8, groups: { ops: operator, all: viewer } } }`);
+  const proxied = await start(
+    `{ link_token: false, proxy: { secret: '\${PROXY}', from: 127.0.0.0/8, groups: { ops: operator, all: viewer } } }`,
+  );
   expect(proxied.link).toBe(proxied.url);
   expect(await roleAt(proxied, 'desk', 'all, ops')).toBe('operator');
   expect(await roleAt(proxied, 'Lead@example.com', 'all')).toBe('admin');
@@ -129,7 +150,8 @@ test("a sign-on proxy is believed only with its secret and from its addresses, a
   expect(await roleAt(await start('{}'), 'lead@example.com', '')).toBe(401);
   await expect(start('{ proxy: { role: admin } }')).rejects.toThrow(/give `secret`, `from` or both/);
 
-  const made = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  const made =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
   execFileSync('openssl', made.split(' '), { cwd: space.directory, stdio: 'ignore' });
   const { link } = await start('{ tls: { certificate: cert.pem, key: key.pem } }');
   const [response] = await once(getSecurely(link, { ca: readFileSync(join(space.directory, 'cert.pem')) }), 'response');

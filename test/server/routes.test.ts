@@ -97,9 +97,13 @@ test('every command has a route or a reason for having none, and the walk leaves
 
 test('no route takes a key that names a path', () => {
   const open = Object.values(routes).flatMap((route) =>
-    Object.keys(inputSchema(route).properties).map((key) => [key, route.operation.input.shape[key].meta()?.placeholder]),
+    Object.keys(inputSchema(route).properties).map((key) => [
+      key,
+      route.operation.input.shape[key].meta()?.placeholder,
+    ]),
   );
-  const isPath = ([key, placeholder]) => /^(out|files|rows|contracts)$|File$/.test(key) || /path|file/.test(placeholder);
+  const isPath = ([key, placeholder]) =>
+    /^(out|files|rows|contracts)$|File$/.test(key) || /path|file/.test(placeholder);
   expect(open.filter(isPath)).toEqual([]);
 });
 
@@ -108,7 +112,9 @@ describe.each(stores)('on %s', (kind) => {
     const { ask, tokenFor, loadOne, run, query, directory, logged } = await served(kind, files, 'polfs-sapads');
     await loadOne('cards', 'cards20270301.txt', mixed);
     await loadOne('sapads-payments', PAY, sample);
-    await query(`insert into polfs_transaction values ('2004-08-05', '004925', 4908, 1), ('2004-08-06', '004925', 4908, 2)`);
+    await query(
+      `insert into polfs_transaction values ('2004-08-05', '004925', 4908, 1), ('2004-08-06', '004925', 4908, 2)`,
+    );
     await run('send', { interface: 'polfs-payments', date: '2004-08-05' });
     expect((await loadOne('sapads-payments', PAY, sample.replace('2230.00', '2230.01'))).status).toBe('held');
     const tokens = Object.fromEntries(await Promise.all(ROLES.map(async (role) => [role, await tokenFor(role)])));
@@ -133,7 +139,9 @@ describe.each(stores)('on %s', (kind) => {
     expect((await original('operator')).text).toBe(mixed);
     expect((await original('viewer')).text).toBe(mixed.replace(/4929\w{12}/g, '*'.repeat(16)));
     const found = async (role, text) => (await ask(`GET /api/search?text=${text}`, { as: tokens[role] })).json.tables;
-    expect(await found('operator', `card=${CARDS[0]}`)).toMatchObject([{ rows: [{ file: 1, line: 1, row: { ref: 'A001' } }] }]);
+    expect(await found('operator', `card=${CARDS[0]}`)).toMatchObject([
+      { rows: [{ file: 1, line: 1, row: { ref: 'A001' } }] },
+    ]);
     expect(await found('viewer', `card=${CARDS[0]}`)).toEqual([]);
     expect(await found('viewer', `${CARDS[0]}&everywhere`)).toEqual([]);
     expect(await found('viewer', 'A001')).toMatchObject([{ rows: [{ row: { card: '***', amount: '12.50' } }] }]);
@@ -148,7 +156,9 @@ describe.each(stores)('on %s', (kind) => {
     const [secret, made] = [write('private.csv', 'a\nhidden\n'), join(directory, 'made.csv')];
     await query('create table t (n integer, price numeric(6, 2), day date)');
     const sql = (query, write) => ask('POST /api/sql', { body: { query, write } });
-    expect((await sql(`insert into t values (2, 1.5, '2027-03-01'), (1, 2, null);`, true)).json).toEqual([{ changed: 2 }]);
+    expect((await sql(`insert into t values (2, 1.5, '2027-03-01'), (1, 2, null);`, true)).json).toEqual([
+      { changed: 2 },
+    ]);
     expect((await sql('select * from t order by n;')).json).toEqual([
       { n: 1, price: '2.00', day: null },
       { n: 2, price: '1.50', day: '2027-03-01' },
@@ -173,10 +183,12 @@ describe.each(stores)('on %s', (kind) => {
       ],
     };
     for (const statement of [...reaching[kind], `copy t to '${made}'`])
-      for (const writing of [false, true]) expect([400, 409], statement).toContain((await sql(statement, writing)).status);
+      for (const writing of [false, true])
+        expect([400, 409], statement).toContain((await sql(statement, writing)).status);
     expect(existsSync(made)).toBe(false);
     expect(await rows('select count(*) from t')).toEqual([[2]]);
-    if (kind === 'postgres') expect(await rows(`select rolname from pg_roles where rolname like 'waybill_sql%'`)).toEqual([]);
+    if (kind === 'postgres')
+      expect(await rows(`select rolname from pg_roles where rolname like 'waybill_sql%'`)).toEqual([]);
   });
 });
 
@@ -186,14 +198,20 @@ test('uploads are streamed within a limit, names stay text, lists are paged, and
   const marked = `=cards<img src=x onerror="alert('é')">.txt`;
   expect((await load(marked, mixed)).json.files).toMatchObject([{ id: 1, name: marked, status: 'rejected' }]);
   const form = new FormData();
-  for (const n of [1, 2, 3]) form.append('file', new Blob([cardText([`B00${n}`, 'Cy', CARDS[0], '1.00'])]), `../cards2027030${n}.txt`);
+  for (const n of [1, 2, 3])
+    form.append('file', new Blob([cardText([`B00${n}`, 'Cy', CARDS[0], '1.00'])]), `../cards2027030${n}.txt`);
   const batch = (await ask('POST /api/interfaces/cards/load', { body: form })).json.files;
-  expect(batch.map(({ name, status, batch }) => [name, status, batch])).toEqual([1, 2, 3].map((n) => [`cards2027030${n}.txt`, 'accepted', 2]));
+  expect(batch.map(({ name, status, batch }) => [name, status, batch])).toEqual(
+    [1, 2, 3].map((n) => [`cards2027030${n}.txt`, 'accepted', 2]),
+  );
 
   const page = async (query) => (await ask(`GET /api/files?${query}`)).json;
   expect(await page('last=3')).toMatchObject({ files: [{ id: 2 }, { id: 3 }, { id: 4 }], next: 2 });
   expect(await page('last=3&before=2')).toMatchObject({ files: [{ id: 1 }], next: null });
-  expect((await ask('GET /api/files/1/findings')).json.causes.map(({ code, count }) => [code, count])).toEqual([['file-name', 1], ['pattern', 1]]);
+  expect((await ask('GET /api/files/1/findings')).json.causes.map(({ code, count }) => [code, count])).toEqual([
+    ['file-name', 1],
+    ['pattern', 1],
+  ]);
 
   const { headers } = await ask('GET /api/files/1/original');
   expect(headers.get('Content-Type')).toBe('application/octet-stream');
@@ -201,7 +219,9 @@ test('uploads are streamed within a limit, names stay text, lists are paged, and
   expect((await ask('GET /api/files/1/report')).text).not.toMatch(/<img|<b>/);
   expect((await ask('GET /api/files/1/lines?count=1')).json.records[0].text).toContain('<b>Ann</b>');
   await ask('POST /api/interfaces/cards/pause', { body: { reason: '=1+1' } });
-  expect((await ask('GET /api/audit.csv?action=pause')).text).toMatch(/^id,at_utc,.*\n\d+,.*,owner,pause,interface cards,'=1\+1,paused\n$/);
+  expect((await ask('GET /api/audit.csv?action=pause')).text).toMatch(
+    /^id,at_utc,.*\n\d+,.*,owner,pause,interface cards,'=1\+1,paused\n$/,
+  );
 
   const tried = await ask('POST /api/interfaces/cards/try?name=cards20270301.txt', { body: mixed });
   expect(tried.json.files).toMatchObject([{ status: 'held', findings: [{ code: 'known-file' }, { code: 'pattern' }] }]);
@@ -215,7 +235,14 @@ test('uploads are streamed within a limit, names stay text, lists are paged, and
     [400, /no folder/, await load('../a.txt', mixed)],
     [400, /no folder/, await load('..', mixed)],
     [400, /\?name=/, await load('', mixed)],
-    [400, /malformed/, await ask('POST /api/interfaces/cards/load', { body: '--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\nP', headers: { 'Content-Type': 'multipart/form-data; boundary=b' } })],
+    [
+      400,
+      /malformed/,
+      await ask('POST /api/interfaces/cards/load', {
+        body: '--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\nP',
+        headers: { 'Content-Type': 'multipart/form-data; boundary=b' },
+      }),
+    ],
     [404, /no contract named/, await ask(`POST /api/contracts/layouts%2Fcards.yaml/check?name=a`, { body: mixed })],
     [400, /`out` is not a key/, await ask(`GET /api/files/1/failed?out=${join(directory, 'x')}`)],
     [400, /`files` is not a key/, await ask('POST /api/interfaces/cards/load?files=waybill.yaml')],
@@ -235,7 +262,9 @@ test('uploads are streamed within a limit, names stay text, lists are paged, and
 
   const document = (await ask('GET /api/openapi.json')).text;
   const { paths, components } = JSON.parse(document);
-  expect(paths['/api/files/{id}/replay'].post.requestBody.content['application/json'].schema.properties).toHaveProperty('dryRun');
+  expect(paths['/api/files/{id}/replay'].post.requestBody.content['application/json'].schema.properties).toHaveProperty(
+    'dryRun',
+  );
   for (const [, name] of document.matchAll(/"\$ref":"([^"]*)"/g))
     expect(components.schemas).toHaveProperty([name.replace('#/components/schemas/', '')]);
 });

@@ -1,7 +1,7 @@
 // A workspace with its server listening on a free port of this machine.
 import { onTestFinished } from 'vitest';
-import { Context } from '../../src/operations/context.ts';
 import { addToken } from '../../src/operations/access/accounts.ts';
+import { Context } from '../../src/operations/context.ts';
 import { perform } from '../../src/operations/operation.ts';
 import { listen } from '../../src/server/listen.ts';
 import { workspaceWith } from '../support/workspace.ts';

@@ -68,7 +68,11 @@ export async function confinedRead(transaction: Transaction, query: string): Pro
   for await (const page of transaction.stream(`select * ${from} limit 0`)) columns = page.columns;
   await transaction.script('set local role none');
   const table = `${role} (${columns.map((_, at) => `c${at}`).join(', ')})`;
-  const count = await runAs(transaction, role, `create temporary table ${table} as select * ${from} limit ${MAX_ROWS + 1}`);
+  const count = await runAs(
+    transaction,
+    role,
+    `create temporary table ${table} as select * ${from} limit ${MAX_ROWS + 1}`,
+  );
   if (count > MAX_ROWS) throw new Failure('refused', `the result has more than ${MAX_ROWS} rows; add a limit`);
   const pages: Page[] = [];
   for await (const { rows } of transaction.stream(`select * from pg_temp.${role}`)) pages.push({ columns, rows });
