@@ -9,7 +9,8 @@ import { type Column, columnSql, type Frame, formulaSql, matchSql, type Reading,
 
 /** The columns that tell a source's rows apart. There may be none. */
 export function keyOf({ tables }: Reading, message: MessageType, source: RowSource): readonly string[] {
-  if (source === message.due && message.group.length > 0) return message.group;
+  if (source === message.due && message.group.length > 0)
+    return message.group.filter((column) => column !== message.date);
   return source.key.length > 0 ? source.key : (tables.get(source.table)!.primaryKey?.columns ?? []);
 }
 

@@ -78,7 +78,7 @@ function orderOf(frame: Frame, message: MessageType, source: RowSource, first: r
     kind: value.tree.type.kind,
     descending,
   }));
-  const key = keyOf(frame, message, source).filter((column) => column !== message.date || message.group.length === 0);
+  const key = keyOf(frame, message, source);
   const terms = [...first.map(byColumn), ...given, ...key.map(byColumn)];
   return terms
     .filter(({ sql }, at) => terms.findIndex((other) => other.sql === sql) === at)

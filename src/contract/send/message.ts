@@ -68,6 +68,15 @@ function sumsOf(scope: Scope, table: string, keys: Keys<MessageSource>): string[
   return sums;
 }
 
+function dateOf({ setting }: Scope, table: string, [path, name]: [Path, string | undefined]): string | undefined {
+  const column = name === undefined ? undefined : findColumn(setting, table, name);
+  if (typeof column === 'string') setting.document.report(path, column);
+  if (typeof column !== 'object') return name;
+  if (column.type?.kind !== 'date' && column.type?.kind !== 'timestamp')
+    setting.document.report(path, `${table}.${name} is not a date, or a timestamp with no zone`);
+  return column.name;
+}
+
 /** `only` are the columns of the due rows that are left, and `aliases` the tables that are out of reach but for them. */
 function refuseOthers(scope: Scope, path: Path, formulas: readonly Formula[], aliases: readonly string[], why: string) {
   const { setting, reach, only } = scope;
@@ -101,10 +110,15 @@ export function compileMessageType(
   const keys = keysOf(levels);
   const table = keys('from')[1]!;
   const [due, dueScope] = sourceOf(outer, table, table, keysOf<MessageSource & { on?: never }>(levels), true);
-  const [date] = columnsAt(outer, table, [dateColumn[0], dateColumn[1] === undefined ? [] : [dateColumn[1]]]);
+  const date = dateOf(outer, table, dateColumn);
   const [perPath, perKey = []] = keys('per');
   const per = perKey === 'row' ? perKey : columnsAt(outer, table, [perPath, perKey]);
-  const shared = [...(date === undefined ? [] : [date]), ...(per === 'row' ? [] : per)];
+  // A date is the same in all of a day's rows, and so can be read from a group. A timestamp is not.
+  const dated = date && findColumn(outer.setting, table, date);
+  const shared = [
+    ...(typeof dated === 'object' && dated.type?.kind === 'date' ? [dated.name] : []),
+    ...(per === 'row' ? [] : per),
+  ];
   const listed = columnsAt(outer, table, keys('group'));
   const group = listed.length > 0 ? [...new Set([...listed, ...shared])] : [];
   const sum = sumsOf(outer, table, keys);
