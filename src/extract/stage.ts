@@ -103,30 +103,37 @@ async function makeStage(
   return { ...reading, column, table, count, ...meaning };
 }
 
-function stageDue(reading: Reading, message: MessageType, limit: number | undefined): Promise<Stage> {
+function carriedByDue(reading: Reading, message: MessageType): Column[] {
   const { due, per, rules } = message;
-  const { frame, joins } = joined(reading, due);
-  const shared = per === 'row' ? [] : per;
-  const parts =
-    everyPart(message.parts)
-      .filter(isRows)
-      .find(({ source }) => source === due)?.parts ?? message.parts;
+  const own = everyPart(message.parts).find((part) => isRows(part) && part.source === due);
   const read = [
     ...fillingFormulas(message.fileName),
     ...formulasAmong(rules.flatMap((rule) => rule.message)),
     ...[...message.about, ...message.after].flatMap(({ values }) => values),
   ];
-  const own = carriedBy(reading, message, { of: 'rows', source: due, parts }, read);
-  const carried = distinct([...columnsOf(due, [...shared, ...message.sum]), ...own]);
+  return distinct([
+    ...columnsOf(due, [...(per === 'row' ? [] : per), ...message.sum]),
+    ...carriedBy(reading, message, { of: 'rows', source: due, parts: (own ?? message).parts }, read),
+  ]);
+}
+
+function stageDue(reading: Reading, message: MessageType, limit: number | undefined): Promise<Stage> {
+  const { due, per, rules } = message;
+  const { frame, joins } = joined(reading, due);
+  const shared = per === 'row' ? [] : per;
+  const carried = carriedByDue(reading, message);
   const order = orderOf(frame, message, due, shared);
-  const by = (count: number, sql: (at: number) => string): string =>
-    count === 0 ? '' : `order by ${order.slice(0, count).map(({ manner }, at) => `${sql(at)} ${manner}`)}`;
+  // A value that is both carried and sorted by goes through the sort once.
+  const values = carried.map((column) => frame.column(column));
+  values.push(...order.map(({ sql }) => sql).filter((sql) => !values.includes(sql)));
+  const by = (terms: typeof order, named = (sql: string) => `c${values.indexOf(sql)}`): string =>
+    terms.length === 0 ? '' : `order by ${terms.map(({ sql, manner }) => `${named(sql)} ${manner}`)}`;
   const broken = rules.map((rule, at) => `when ${brokenSql(frame, rule)} then ${at}`).join(' ');
-  const rows = `select ${broken ? `case ${broken} end` : 'cast(null as integer)'} as _rule ${selected(frame, carried)}
-    ${order.map(({ sql }, at) => `, ${sql} as o${at}`).join('')} from ${groupedRows(reading, message)} s ${joins}
-    ${per === 'row' && limit ? `${by(order.length, (at) => order[at]!.sql)} limit ${limit}` : ''}`;
-  const parent = shared.length > 0 ? `dense_rank() over (${by(shared.length, (at) => `o${at}`)})` : '1';
-  const numbered = `select row_number() over (${by(order.length, (at) => `o${at}`)}) as _n, ${parent} as _parent, _rule
+  const rows = `select ${broken ? `case ${broken} end` : 'cast(null as integer)'} as _rule
+    ${values.map((sql, at) => `, ${sql} as c${at}`).join('')} from ${groupedRows(reading, message)} s ${joins}
+    ${per === 'row' && limit ? `${by(order, String)} limit ${limit}` : ''}`;
+  const parent = shared.length > 0 ? `dense_rank() over (${by(order.slice(0, shared.length))})` : '1';
+  const numbered = `select row_number() over (${by(order)}) as _n, ${parent} as _parent, _rule
     ${carried.map((_, at) => `, c${at}`).join('')} from (${rows}) r`;
   const query = shared.length > 0 && limit ? `select * from (${numbered}) n where _parent <= ${limit}` : numbered;
   const file = per === 'row' ? 'p._n' : 'p._parent';
