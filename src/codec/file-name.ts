@@ -21,11 +21,19 @@ function fieldPattern({ type, location, spelling }: Field): string {
 const fieldsOf = (template: NameTemplate | undefined): Field[] =>
   template?.parts.flatMap((part) => (typeof part === 'string' ? [] : [part.field])) ?? [];
 
+/** Making a pattern takes longer than writing a small file. */
+function remembered<Key extends object>(make: (key: Key) => RegExp): (key: Key) => RegExp {
+  const made = new WeakMap<Key, RegExp>();
+  return (key) => made.get(key) ?? made.set(key, make(key)).get(key)!;
+}
+
 /** The names that have a template's shape, with a group for each field. */
-export function fileNamePattern({ parts, ignoreCase }: NameTemplate): RegExp {
+export const fileNamePattern = remembered(({ parts, ignoreCase }: NameTemplate): RegExp => {
   const pieces = parts.map((part) => (typeof part === 'string' ? partPattern(part) : `(${fieldPattern(part.field)})`));
   return new RegExp(`^${pieces.join('')}$`, ignoreCase ? 'si' : 's');
-}
+});
+
+const wholeField = remembered((field: Field) => new RegExp(`^${fieldPattern(field)}$`));
 
 /** The values behind `file.…`, and a finding if the name does not fit its template. Those that it lacks are null. */
 export function readFileName(
@@ -67,7 +75,7 @@ export function spellFileName(template: NameTemplate, values: ReadonlyMap<string
     const value = values.get(field.name ?? '') ?? null;
     const text = value === null ? fallback : codecs[field.type.kind].spell(value, field, HABITS);
     if (text === undefined) return new Fault('file-name', `nothing gives its \`${field.name}\``);
-    if (text instanceof Fault || !new RegExp(`^${fieldPattern(field)}$`).test(text))
+    if (text instanceof Fault || !wholeField(field).test(text))
       return new Fault('file-name', `its \`${field.name}\` does not fit`);
     if (/[/\\\p{Cc}]/u.test(text))
       return new Fault('file-name', `its \`${field.name}\` holds a slash or a control character`);

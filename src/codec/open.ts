@@ -12,9 +12,15 @@ export interface OpenFile extends Opening {
   readonly input: Input;
 }
 
+/** Room for a whole sample of each of many small files set off a full collection every few hundred. */
+const SMALL_BYTES = 32 << 10;
+
 async function sampleOf(input: Input): Promise<Buffer> {
-  const sample = Buffer.allocUnsafe(SAMPLE_BYTES);
-  return sample.subarray(0, await fill(input, sample, 0, SAMPLE_BYTES));
+  const small = Buffer.allocUnsafe(SMALL_BYTES);
+  const length = await fill(input, small, 0, SMALL_BYTES);
+  if (length < SMALL_BYTES) return small.subarray(0, length);
+  const sample = Buffer.concat([small], SAMPLE_BYTES);
+  return sample.subarray(0, await fill(input, sample, length, SAMPLE_BYTES));
 }
 
 /** An XML document names its own encoding, by its first bytes or in its declaration. */

@@ -32,7 +32,14 @@ export function openingFault(code: FindingCode, message: string, line: number | 
 /** Says what the file is, if it is plainly not text in the layout's encoding. */
 export function foreignContent(sample: Buffer, encoding: string): Finding | undefined {
   const head = sample.subarray(0, 4096);
-  const share = (test: (byte: number, at: number) => boolean): number => head.filter(test).length / head.length;
+  // How often each byte comes at an even place, and then at an odd one.
+  const counts = new Uint16Array(512);
+  for (let at = 0; at < head.length; at++) counts[head[at]! + 256 * (at & 1)]!++;
+  const share = (test: (byte: number) => boolean): number => {
+    let count = 0;
+    for (let byte = 0; byte < 256; byte++) if (test(byte)) count += counts[byte]! + counts[256 + byte]!;
+    return count / head.length;
+  };
   const wrong = (what: string, key: string): Finding =>
     openingFault(
       'wrong-encoding',
@@ -56,7 +63,7 @@ export function foreignContent(sample: Buffer, encoding: string): Finding | unde
     [1, 'fffe', 'utf-16le'],
     [0, 'feff', 'utf-16be'],
   ] as const) {
-    const alternate = share((byte, at) => byte === 0 && at % 2 === odd) > 0.4 && share((byte) => byte === 0) < 0.55;
+    const alternate = counts[256 * odd]! / head.length > 0.4 && share((byte) => byte === 0) < 0.55;
     if (head.toString('hex', 0, 2) === mark || alternate) return wrong('UTF-16', name);
   }
   if (

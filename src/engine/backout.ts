@@ -1,3 +1,4 @@
+import { refuseIfSent } from '../extract/drawn.ts';
 import { Failure } from '../finding/failure.ts';
 import { undoEffects } from '../load/undo.ts';
 import { audit } from '../store/ledger/acts.ts';
@@ -71,6 +72,7 @@ export function backOut(engine: Engine, bound: Bound | undefined, id: number): P
           transaction,
           fileIds: group.map((file) => file.id),
           recall: async (effect) => bound && recall(transaction, engine, bound, group, effect),
+          refuseIfSent: (effect, table, owns) => refuseIfSent(transaction, effect, table, owns),
         },
         await effectsOf(transaction, entry.group_id),
         act,

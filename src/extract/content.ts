@@ -31,7 +31,8 @@ type Walk = Generator<Batch | Cursor, void>;
 /** Compiled code is only fast once V8 has watched it run, so a feed outlasts its transaction. */
 const feeds = new WeakMap<Layout, Map<string, ColumnFeed>>();
 
-function feedFor({ layout, mendsXml }: MessageType, owner: string): ColumnFeed {
+function feedFor({ layout, mendsXml }: MessageType, owner?: string): ColumnFeed {
+  if (owner === undefined) return new ColumnFeed(layout, mendsXml);
   const known = feeds.get(layout) ?? new Map<string, ColumnFeed>();
   const key = JSON.stringify([owner, mendsXml]);
   if (!known.has(key)) feeds.set(layout, known.set(key, new ColumnFeed(layout, mendsXml)));
@@ -50,8 +51,8 @@ export class Content {
   private begun: number[] = [];
   private skipped: ReadonlySet<number> = new Set();
 
-  /** Only one `Content` of an `owner` may be in use at a time. */
-  constructor(message: MessageType, staged: Staged, owner: string) {
+  /** Only one `Content` of an `owner` may be in use at a time. One with none shares nothing. */
+  constructor(message: MessageType, staged: Staged, owner?: string) {
     this.feed = feedFor(message, owner);
     this.staged = staged;
     this.files = new Cursor(staged.files);

@@ -1,4 +1,4 @@
-// What follows the making of files, each in one statement: the marks, and the record of which rows each file took.
+// What follows the making of files, each in one statement: the marks, and the record of the rows left out.
 import type { Assignment } from '../contract/interface/model.ts';
 import type { Mark, MessageType } from '../contract/send/model.ts';
 import { allOf } from '../load/conditions.ts';
@@ -11,6 +11,7 @@ import type { Stage, Staged } from './stage.ts';
 
 /** Which of a stage's rows went. */
 export interface Gone {
+  readonly ids: readonly number[];
   /** For a `from` clause: each staged row `p` with its file `m`, whose id is `m.id`. */
   rows(stage: Stage): string;
   /** That the row is in the file. */
@@ -37,6 +38,7 @@ export async function goneIn(
   const made = await tableOf(staged.due.transaction, files);
   const unheld = await apartFrom(staged, held);
   return {
+    ids: [...ids.values()],
     rows: (stage) => `${stage.table} p join ${made} m on m.number = ${stage.file}`,
     sent: (stage) => allOf(stage.kept, unheld(stage)),
   };
@@ -76,18 +78,6 @@ export async function stillDue({ due }: Staged, message: MessageType, gone: Gone
        exists (select 1 from ${tableSql(due, message.due.table)} s where ${same} and ${dueSql(due, message)})) limit 1`,
   );
   return row?.key;
-}
-
-/** Notes the rows of each source that has a key. A day's own rows need none, since its date says which they are. */
-export async function recordCovered(staged: Staged, message: MessageType, gone: Gone): Promise<void> {
-  for (const [source, stage] of staged.sources) {
-    const isDay = source === message.due && (message.date !== undefined || message.group.length > 0);
-    if (isDay || stage.count === 0 || keyOf(stage, message, source).length === 0) continue;
-    await stage.transaction.run(
-      `insert into waybill.covered select distinct m.id, ${quoteText(source.table)}, ${rowKeySql(stage, message, source)}
-       from ${gone.rows(stage)} where ${gone.sent(stage)}`,
-    );
-  }
 }
 
 export async function recordLeftOut({ due }: Staged, message: MessageType, gone: Gone): Promise<void> {

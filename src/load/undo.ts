@@ -15,6 +15,8 @@ export interface Undoing {
   readonly fileIds: readonly number[];
   /** What an append straight from the file wrote, if the file can still tell. */
   recall(effect: Effect): Promise<Fingerprint | undefined>;
+  /** `owns` is true of a row `t` that the effect wrote. */
+  refuseIfSent(effect: Effect, table: TableDescription, owns: string): Promise<void>;
 }
 
 async function reinsert(transaction: Transaction, effect: Effect, table: TableDescription): Promise<void> {
@@ -29,7 +31,7 @@ async function reinsert(transaction: Transaction, effect: Effect, table: TableDe
 }
 
 async function undoMatched(
-  { transaction }: Undoing,
+  { transaction, refuseIfSent }: Undoing,
   effect: Effect,
   table: TableDescription,
   laters: readonly Later[],
@@ -38,6 +40,7 @@ async function undoMatched(
   const { shadow, match, written, fingerprint } = effect.undo as Required<Effect['undo']>;
   const owns = matchedBy(shadowRows(shadow, id, mode === 'replace' ? ['set'] : UPSERT_ROLES), match);
   await refuseIfOverwritten(transaction, effect, owns, laters);
+  await refuseIfSent(effect, table, owns);
   await refuseIfEdited(transaction, effect, `${target} t where ${owns}`, fingerprint);
   await transaction.run(`delete from ${target} t where ${matchedBy(shadowRows(shadow, id, ['set', 'added']), match)}`);
   if (effect.updated > 0) {
@@ -51,12 +54,17 @@ async function undoMatched(
 }
 
 /** In a table with no `_file_id`, rows are known by their values. Of several that are alike, as many go as came. */
-async function undoCopied({ transaction }: Undoing, effect: Effect): Promise<void> {
+async function undoCopied(
+  { transaction, refuseIfSent }: Undoing,
+  effect: Effect,
+  table: TableDescription,
+): Promise<void> {
   const { target, undo } = effect;
   const { rowId } = transaction.dialect;
   const added = shadowRows(undo.shadow!, effect.id, ['added']);
   const text = rowText(undo.match.map((column) => `t.${quoteName(column)}`));
   const ours = identicalTo(added, undo.match);
+  await refuseIfSent(effect, table, ours);
   const removed = await transaction.run(
     `delete from ${target} t where ${ours} and t.${rowId} in (
        select f.place from (select t.${rowId} as place, ${text} as whole, row_number() over (partition by ${text}) as nth from ${target} t where ${ours}) f
@@ -66,11 +74,17 @@ async function undoCopied({ transaction }: Undoing, effect: Effect): Promise<voi
 }
 
 /** All of a file's appends to one table go together, since `_file_id` does not tell them apart. */
-async function undoAppends(undoing: Undoing, appends: readonly Effect[], laters: readonly Later[]): Promise<void> {
+async function undoAppends(
+  undoing: Undoing,
+  appends: readonly Effect[],
+  table: TableDescription,
+  laters: readonly Later[],
+): Promise<void> {
   const { transaction, fileIds } = undoing;
   const effect = appends[0]!;
   const owns = `t._file_id in (${fileIds.join(', ')})`;
   await refuseIfOverwritten(transaction, effect, owns, laters);
+  await undoing.refuseIfSent(effect, table, owns);
   const prints: (Fingerprint | undefined)[] = [];
   for (const append of appends) prints.push(append.undo.fingerprint ?? (await undoing.recall(append)));
   const [first] = prints;
@@ -100,8 +114,8 @@ async function undoOne(undoing: Undoing, effect: Effect, all: readonly Effect[])
     throw new Failure('refused', `${effect.target} ${table ? `has lost its column ${lost}` : 'is no longer there'}`);
   const laters = await laterEffects(transaction, effect);
   await guardReliance(transaction, effect.target, laters, () => {
-    if (isByFile(effect)) return undoAppends(undoing, appends, laters);
-    return effect.mode === 'append' ? undoCopied(undoing, effect) : undoMatched(undoing, effect, table, laters);
+    if (isByFile(effect)) return undoAppends(undoing, appends, table, laters);
+    return effect.mode === 'append' ? undoCopied(undoing, effect, table) : undoMatched(undoing, effect, table, laters);
   });
 }
 

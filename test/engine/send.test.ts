@@ -164,3 +164,22 @@ it("names a contract's mistakes, with their lines", async () => {
     expect(said, keys).toMatch(/i\.yaml:2:\d+/);
   }
 });
+
+it('refuses to back out a file whose rows are in a day that was sent', async () => {
+  const w = await sender(
+    'postgres',
+    'create table note (id integer, day date, _file_id bigint);',
+    NOTES,
+    'send: { to: out, layout: l, from: note, sequence: running, daily: { date: day } }',
+  );
+  w.write(
+    'interfaces/in.yaml',
+    `{ layout: l, load: [{ from: note, into: note, set: { day: date '2027-03-01' + file.sequence } }] }`,
+  );
+  await w.load('in', { 'note0.csv': '1\n', 'note1.csv': '2\n' });
+  await w.send('2027-03-02T00:00:00Z');
+  await expect(w.run('backout', { id: 1, reason: 'a test' })).rejects.toThrow(
+    'file 3 (note1.csv) has sent its rows on',
+  );
+  expect((await w.run('backout', { id: 2, reason: 'a test' })).files[0].status).toBe('backed-out');
+});

@@ -58,6 +58,9 @@ describe.each(stores)('TTM on %s', (kind) => {
     expect(texts(trip, 'CUSTOMER_NAME')[0]).toBe('Fish &amp; Chips Café');
     expect(first.xml.map((xml) => texts(xml, 'EVENT_TIMEZONE'))).toEqual([['UTC'], ['UTC'], []]);
     expect((await w.send()).files).toEqual([]);
+    await expect(w.run('backout', { id: 1, reason: 'a test' })).rejects.toThrow(
+      /file \d \(EPOD_LOTS.*has sent its rows/,
+    );
 
     await w.act('update-job', 'job=J2', 'postcode=BS2 0AA');
     const backwards = await w.send('2027-02-01T00:00:00Z');
@@ -96,7 +99,6 @@ describe.each(stores)('TTM on %s', (kind) => {
       ['epod_job', 'LF1/J3'],
       ['epod_load', 'LF1/L1'],
     ]);
-    await expect(w.run('backout', { id: 1, reason: 'a test' })).rejects.toThrow(/has since|was made from/);
   });
 
   it('E4, E6: holds what cannot be written, with what follows it, and mends what XML or a path forbids', async () => {

@@ -129,11 +129,13 @@ export function numberScan({ type, spelling }: Field, { charset, habits }: Setti
 /** Writes `count` digits that end before `end`, and gives what is left of the number. */
 export function putDigits(out: Buffer, end: number, count: number, value: number): number {
   let left = value;
-  for (let at = end - 1; at >= end - count; at--) {
+  let at = end - 1;
+  for (; at >= end - count && left > 0; at--) {
     const rest = left < 2 ** 31 ? ((left | 0) / 10) | 0 : Math.floor(left / 10);
     out[at] = 48 + (left - rest * 10);
     left = rest;
   }
+  for (; at >= end - count; at--) out[at] = 48;
   return left;
 }
 

@@ -2,7 +2,8 @@
 import type { MessageType } from '../../contract/send/model.ts';
 import { messageFormulas } from '../../contract/send/walk.ts';
 import { type Account, accountsOf } from '../../extract/accounts.ts';
-import { applyMarks, goneIn, recordCovered, recordLeftOut } from '../../extract/marks.ts';
+import { recordCovered } from '../../extract/drawn.ts';
+import { applyMarks, goneIn, recordLeftOut } from '../../extract/marks.ts';
 import { dueRows } from '../../extract/rows.ts';
 import { columnsRead, type Reading } from '../../extract/sql.ts';
 import { stageMessage } from '../../extract/stage.ts';

@@ -44,7 +44,8 @@ export class Maker {
     this.message = message;
     this.staged = staged;
     this.date = date;
-    this.content = new Content(message, staged, `${contract.name} ${engine.dryRun}`);
+    // Dry runs take no lock, so several may run at once.
+    this.content = new Content(message, staged, engine.dryRun ? undefined : contract.name);
     this.contents = new Contents(engine);
     this.step = stampStep(message);
   }

@@ -19,6 +19,16 @@ create table waybill.extracted_day (
 
 create table waybill.covered (file_id bigint not null, source text not null, key text not null);
 
+create table waybill.drawn (
+  id bigint not null default nextval('waybill.serial'),
+  target text not null,
+  source text not null,
+  first_file bigint not null,
+  last_file bigint not null,
+  columns text not null,
+  business_date date
+);
+
 create table waybill.left_out (
   file_id bigint not null,
   label text not null,
@@ -32,6 +42,7 @@ create unique index on waybill.extracted_day (interface, business_date);
 create index on waybill.extracted_day (interface, made_at);
 create index on waybill.covered (file_id);
 create index on waybill.covered using hash (key);
+create index on waybill.drawn (target, id);
 create index on waybill.left_out (file_id);`,
 };
 
