@@ -168,7 +168,7 @@ describe.each(stores)('acknowledgements, on %s', (kind) => {
 
 it("does not take yesterday's line of a CSV for today's file of the same name", async () => {
   const space = await outboundWorkspace(
-    'duckdb',
+    'postgres',
     { url: 'outbox' },
     {
       'layouts/log.yaml':

@@ -135,7 +135,7 @@ it.each([
   ['refuses', ['rename-refuses']],
 ])('overwrites nothing on a server whose rename %s, and goes on once the name is free', async (_, habits) => {
   const server = await started(startFtp(...habits));
-  const space = await outboundWorkspace('duckdb', server.settings);
+  const space = await outboundWorkspace('postgres', server.settings);
   writeFileSync(join(server.folder, 'a.txt'), 'X');
   await space.queue({ 'a.txt': 'A', 'b.txt': 'B' });
   await space.run('run');
@@ -147,7 +147,7 @@ it.each([
 
 it('delivers to a drop box that forbids renaming, once it is told how', async () => {
   const server = await started(startFtp('no-rename'));
-  const space = await outboundWorkspace('duckdb', server.settings);
+  const space = await outboundWorkspace('postgres', server.settings);
   const [a] = await space.queue({ 'a.txt': 'A', 'b.txt': 'B' });
   expect((await space.run('run')).faults[0].message).toContain('publish: direct');
   await space.run('resolve', { id: a, as: 'ignored' });

@@ -45,8 +45,8 @@ const cases = [
   ['duckdb', { keeps_temporary_files: true }, 'wakes', 'dd dd dd dd'],
   ['postgres', { keeps_temporary_files: true }, 'wakes', 'dd dd dd dd'],
   ['postgres', {}, 'wakes', 'dd dd dd uu'],
-  ['duckdb', { publish: 'marker' }, 'is dead', 'dd dd dd up dd dd dd du'],
-  ['duckdb', { publish: 'direct' }, 'is dead', 'up up du du'],
+  ['postgres', { publish: 'marker' }, 'is dead', 'dd dd dd up dd dd dd du'],
+  ['postgres', { publish: 'direct' }, 'is dead', 'up up du du'],
 ];
 
 it.each(cases)(
@@ -84,7 +84,7 @@ it.each(cases)(
 );
 
 it('finishes half a file that it was writing in place, and takes a file that is still there as delivered', async () => {
-  const space = await outboundWorkspace('duckdb', { url: 'outbox', publish: 'direct' });
+  const space = await outboundWorkspace('postgres', { url: 'outbox', publish: 'direct' });
   const outbox = join(space.directory, 'outbox');
   await space.queue({ 'a.txt': 'whole', 'b.txt': 'B' });
   await space.withOwnEngine(async (engine) => {
@@ -100,7 +100,7 @@ it('finishes half a file that it was writing in place, and takes a file that is 
 });
 
 it('knows a draft that was linked and taken, though not yet unlinked, from those behind it', async () => {
-  const space = await outboundWorkspace('duckdb', { url: 'outbox' });
+  const space = await outboundWorkspace('postgres', { url: 'outbox' });
   const taken = space.write('outbox/b', 'stops the run here');
   await space.withOwnEngine(async (engine) => {
     const { transport } = await engine.endpoint('outbox');

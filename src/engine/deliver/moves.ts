@@ -35,6 +35,33 @@ export async function move(
   const [first] = deliveries;
   if (!first) return [];
   const changes = deliveries.map(own);
+  const moved =
+    deliveries.length === 1
+      ? await moveOne(transaction, first, { ...shared, ...changes[0] })
+      : await moveMany(transaction, deliveries, shared, changes);
+  if (moved !== deliveries.length) throw new Overtaken();
+  return deliveries.map((delivery, at) => ({ ...delivery, ...shared, ...changes[at] }));
+}
+
+function moveOne(
+  transaction: Transaction,
+  { id, state, attempt }: Delivery,
+  changes: Partial<Delivery>,
+): Promise<number> {
+  const settings = Object.keys(changes).map((column, at) => `${column} = $${at + 4}`);
+  return transaction.run(
+    `update waybill.delivery set ${settings.join(', ')} where id = $1 and state = $2 and attempt = $3`,
+    [id, state, attempt, ...Object.values(changes)],
+  );
+}
+
+async function moveMany(
+  transaction: Transaction,
+  deliveries: readonly Delivery[],
+  shared: Partial<Delivery>,
+  changes: readonly Partial<Delivery>[],
+): Promise<number> {
+  const first = deliveries[0]!;
   const table = await tableOf(
     transaction,
     deliveries.map(({ id, attempt }, at) => ({ ...changes[at], id, was: attempt })),
@@ -43,13 +70,11 @@ export async function move(
     ...Object.keys(shared).map((column, at) => `${column} = $${at + 2}`),
     ...Object.keys(changes[0]!).map((column) => `${column} = t.${column}`),
   ];
-  const moved = await transaction.run(
+  return transaction.run(
     `update waybill.delivery d set ${settings.join(', ')} from ${table} t
      where d.id between ${first.id} and ${deliveries.at(-1)!.id} and d.id = t.id and d.attempt = t.was and d.state = $1`,
     [first.state, ...Object.values(shared)],
   );
-  if (moved !== deliveries.length) throw new Overtaken();
-  return deliveries.map((delivery, at) => ({ ...delivery, ...shared, ...changes[at] }));
 }
 
 export const nextAttempt = ({ attempt }: Delivery): Partial<Delivery> => ({ attempt: attempt + 1 });
