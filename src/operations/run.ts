@@ -2,6 +2,8 @@ import * as z from 'zod';
 import type { Interface } from '../contract/interface/model.ts';
 import type { Left, Unsent } from '../engine/engine.ts';
 import { plan } from '../engine/pass/plan.ts';
+import { type Alert, alertOf } from '../engine/watch/alert.ts';
+import { deadlineAlerts } from '../engine/watch/deadlines.ts';
 import { pausesOf } from '../store/ledger/pauses.ts';
 import { announce, heartbeat } from './announce.ts';
 import { dryRun, withEngine } from './engine.ts';
@@ -18,6 +20,8 @@ export interface Pass {
   readonly left: readonly Left[];
   readonly unsent: readonly Unsent[];
   readonly faults: readonly Fault[];
+  /** The open `at-risk` and `missing` alerts, of which no file tells. */
+  readonly deadlines: readonly Alert[];
   /** The interfaces that it passed over. */
   readonly paused: readonly string[];
 }
@@ -52,8 +56,17 @@ export const run = operation({
       }
       if (!input.dryRun) faults.push(...(await announce(context, engine)), ...(await heartbeat(context)));
       const files = await changedFiles(engine);
+      const deadlines = await engine.transact((transaction) => deadlineAlerts(transaction, names));
       const { left, unsent } = engine;
-      return { dry_run: input.dryRun, files, left, unsent, faults, paused: names.filter((name) => paused.has(name)) };
+      return {
+        dry_run: input.dryRun,
+        files,
+        left,
+        unsent,
+        faults,
+        deadlines: deadlines.map(alertOf),
+        paused: names.filter((name) => paused.has(name)),
+      };
     });
   },
 

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { feed, items } from '../engine/contracts.ts';
-import { payments } from '../examples/files.ts';
+import { order, orders, payments } from '../examples/files.ts';
 import { cashAccount, clientSummary, transactions } from '../horizon-mi/files.ts';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
@@ -173,6 +173,17 @@ test('parts share one alert and one report, count as one file, and are mended by
   expect(await dayOf(w, now)).toMatchObject({ state: 'due', arrived: 1, records: 6 });
 });
 
+test('O1 and O6: a partial file is alerted until it is mended, and so are other bytes under its name', async () => {
+  const w = await workspaceWith('duckdb', {}, 'purchase-orders');
+  await w.loadOne('purchase-orders', 'a.xml', orders(order(1), order(2, 1, { CUSTOMER: 'NEW' })));
+  await w.loadOne('purchase-orders', 'a.xml', orders(order(3)));
+  expect(await open(w)).toEqual(['rejected', 'held']);
+  expect((await w.run('status')).interfaces).toMatchObject([{ state: 'rejected', files: 1, deadline: null }]);
+  await w.query(`insert into org_customer (customer_id) values ('NEW')`);
+  await w.run('replay', { id: 1 });
+  expect(await open(w)).toEqual(['held']);
+});
+
 test("a sender's day is missing until its file is delivered", async () => {
   const w = await workspaceWith('duckdb', {}, 'polfs-sapads');
   const path = `${w.directory}/interfaces/polfs-payments.yaml`;
@@ -182,8 +193,8 @@ test("a sender's day is missing until its file is delivered", async () => {
   );
   const only = { interface: 'polfs-payments' };
   await w.run('pause', only);
-  await w.run('run', { ...only, now: '2027-03-02T02:00' });
-  expect((await w.run('alerts')).alerts[0].message).toMatch(/^No file has been delivered for 2027-03-01/);
+  const { deadlines } = await w.run('run', { ...only, now: '2027-03-02T02:00' });
+  expect(deadlines[0].message).toMatch(/^No file has been delivered for 2027-03-01/);
   await w.run('resume', only);
   await w.run('run', { ...only, now: '2027-03-02T02:30' });
   expect(await open(w)).toEqual([]);

@@ -1,6 +1,7 @@
 import type { Fault } from '../../operations/pass.ts';
 import { type Pass, run } from '../../operations/run.ts';
 import { command } from '../command.ts';
+import { drawAlert } from '../terminal/alerts.ts';
 import { DRY_RUN, drawActed } from '../terminal/ledger.ts';
 import { type Line, styled } from '../terminal/line.ts';
 
@@ -29,11 +30,12 @@ export const runCommand = command({
   operation: run,
   positional: ['interface'],
   examples: ['waybill run', 'waybill run payments --dry-run'],
-  draw: ({ files, left, unsent, faults, paused, dry_run }, screen) => [
+  draw: ({ files, left, unsent, faults, deadlines, paused, dry_run }, screen) => [
     ...(files.length > 0 ? drawActed({ files, affected: [], dry_run: false }, screen) : []),
-    ...(files.length + faults.length === 0 ? ['No file was due.'] : []),
+    ...(files.length + faults.length + deadlines.length === 0 ? ['No file was due.'] : []),
     ...drawLeft(left),
     ...unsent.map(drawUnsent),
+    ...deadlines.slice(-LISTED).flatMap(drawAlert),
     ...paused.map((name) => `${name} is paused.`),
     ...faults.flatMap(drawFault),
     ...(dry_run ? [DRY_RUN] : []),

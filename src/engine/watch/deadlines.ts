@@ -1,8 +1,10 @@
 // `at-risk` before a deadline, and `missing` after it.
+
 import type { Interface } from '../../contract/interface/model.ts';
-import { type Cause, reconcileAlerts, selectAlerts } from '../../store/ledger/alerts.ts';
+import { type AlertEntry, type Cause, reconcileAlerts, selectAlerts } from '../../store/ledger/alerts.ts';
 import { type Look, lastLook, saveLook } from '../../store/ledger/news.ts';
 import { pausesOf } from '../../store/ledger/pauses.ts';
+import { quoteText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import { type Count, progressOf, sends, totalOf } from './progress.ts';
 import type { Schedule } from './schedule.ts';
@@ -48,6 +50,12 @@ async function newlyPressing(
   return schedule.pressing(first, resumed ? [last.looked_on, today].sort()[0] : undefined, now);
 }
 
+/** The open ones of these interfaces. */
+export function deadlineAlerts(transaction: Transaction, names: readonly string[]): Promise<AlertEntry[]> {
+  const these = names.map(quoteText).join(', ') || 'null';
+  return selectAlerts(transaction, `interface in (${these}) and source = $1 and closed_at is null`, [DEADLINES]);
+}
+
 export interface Round {
   readonly now: Date;
   /** The dates whose files have changed. */
@@ -67,10 +75,7 @@ export async function watchDeadlines(
   const last = await lastLook(transaction, contract.name);
   const start = first ?? last?.first_date;
   if (start === undefined) return;
-  const open = await selectAlerts(transaction, 'interface = $1 and source = $2 and closed_at is null', [
-    contract.name,
-    DEADLINES,
-  ]);
+  const open = await deadlineAlerts(transaction, [contract.name]);
   const raised = new Map(open.map(({ business_date, kind }) => [business_date!, kind as Lateness]));
   const pressing = first ? await newlyPressing(transaction, contract.name, schedule, { first, now, last }) : [];
   const dates = [...new Set([...pressing, ...raised.keys(), ...changed])];
