@@ -91,7 +91,7 @@ steps:
   it("a file's steps remove rows and number the rest with no gaps, and are backed out", async () => {
     const w = await workspaceWith(kind, {
       ...shop,
-      'interfaces/cards.yaml': `
+      'interfaces/stock.yaml': `
 layout: cards
 reject: row
 load:
@@ -106,7 +106,7 @@ load:
     });
     const stock = () => w.rows('select code, stock from item order by code');
     const file = await w.loadOne(
-      'cards',
+      'stock',
       'a.csv',
       'id,number,amount\n1,Apple,0\n2,Kale,0\n3,x,5\n4,y,10000\n5,z,7\n6,b,9\n',
     );
