@@ -2,8 +2,8 @@
 title: Transfer audit
 description: Each attempt to deliver a file to TTM, with its error and the records that it covered. The newest come first.
 parameters:
-  to: { type: date, default: today, description: Days and times are in UTC. }
-  from: { type: date, default: { sql: 'select :to - 6' } }
+  from: { type: date, default: yesterday, description: Days and times are in UTC. }
+  to: { type: date, default: today }
   status: { choices: [SENT, FAILED], optional: true }
   record: { optional: true, description: "A load's or a job's id, for the list of records." }
 

@@ -2,11 +2,12 @@
 title: Best outlets
 description: The outlets with the highest sales.
 parameters:
-  to:
+  from:
     type: date
-    description: By default, the latest business date that is loaded.
-    default: { sql: select max(business_date) from waybill.file where interface = 'horizon-mi' and status = 'accepted' }
-  from: { type: date, default: { sql: 'select :to - 6' } }
+    description: By default, 6 days before the latest business date that is loaded.
+    default:
+      sql: select max(business_date) - 6 from waybill.file where interface = 'horizon-mi' and status = 'accepted'
+  to: { type: date, default: { sql: 'select :from + 6' } }
   top: { type: integer, min: 1, default: 20, label: How many }
 
 parts:

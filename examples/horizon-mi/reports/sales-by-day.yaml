@@ -2,11 +2,12 @@
 title: Sales by day
 description: Trade with customers, less tender and pay-outs, by each record's own date.
 parameters:
-  to:
+  from:
     type: date
-    description: By default, the latest business date that is loaded.
-    default: { sql: select max(business_date) from waybill.file where interface = 'horizon-mi' and status = 'accepted' }
-  from: { type: date, default: { sql: 'select :to - 27' } }
+    description: By default, 27 days before the latest business date that is loaded.
+    default:
+      sql: select max(business_date) - 27 from waybill.file where interface = 'horizon-mi' and status = 'accepted'
+  to: { type: date, default: { sql: 'select :from + 27' } }
 
 parts:
   - chart: { kind: bar, x: date, y: amount }

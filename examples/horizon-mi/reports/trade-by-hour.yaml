@@ -2,11 +2,12 @@
 title: Trade by hour
 description: Sales, by the hour in which each transaction started.
 parameters:
-  to:
+  from:
     type: date
-    description: By default, the latest business date that is loaded.
-    default: { sql: select max(business_date) from waybill.file where interface = 'horizon-mi' and status = 'accepted' }
-  from: { type: date, default: { sql: 'select :to - 6' } }
+    description: By default, 6 days before the latest business date that is loaded.
+    default:
+      sql: select max(business_date) - 6 from waybill.file where interface = 'horizon-mi' and status = 'accepted'
+  to: { type: date, default: { sql: 'select :from + 6' } }
   outlet: { type: integer, optional: true }
 
 parts:
