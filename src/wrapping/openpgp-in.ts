@@ -101,10 +101,16 @@ export async function verifyDetached(name: string, path: string, bytes: Buffer, 
     const signature = await (ARMOUR.test(text)
       ? pgp.readSignature({ armoredSignature: text })
       : pgp.readSignature({ binarySignature: bytes }));
-    const message = await pgp.createMessage({ binary: webStream<Uint8Array>(createReadStream(path)) });
-    const options = { message, signature, verificationKeys, format: 'binary', date: latest() } as const;
-    const { data, signatures } = await pgp.verify(options);
-    for await (const _ of piecesOf(data));
+    const signatures: Signatures = [];
+    // Each signature uses up a stream of the file.
+    for (const packet of signature.packets) {
+      const one = new pgp.Signature(new pgp.PacketList<pgp.SignaturePacket>());
+      one.packets.push(packet);
+      const message = await pgp.createMessage({ binary: webStream<Uint8Array>(createReadStream(path)) });
+      const result = await pgp.verify({ message, signature: one, verificationKeys, format: 'binary', date: latest() });
+      for await (const _ of piecesOf(result.data));
+      signatures.push(...result.signatures);
+    }
     return await judgeSignatures(name, signatures, verificationKeys);
   } catch (error) {
     throw blame(error, 'signature', `The signature beside ${name} cannot be read`);

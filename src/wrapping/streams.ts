@@ -3,8 +3,13 @@ import { ReadableStream } from 'node:stream/web';
 /** openpgp takes only web streams, and its types name the browser's. */
 export const webStream = <T>(pieces: AsyncIterable<T>) => ReadableStream.from(pieces) as globalThis.ReadableStream<T>;
 
-/** What it gives is text where it is armoured. */
+/** Text where it is armoured. The library locks a stream and patches its `getReader`, so nothing else can read it. */
 export async function* piecesOf(stream: unknown): AsyncGenerator<Uint8Array> {
-  for await (const piece of stream as AsyncIterable<Uint8Array | string>)
-    yield typeof piece === 'string' ? Buffer.from(piece) : piece;
+  const reader = (stream as ReadableStream<Uint8Array | string>).getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read())
+      yield typeof next.value === 'string' ? Buffer.from(next.value) : next.value;
+  } finally {
+    reader.cancel().catch(() => {});
+  }
 }
