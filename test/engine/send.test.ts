@@ -154,6 +154,7 @@ it("names a contract's mistakes, with their lines", async () => {
     'from: note, daily: {}, group: topic, records: { note: { set: { id: id } } }': /in neither `group` nor `sum`/,
     'from: note, daily: {}, file_name: { sequence: id }': /whole file, so it must be in `per`/,
     'from: note, daily: { date: topic }': /note.topic is not a date/,
+    'from: note, daily: {}, per: row, rules: [{ check: id > 0 }]': /no file to be recorded with/,
     'from: note, daily: {}, sum: topic': /not an exact number/,
     'from: note, then: [{ delete: true }], after: { load: id }': /no message is `about` a load/,
   };

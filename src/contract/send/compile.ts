@@ -65,6 +65,11 @@ function messagesOf(base: Base, name: string, source: SendSource, findLayout: Fi
     const scope = fileScope(base, layout, source.daily !== undefined);
     const message = compileMessageType(scope, own, layout, levels, [['send', 'daily', 'date'], source.daily?.date]);
     if (!source.daily) checkOutbox(document, levels, message);
+    if (source.daily && message.per === 'row' && message.rules.length > 0)
+      document.report(
+        keys('rules')[0],
+        'with a file for each row, one that is left out has no file to be recorded with',
+      );
     if (message.group.length > 0 && message.marks.some((mark) => mark.source === message.due))
       document.report(keys('then')[0], 'rows that are grouped cannot be marked');
     for (const { name } of message.after.filter((subject) => !subjects.includes(subject.name)))
