@@ -25,7 +25,7 @@ const LETTERS: Readonly<Record<string, DatePart>> = {
 /** What `iso` writes, and reads fastest. */
 export const ISO_FORMATS = { date: 'yyyy-MM-dd', time: 'HH:mm:ss', timestamp: "yyyy-MM-dd'T'HH:mm:ss" } as const;
 
-export function dateParts(format: string): DatePart[] {
+function partsOf(format: string): DatePart[] {
   return [...format.matchAll(/'([^']*)'|([A-Za-z])\2*|[^A-Za-z]/g)].map((match) => {
     const [text, quoted, letter] = match;
     if (!letter) return quoted ?? text;
@@ -34,6 +34,13 @@ export function dateParts(format: string): DatePart[] {
     const known = `${Object.keys(LETTERS).join(', ')} and S`;
     throw new ExpressionError(`\`${text}\` means nothing in a format, whose letters are ${known}`, match.index);
   });
+}
+
+const parsed = new Map<string, readonly DatePart[]>();
+
+export function dateParts(format: string): readonly DatePart[] {
+  if (!parsed.has(format)) parsed.set(format, partsOf(format));
+  return parsed.get(format)!;
 }
 
 /** Throws an `ExpressionError` unless the format gives exactly what a value of this kind needs. */

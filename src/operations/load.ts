@@ -5,6 +5,7 @@ import type { Engine } from '../engine/engine.ts';
 import { readyInterface } from '../engine/ready.ts';
 import { type Arriving, receive } from '../engine/receive.ts';
 import { unwrapArriving } from '../engine/unwrap.ts';
+import { Failure } from '../finding/failure.ts';
 import { needsUnwrapping } from '../wrapping/names.ts';
 import { arrivingFiles } from './arriving.ts';
 import { dryRun, withEngine } from './engine.ts';
@@ -35,6 +36,7 @@ export const load = operation({
     workspace.require();
     const contract = workspace.contracts.interface(input.interface);
     const named = input.files.map((path) => inputFile(path, workspace.directory));
+    if (contract.kinds.length === 0) throw new Failure('usage', `${contract.name} only sends files, and loads none`);
     const inputs = withoutSidecars(named, contract.unwrap);
     openReader(context, inputs);
     const files = await arrivingFiles(context, inputs, !input.dryRun);

@@ -117,6 +117,9 @@ export class Contracts {
     const layout = kinds === undefined && typeof name === 'string' ? this.#layoutFor(name, document) : undefined;
     if (layout && unwrap === undefined) return only(stemOf(path), layout);
     const whole = this.#interfaceOf(document);
+    const sent = new Set(whole.kinds.length > 0 ? [] : whole.send!.messages.map(({ layout }) => layout));
+    if (sent.size === 1) return only(whole.name, [...sent][0]!);
+    if (sent.size > 1) throw new Failure('usage', `${whole.name} sends files of several layouts; name one of those`);
     const matches = whole.kinds.flatMap((kind) => kind.match ?? []);
     return {
       interface: whole.name,

@@ -48,6 +48,11 @@ describe.each(stores)('POLFS on %s', (kind) => {
       'PAYTR0000000005',
       '',
     ]);
+    const checked = await w.run('check', {
+      contract: 'polfs-payments',
+      files: [join(w.directory, 'exchange/pf20270301002.pay')],
+    });
+    expect(checked.files[0].status).toBe('accepted');
     const { id } = monday.files[0];
     expect(JSON.parse((await w.rows(`select balances from waybill.file where id = ${id}`))[0][0])).toEqual([
       {
