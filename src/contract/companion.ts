@@ -17,9 +17,9 @@ export const companionName = nameTemplate('name', 'stem', 'extension').refine(
   "that is the file's own name",
 );
 
-/** Fills a template such as `{stem}.done` from a file's name. */
-export function nameFrom(template: string, name: string, id?: number | null): string {
+/** Fills a template such as `{stem}.done` from a file's name. A `tag` goes after the file's own part of it. */
+export function nameFrom(template: string, name: string, { id = 0, tag = '' } = {}): string {
   const dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length;
-  const values: Record<string, string> = { name, stem: name.slice(0, dot), extension: name.slice(dot + 1), id: String(id) };
-  return template.replace(/\{(name|stem|extension|id)\}/g, (_, key: string) => values[key]!);
+  const values = { name: name + tag, stem: name.slice(0, dot) + tag, extension: name.slice(dot + 1), id: String(id) };
+  return template.replace(/\{(name|stem|extension|id)\}/g, (_, key: keyof typeof values) => values[key]);
 }

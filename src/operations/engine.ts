@@ -86,5 +86,3 @@ export function withEngine<T>(
   if (!errand.dryRun) return run(withExclusion(store));
   return rehearse(store, (transact) => run({ transact, exclusive: (_, work) => work() }));
 }
-
-export { readyInterface } from '../engine/ready.ts';

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import type { Bound } from '../engine/bind.ts';
+import { readyInterface } from '../engine/ready.ts';
 import { type Arriving, receive } from '../engine/receive.ts';
 import { Failure } from '../finding/failure.ts';
 import { arrivingFiles } from './arriving.ts';
-import { readyInterface, withEngine } from './engine.ts';
+import { withEngine } from './engine.ts';
 import { outcomeOfFiles } from './file-result.ts';
 import { inputFile } from './input-file.ts';
 import { actedOn, type LedgerFile } from './ledger-result.ts';

@@ -2,9 +2,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Interface } from '../contract/interface/model.ts';
+import { readyInterface } from '../engine/ready.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Context } from '../operations/context.ts';
-import { readyInterface, withEngine } from '../operations/engine.ts';
+import { withEngine } from '../operations/engine.ts';
 import { type Fault, faultOf } from '../operations/pass.ts';
 import { openSchema } from '../operations/store.ts';
 import { SETTINGS_FILE } from '../workspace/folders.ts';

@@ -1,8 +1,9 @@
 // What the contract wants done with a source, given what became of its files.
+
+import { nameFrom } from '../../contract/companion.ts';
 import type { FileStatus } from '../../store/ledger/files.ts';
 import type { KnownSource } from '../../store/ledger/sources.ts';
 import type { Inbox } from './inbox.ts';
-import { nameFrom } from '../../contract/companion.ts';
 
 export interface Destination {
   readonly folder?: string;
@@ -22,7 +23,7 @@ export function fateOf({ receive }: Inbox, source: KnownSource): 'leave' | 'dele
   const outcome = (['rejected', 'held'] as const).find((status) => hasFile(source, status)) ?? 'accepted';
   const way = receive[outcome];
   if (typeof way === 'string') return way;
-  const name = nameFrom(way.rename ?? '{name}', source.former_name ?? source.name, source.file_id);
+  const name = nameFrom(way.rename ?? '{name}', source.former_name ?? source.name, { id: source.file_id! });
   // A new name in the same folder tells another program that the file is good, which an ignored one may not be.
   const ignored = outcome === 'accepted' && hasFile(source, 'ignored');
   if (way.move === undefined && (ignored || name === source.name)) return 'leave';

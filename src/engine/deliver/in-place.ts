@@ -1,10 +1,11 @@
 // For a drop box that forbids renaming, where a file is written under its own name.
+import { nameFrom } from '../../contract/companion.ts';
 import type { Delivery } from '../../store/ledger/deliveries.ts';
 import type { Endpoint } from '../../transport/transport.ts';
 import type { Engine } from '../engine.ts';
 import { isKept } from './by-rename.ts';
 import { type Occupant, occupantOf } from './occupant.ts';
-import { companionOf, DELIVERED, type Ending, failed, inOrder, taken, type Way } from './way.ts';
+import { DELIVERED, type Ending, failed, inOrder, taken, type Way } from './way.ts';
 
 /** The start of our bytes is ours to finish only if an earlier attempt found the name free, and began to write. */
 const isForeign = (found: Occupant, { way }: Delivery, { settings }: Endpoint): boolean =>
@@ -56,7 +57,7 @@ export function directly(engine: Engine, endpoint: Endpoint): Way {
 export function withMarker(engine: Engine, endpoint: Endpoint): Way {
   const { transport, settings } = endpoint;
   const occupant = (delivery: Delivery) => occupantOf(engine, transport, delivery);
-  const markerOf = ({ name }: Delivery): string => companionOf(settings.marker, name);
+  const markerOf = ({ name }: Delivery): string => nameFrom(settings.marker, name);
   const isMarked = async (delivery: Delivery): Promise<boolean> => (await transport.stat(markerOf(delivery))) !== null;
 
   return {

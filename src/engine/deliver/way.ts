@@ -1,5 +1,4 @@
 // What the three ways of making a file appear have in common.
-import { parse } from 'node:path';
 import type { Delivery } from '../../store/ledger/deliveries.ts';
 
 /** How a delivery ended, or why it could not go on. */
@@ -53,11 +52,4 @@ export async function inOrder(
     if (endings.at(-1)!.result !== 'delivered') break;
   }
   return endings;
-}
-
-/** The name that a template such as `{stem}.TMP` gives. A `tag` goes after the file's own part of it. */
-export function companionOf(template: string, name: string, tag = ''): string {
-  const { name: stem, ext } = parse(name);
-  const parts: Record<string, string> = { name: name + tag, stem: stem + tag, extension: ext.slice(1) };
-  return template.replace(/\{(name|stem|extension)\}/g, (_, part: string) => parts[part]!);
 }
