@@ -47,10 +47,14 @@ test.each([
 
 test('the day is good only when nothing is failing, open, paused or still to come', () => {
   const tone = (states, more = {}) =>
-    verdictOf({ interfaces: states.map((state) => ({ state })), broken: [], open_alerts: 0, ...more }).tone;
+    verdictOf({ interfaces: states.map((state) => ({ interface: state, state })), broken: [], open_alerts: 0, ...more })
+      .tone;
   expect(tone(['done', 'nothing-expected'])).toBe('good');
   expect(
     ['rejected', 'missing', 'held', 'at-risk', 'due', 'paused', 'settled'].map((one) => tone(['done', one])),
   ).toEqual(['bad', 'bad', 'warn', 'warn', 'wait', 'quiet', 'quiet']);
-  expect([tone(['done'], { open_alerts: 1 }), tone(['done'], { broken: [{}] })]).toEqual(['warn', 'bad']);
+  expect([tone(['done'], { open_alerts: 1 }), tone(['done'], { broken: [{ interface: 'orders' }] })]).toEqual([
+    'warn',
+    'bad',
+  ]);
 });

@@ -25,7 +25,8 @@ export function FileOutcomes({
           <div className="row">
             <strong className="prose">{file.name}</strong>
             <span className="row push soft">
-              {at === 0 && was && (
+              {at === 0 && was === file.status && 'Stays'}
+              {at === 0 && was && was !== file.status && (
                 <>
                   <Status of={was} />
                   <Icon name="arrow" />

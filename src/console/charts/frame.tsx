@@ -20,7 +20,7 @@ interface Props {
 }
 
 const HEIGHT = 210;
-const [LEFT, RIGHT, TOP, BOTTOM] = [58, 14, 20, 26];
+const [RIGHT, TOP, BOTTOM] = [16, 20, 26];
 const LETTER = 6.6;
 
 function useWidth() {
@@ -38,10 +38,11 @@ export function Frame({ label, slots, ticks, tickText = rounded, tip, children }
   const [holder, width] = useWidth();
   const [pointed, setPointed] = useState(-1);
   const [low, high] = [ticks[0]!, ticks.at(-1)!];
-  const slot = Math.max(width - LEFT - RIGHT, 1) / Math.max(slots.length, 1);
-  const x = (index: number) => LEFT + slot * (index + 0.5);
+  const left = 24 + LETTER * Math.max(...ticks.map((tick) => tickText(tick).length));
+  const slot = Math.max(width - left - RIGHT, 1) / Math.max(slots.length, 1);
+  const x = (index: number) => left + slot * (index + 0.5);
   const y = (value: number) => TOP + ((high - value) / (high - low)) * (HEIGHT - TOP - BOTTOM);
-  const labelWidth = Math.max(...slots.map((text) => text.length)) * LETTER + 20;
+  const labelWidth = Math.max(...slots.map((text) => text.length)) * LETTER + 12;
   const every = Math.ceil(labelWidth / slot);
   const isPointing = pointed >= 0 && pointed < slots.length;
   return (
@@ -49,7 +50,7 @@ export function Frame({ label, slots, ticks, tickText = rounded, tip, children }
       className="chart"
       ref={holder}
       onPointerMove={(event) =>
-        setPointed(Math.floor((event.clientX - event.currentTarget.getBoundingClientRect().left - LEFT) / slot))
+        setPointed(Math.floor((event.clientX - event.currentTarget.getBoundingClientRect().left - left) / slot))
       }
       onPointerLeave={() => setPointed(-1)}
     >
@@ -59,8 +60,8 @@ export function Frame({ label, slots, ticks, tickText = rounded, tip, children }
         )}
         {ticks.map((tick) => (
           <g key={tick}>
-            <line className="grid" x1={LEFT} x2={width - RIGHT} y1={y(tick)} y2={y(tick)} />
-            <text x={LEFT - 8} y={y(tick) + 4} textAnchor="end">
+            <line className="grid" x1={left} x2={width - RIGHT} y1={y(tick)} y2={y(tick)} />
+            <text x={left - 8} y={y(tick) + 4} textAnchor="end">
               {tickText(tick)}
             </text>
           </g>
@@ -68,7 +69,7 @@ export function Frame({ label, slots, ticks, tickText = rounded, tip, children }
         {slots.map(
           (text, index) =>
             index % every === 0 &&
-            x(index) + labelWidth / 2 - 10 < width && (
+            x(index) + labelWidth / 2 - 6 < width && (
               <text key={index} x={x(index)} y={HEIGHT - 7} textAnchor="middle">
                 {text}
               </text>

@@ -1,7 +1,7 @@
 // Where each of a file's records went, and whether its totals hold.
 import { Fragment } from 'react';
 import { Changes } from '../acts/changes.tsx';
-import { inspect } from '../inspector/inspector.tsx';
+import { LineButton } from '../inspector/jump.tsx';
 import { grouped } from '../text/numbers.ts';
 import { capital, sentence } from '../text/words.ts';
 import { Card } from '../ui/card.tsx';
@@ -135,11 +135,7 @@ export function Outcomes({ file: { outcomes } }: { file: Shown }) {
           {
             title: 'Line',
             kind: 'short',
-            cell: ({ line }) => (
-              <button type="button" className="link" onClick={() => inspect(line)}>
-                Line {grouped(line)}
-              </button>
-            ),
+            cell: ({ line }) => <LineButton line={line} />,
           },
           { title: 'Record', kind: 'short', cell: ({ record, number }) => `${record} ${number}` },
           { title: 'Outcome', cell: ({ status }) => <Status of={status} /> },

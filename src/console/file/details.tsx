@@ -36,7 +36,7 @@ export function Details({ file }: { file: Shown }) {
           of={{
             'File number': id,
             Interface: <a href={to(['files'], { interface: file.interface })}>{file.interface}</a>,
-            Kind: file.kind,
+            Kind: file.kind !== file.interface && file.kind,
             'Business date': date && <a href={to([], { date })}>{dateText(date)}</a>,
             Sequence: file.sequence,
             'Superseded by': superseded_by && <FileLink id={superseded_by} />,

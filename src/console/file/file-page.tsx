@@ -2,6 +2,7 @@ import { useRead } from '../api/reading.ts';
 import { Inspector } from '../inspector/inspector.tsx';
 import { to } from '../shell/route.ts';
 import { useMay } from '../shell/session.ts';
+import { capital } from '../text/words.ts';
 import { Page } from '../ui/page.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
 import { Status, toneOf } from '../ui/status.tsx';
@@ -9,7 +10,7 @@ import { Time } from '../ui/time.tsx';
 import { Balances, Outcomes, Records, Totals } from './accounting.tsx';
 import { Details } from './details.tsx';
 import { Findings } from './findings.tsx';
-import { Answer, Attempts, Timeline } from './journey.tsx';
+import { Answer, Attempts, FollowUps, Timeline } from './journey.tsx';
 import { Repairs } from './repairs.tsx';
 import type { Shown } from './shown.ts';
 
@@ -30,11 +31,13 @@ const MEANINGS: Partial<Record<Shown['status'], string>> = {
 
 function Body({ file }: { file: Shown }) {
   const meaning = MEANINGS[file.status];
+  const placed = file.findings.filter(({ line }) => line !== null);
+  const fault = placed.find(({ severity }) => severity === 'error') ?? placed[0];
   return (
     <>
       {meaning && (
         <Notice tone={toneOf(file.status)} title={meaning}>
-          {file.reason}
+          {file.reason && capital(file.reason)}
         </Notice>
       )}
       <div className="file-columns">
@@ -45,6 +48,7 @@ function Body({ file }: { file: Shown }) {
           <Balances file={file} />
           <Outcomes file={file} />
           <Attempts file={file} />
+          <FollowUps file={file} />
         </div>
         <div className="stack">
           <Timeline file={file} />
@@ -52,7 +56,7 @@ function Body({ file }: { file: Shown }) {
           <Details file={file} />
         </div>
       </div>
-      <Inspector key={file.history.length} id={file.id} />
+      <Inspector key={file.history.length} id={file.id} usual={{ line: fault?.line ?? 1, ordinal: fault?.ordinal }} />
     </>
   );
 }

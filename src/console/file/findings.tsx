@@ -4,8 +4,8 @@ import type { Causes } from '../../operations/results/finding.ts';
 import { ask } from '../api/client.ts';
 import { Cause, type CauseOf } from '../findings/cause.tsx';
 import { Cure, isFirstOfValue } from '../findings/cure.tsx';
-import { FindingEntry, placeText } from '../findings/finding.tsx';
-import { inspect } from '../inspector/inspector.tsx';
+import { FindingEntry } from '../findings/finding.tsx';
+import { LineButton } from '../inspector/jump.tsx';
 import { Button } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { Failed, Refusal } from '../ui/states.tsx';
@@ -42,13 +42,7 @@ function FileCause({ file, cause }: { file: Shown; cause: CauseOf }) {
         <FindingEntry
           key={`${at} ${finding.message}`}
           finding={finding}
-          place={
-            finding.line === null ? undefined : (
-              <button type="button" className="link" onClick={() => inspect(finding.line!)}>
-                {placeText(finding)}
-              </button>
-            )
-          }
+          place={finding.line !== null && <LineButton line={finding.line} ordinal={finding.ordinal} />}
           cure={isFirstOfValue(finding, findings) && <Cure finding={finding} file={file.name} advice={advice} />}
         />
       ))}

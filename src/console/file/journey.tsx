@@ -10,6 +10,12 @@ export function Timeline({ file }: { file: Shown }) {
   return (
     <Card title="Timeline">
       <ol className="timeline padded">
+        <li>
+          <strong>{file.direction === 'inbound' ? 'Arrived' : 'Made'}</strong>
+          <span className="soft small">
+            <Time at={file.received_at} exact />
+          </span>
+        </li>
         {file.history.map(({ at, act, actor, reason, status }, index) => (
           <li key={index}>
             <Status of={status} />
@@ -25,7 +31,8 @@ export function Timeline({ file }: { file: Shown }) {
 }
 
 export function Attempts({ file: { attempts, direction, waits_for } }: { file: Shown }) {
-  if (attempts.length === 0 && waits_for === null) return null;
+  const isWorthTelling = attempts.some(({ result }) => direction === 'outbound' || result !== 'delivered');
+  if (!isWorthTelling && waits_for === null) return null;
   const title = direction === 'outbound' ? 'Delivery attempts' : 'Attempts to deliver the acknowledgement';
   return (
     <Card title={title}>
@@ -67,6 +74,24 @@ export function Answer({ file: { answer, acknowledgement } }: { file: Shown }) {
         ))}
         {acknowledgement?.error && <p>{acknowledgement.error}</p>}
       </div>
+    </Card>
+  );
+}
+
+export function FollowUps({ file: { follow_ups } }: { file: Shown }) {
+  if (follow_ups.length === 0) return null;
+  return (
+    <Card title="What came next">
+      <Table
+        label="What came next"
+        rows={follow_ups}
+        columns={[
+          { title: 'Follow-up', cell: ({ name }) => name },
+          { title: 'Status', cell: ({ status }) => <Status of={status} /> },
+          { title: 'Tries', kind: 'number', cell: ({ attempts }) => attempts },
+          { title: 'Because', kind: 'prose', cell: ({ error }) => error },
+        ]}
+      />
     </Card>
   );
 }

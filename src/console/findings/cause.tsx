@@ -19,7 +19,7 @@ export function Cause({ cause: { severity, code, record, field, count }, more, c
         <Status of={severity} />
         <h3>{[record, field].filter(Boolean).join(' › ') || 'The file'}</h3>
         <span className="tag">{code}</span>
-        <span className="soft push">{counted(count, 'time')}</span>
+        <span className="soft push">{count === 1 ? 'Once' : counted(count, 'time')}</span>
       </div>
       <ul>{children}</ul>
       {more && <div className="cause-more">{more}</div>}

@@ -24,7 +24,7 @@ export function FindingText({ finding, bare }: { finding: Finding; bare?: boolea
         <p className="prose soft">
           {expected !== undefined && (
             <>
-              Expected <code>{expected}</code>{' '}
+              Expected <span className="stated">{expected}</span>{' '}
             </>
           )}
           {isFoundNews && (
@@ -35,7 +35,7 @@ export function FindingText({ finding, bare }: { finding: Finding; bare?: boolea
         </p>
       )}
       {excerpt && !bare && <Marked excerpt={excerpt} />}
-      {cause && <p className="prose soft">Likely cause: {cause}</p>}
+      {cause && !message.includes(cause) && <p className="prose soft">Likely cause: {cause}</p>}
       {count > 1 && (
         <p className="soft">
           And {grouped(count - 1)} more like it{lastLine ? `, up to line ${grouped(lastLine)}` : ''}
@@ -45,14 +45,10 @@ export function FindingText({ finding, bare }: { finding: Finding; bare?: boolea
   );
 }
 
-export function placeText({ line }: Finding): string {
-  return line === null ? 'File' : `Line ${grouped(line)}`;
-}
-
 export function FindingEntry({ finding, place, cure }: { finding: Finding; place?: ReactNode; cure?: ReactNode }) {
   return (
     <li className="entry">
-      <span className="place">{place ?? placeText(finding)}</span>
+      <span className="place">{place || (finding.line === null ? 'Whole file' : `Line ${grouped(finding.line)}`)}</span>
       <FindingText finding={finding} />
       {cure}
     </li>

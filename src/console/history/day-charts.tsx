@@ -106,7 +106,11 @@ export function ArrivalChart({ days, title }: { days: readonly Day[]; title: str
     </>
   );
   return (
-    <Card title={title} controls={<Keys plain="Last file" level="Deadline" odd="Late" />}>
+    <Card
+      title={title}
+      note={Math.max(...all) >= 1440 && '+1 is the next day'}
+      controls={<Keys plain="Last file" level="Deadline" odd="Late" />}
+    >
       <Frame
         label={`The time of each day's last file. Late days: ${datesText(days.filter(({ late }) => late))}.`}
         slots={slotsOf(days)}

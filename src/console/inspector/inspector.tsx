@@ -1,71 +1,55 @@
 import { useEffect, useState } from 'react';
 import { useRead } from '../api/reading.ts';
-import { amend, useRoute } from '../shell/route.ts';
+import { useRoute } from '../shell/route.ts';
 import { counted, grouped } from '../text/numbers.ts';
 import { Button } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
+import { GoToLine, INSPECTOR, type Place, reveal } from './jump.tsx';
 import { Lines } from './lines.tsx';
 
-const ID = 'inspector';
-const COUNT = 10;
+const COUNT = 50;
 /** How many lines are shown above the one that was asked for. */
 const ABOVE = 3;
 
-const reveal = () => document.getElementById(ID)?.scrollIntoView();
-
-export function inspect(line: number): void {
-  amend({ line });
-  document.getElementById(ID)?.focus({ preventScroll: true });
-  reveal();
-}
-
-function GoToLine({ last }: { last?: number | null }) {
-  const [typed, setTyped] = useState('');
-  return (
-    <form
-      className="row"
-      onSubmit={(event) => {
-        event.preventDefault();
-        amend({ line: typed });
-      }}
-    >
-      <input
-        className="input line-number"
-        type="number"
-        aria-label="Go to line"
-        placeholder="Go to line"
-        required
-        min={1}
-        max={last ?? undefined}
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
-      />
-      <Button type="submit">Go</Button>
-    </form>
-  );
-}
-
 interface Start {
   readonly line: number;
-  readonly skip: number;
+  readonly skip?: number;
+  readonly ordinal?: number;
 }
 
-export function Inspector({ id }: { id: number }) {
-  const wanted = Number(useRoute().query.line) || undefined;
-  // The pages turned since a line was asked for. Records may share a line, so the way back is remembered.
-  const [turned, setTurned] = useState<{ from?: number; starts: readonly Start[] }>({ starts: [] });
-  if (turned.from !== wanted) setTurned({ from: wanted, starts: [] });
-  const { starts } = turned;
-  const start = starts.at(-1) ?? { line: Math.max((wanted ?? 1) - ABOVE, 1), skip: 0 };
-  const query = useRead('inspect', { id, ...start, count: COUNT }, { steady: true });
-  const { lines, format, encoding, masked, next, skip = 0 } = query.data ?? {};
-  const turn = (to: readonly Start[]) => setTurned({ from: wanted, starts: to });
-  const before = starts.at(-2) ?? { line: Infinity };
-  const earlier = () =>
-    turn(before.line <= start.line ? starts.slice(0, -1) : [{ line: Math.max(start.line - COUNT, 1), skip: 0 }]);
+/** A record's ordinal passes its line only where records share lines, as in XML that is all on one. */
+function startAt({ line, ordinal = 0 }: Place): Start {
+  return ordinal > line ? { line, ordinal } : { line: Math.max(line - ABOVE, 1) };
+}
 
-  const isSought = query.isSuccess && wanted !== undefined;
+/** Turns pages from `wanted`. Records may share a line, so the way back is remembered and not worked out. */
+function usePages(wanted: Place) {
+  const origin = JSON.stringify(wanted);
+  const [turned, setTurned] = useState<{ origin: string; starts: readonly Start[] }>();
+  if (turned && turned.origin !== origin) setTurned(undefined);
+  const starts = turned?.starts ?? [startAt(wanted)];
+  const start = starts.at(-1)!;
+  const earlier = starts.length > 1 ? starts.slice(0, -1) : [{ line: Math.max(start.line - COUNT, 1) }];
+  return {
+    start,
+    isTurned: turned !== undefined,
+    back: () => setTurned({ origin, starts: earlier }),
+    on: (next: Start) => setTurned({ origin, starts: [...starts, next] }),
+    reset: () => setTurned(undefined),
+  };
+}
+
+/** It opens at `usual`, unless the page's address names a line. */
+export function Inspector({ id, usual }: { id: number; usual: Place }) {
+  const { line, ordinal = 0 } = useRoute().query;
+  const isAsked = Number(line) > 0;
+  const wanted = isAsked ? { line: Number(line), ordinal: Number(ordinal) } : usual;
+  const { start, isTurned, back, on, reset } = usePages(wanted);
+  const query = useRead('inspect', { id, ...start, count: COUNT }, { steady: true });
+  const { lines, format, encoding, masked, next, skip } = query.data ?? {};
+
+  const isSought = query.isSuccess && isAsked;
   useEffect(() => {
     if (isSought) reveal();
   }, [isSought]);
@@ -73,31 +57,36 @@ export function Inspector({ id }: { id: number }) {
   const facts = [lines && counted(lines, 'line'), format, encoding, masked && 'sensitive values are masked'];
   const controls = (
     <>
-      <GoToLine last={lines} />
-      <Button icon="left" label="Earlier lines" disabled={start.line === 1 && start.skip === 0} onClick={earlier} />
+      <GoToLine last={lines} onGo={reset} />
+      <Button
+        icon="left"
+        label="Earlier lines"
+        disabled={start.line === 1 && !start.skip && !start.ordinal}
+        onClick={back}
+      />
       <Button
         icon="right"
         label="Later lines"
         disabled={!next}
-        onClick={() => turn([...(starts.length > 0 ? starts : [start]), { line: next!, skip }])}
+        onClick={() => query.isPlaceholderData || on({ line: next!, skip })}
       />
     </>
   );
   return (
-    <div id={ID} tabIndex={-1}>
+    <div id={INSPECTOR} tabIndex={-1} aria-busy={query.isPlaceholderData}>
       <Card title="Record inspector" note={facts.filter(Boolean).join(' · ')} controls={controls}>
         <Loaded query={query}>
           {({ records }) =>
             records.length > 0 ? (
               <Lines
-                key={`${wanted} ${start.line} ${start.skip}`}
+                key={JSON.stringify([wanted, start, query.isPlaceholderData])}
                 records={records}
-                wanted={starts.length > 0 ? undefined : wanted}
+                wanted={isTurned ? undefined : wanted.line}
               />
             ) : (
               <Empty
                 icon="file"
-                title={start.line > 1 ? `No records from line ${grouped(start.line)}` : 'No records'}
+                title={start.line > 1 ? `No records from line ${grouped(wanted.line)}` : 'No records'}
               />
             )
           }

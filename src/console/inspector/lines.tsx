@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { InspectedRecord } from '../../operations/results/inspection.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Pieces, RecordDetail } from './record.tsx';
@@ -15,13 +15,25 @@ function Fault({ record: { marks, outcome } }: { record: InspectedRecord }) {
   );
 }
 
+/** A finding gives the line where its record starts, and its bad bytes may be on a later one. */
+function firstChoice(records: readonly InspectedRecord[], wanted?: number): number {
+  const marked = records.findIndex(({ marks }) => marks.some(({ finding }) => finding.line === wanted));
+  return marked >= 0
+    ? marked
+    : Math.max(
+        records.findIndex(({ last_line }) => last_line >= (wanted ?? 0)),
+        0,
+      );
+}
+
 /** Some of a file's lines, and the chosen one in full. They are one stop for Tab, and the arrow keys choose. */
 export function Lines({ records, wanted }: { records: readonly InspectedRecord[]; wanted?: number }) {
-  const usual = wanted
-    ? records.findLastIndex(({ line }) => line <= wanted)
-    : records.findIndex(({ marks }) => marks.length > 0);
-  const [picked, setPicked] = useState<number>();
-  const chosen = Math.min(picked ?? Math.max(usual, 0), records.length - 1);
+  const [chosen, choose] = useState(() => firstChoice(records, wanted));
+  const pane = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const row = pane.current!.querySelector<HTMLElement>('[aria-current="true"]');
+    if (row) pane.current!.scrollTop = row.offsetTop - pane.current!.clientHeight / 2;
+  }, []);
 
   function step(event: KeyboardEvent<HTMLElement>): void {
     const { previousElementSibling, nextElementSibling } = event.currentTarget;
@@ -33,7 +45,7 @@ export function Lines({ records, wanted }: { records: readonly InspectedRecord[]
 
   return (
     <>
-      <div className="scroller">
+      <div ref={pane} className="scroller pane">
         <div className="raw-lines">
           {records.map((record, at) => (
             <button
@@ -41,8 +53,8 @@ export function Lines({ records, wanted }: { records: readonly InspectedRecord[]
               type="button"
               aria-current={at === chosen}
               tabIndex={at === chosen ? 0 : -1}
-              onFocus={() => setPicked(at)}
-              onClick={() => setPicked(at)}
+              onFocus={() => choose(at)}
+              onClick={() => choose(at)}
               onKeyDown={step}
             >
               <Fault record={record} />
@@ -59,7 +71,7 @@ export function Lines({ records, wanted }: { records: readonly InspectedRecord[]
           ))}
         </div>
       </div>
-      <RecordDetail record={records[chosen]!} />
+      <RecordDetail record={records[chosen] ?? records[0]!} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { grouped } from '../text/numbers.ts';
 import { capital } from '../text/words.ts';
 import { Notice } from '../ui/states.tsx';
 import { Status, toneOf } from '../ui/status.tsx';
-import { type Piece, segmentsOf } from './stretches.ts';
+import { type Piece, piecesOf, segmentsOf } from './stretches.ts';
 
 type Field = InspectedRecord['fields'][number];
 
@@ -36,15 +36,17 @@ function NamedField({ field, pieces }: { field?: Field; pieces: readonly Piece[]
 /** One record, taken apart. */
 export function RecordDetail({ record }: { record: InspectedRecord }) {
   const { line, text, fields, marks, outcome, cut } = record;
-  const segments = segmentsOf(text, fields, marks).filter(
-    ({ field, pieces }) => field || pieces.some(({ marked }) => marked),
-  );
+  // Two fields may read the same bytes, and each shows them all.
+  const segments = segmentsOf(text, fields, marks)
+    .filter(({ field, pieces }) => field || pieces.some(({ marked }) => marked))
+    .map(({ field, pieces }) => ({
+      field,
+      pieces: field ? piecesOf(text, field.from, field.from + field.width, marks) : pieces,
+    }));
   return (
     <section className="record stack" aria-label="Chosen record">
       <div className="row">
-        <h3>
-          Line {grouped(line)}: {record.record ?? 'not a record'}
-        </h3>
+        <h3>{[`Line ${grouped(line)}`, record.record ?? fields[0]?.record].filter(Boolean).join(': ')}</h3>
         {outcome && <Status of={outcome.status} />}
         {cut && <span className="soft">Too long to show whole</span>}
       </div>

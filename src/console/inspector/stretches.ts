@@ -15,7 +15,7 @@ export interface Segment<Field> {
   readonly pieces: readonly Piece[];
 }
 
-function piecesOf(text: string, from: number, to: number, marks: readonly Stretch[]): Piece[] {
+export function piecesOf(text: string, from: number, to: number, marks: readonly Stretch[]): Piece[] {
   const edges = marks.flatMap((mark) => [mark.from, mark.from + mark.width]).filter((at) => at > from && at < to);
   const cuts = [from, ...new Set(edges.sort((one, other) => one - other))];
   return cuts.map((start, at) => ({

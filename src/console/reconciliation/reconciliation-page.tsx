@@ -1,7 +1,7 @@
 import type { Account, AccountEntry } from '../../operations/results/reconciliation.ts';
 import { useRead } from '../api/reading.ts';
 import { FileLink } from '../files/file-link.tsx';
-import { useRoute } from '../shell/route.ts';
+import { to, useRoute } from '../shell/route.ts';
 import { grouped } from '../text/numbers.ts';
 import { dateText } from '../text/times.ts';
 import { capital, sentence } from '../text/words.ts';
@@ -20,7 +20,12 @@ function figure({ kind }: AccountEntry, value: string | null) {
   return value.startsWith('-') ? `+ ${grouped(value.slice(1))}` : `− ${grouped(value)}`;
 }
 
-function AccountCard({ account }: { account: Account }) {
+const MOST_LINKS = 4;
+
+const isNought = ({ kind, count, sums }: AccountEntry) =>
+  kind === 'difference' && count === 0 && sums.every((sum) => sum !== null && !/[1-9]/.test(sum));
+
+function AccountCard({ account, date }: { account: Account; date: string }) {
   const { direction, record, table, measures, entries, balanced } = account;
   const sums = measures.map(
     (measure, at): Column<AccountEntry> => ({
@@ -29,17 +34,17 @@ function AccountCard({ account }: { account: Account }) {
       cell: (entry) => figure(entry, entry.sums[at] ?? null),
     }),
   );
-  const route = table && (direction === 'inbound' ? ` into ${table}` : ` from ${table}`);
+  const route = table && (direction === 'inbound' ? `into ${table}` : `from ${table}`);
   return (
     <Card
-      title={account.interface}
-      note={`${record} records${route ?? ''}`}
+      title={`${account.interface} › ${record}`}
+      note={route}
       controls={<Status of={balanced ? 'balanced' : 'differs'} />}
     >
       <div className="account-book">
         <Table
           label={`${account.interface}, ${record}`}
-          rows={entries}
+          rows={entries.filter((entry) => !isNought(entry))}
           columns={[
             {
               title: 'Stage',
@@ -52,13 +57,16 @@ function AccountCard({ account }: { account: Account }) {
             },
             {
               title: 'Files',
-              cell: ({ files }) => (
-                <span className="row">
-                  {files.map((id) => (
-                    <FileLink key={id} id={id} name={`#${id}`} />
-                  ))}
-                </span>
-              ),
+              cell: ({ files }) =>
+                files.length > MOST_LINKS ? (
+                  <a href={to(['files'], { interface: account.interface, date })}>See the day’s files</a>
+                ) : (
+                  <span className="row">
+                    {files.map((id) => (
+                      <FileLink key={id} id={id} />
+                    ))}
+                  </span>
+                ),
             },
             { title: 'Count', kind: 'number', cell: (entry) => figure(entry, String(entry.count)) },
             ...sums,
@@ -83,7 +91,7 @@ export function ReconciliationPage() {
       <Loaded query={read}>
         {(day) =>
           accounts.length > 0 ? (
-            accounts.map((account, at) => <AccountCard key={at} account={account} />)
+            accounts.map((account, at) => <AccountCard key={at} account={account} date={day.date} />)
           ) : (
             <Card>
               <Empty icon="scales" title="Nothing to reconcile">

@@ -70,7 +70,7 @@ export function PartChart({ part, title }: { part: ReportPart; title: string }) 
         <Ranking names={names} series={series} />
       ) : (
         <Frame
-          label={`${title}, as a chart. Show table gives its figures.`}
+          label={`${title}, as a chart. Its table has the figures.`}
           slots={names.map((name) => (type === 'date' && /^\d{4}-/.test(name) ? shortDate(name) : name))}
           ticks={ticksFromZero(series.flatMap(({ values }) => values.map((value) => value ?? 0)))}
           tip={(row) => (

@@ -36,19 +36,21 @@ interface Props {
   /** Its first page, which came with the report. */
   first: ReportPart;
   title: string;
+  /** Whether it has the page to itself, and so room for its chart and its table at once. */
+  alone: boolean;
 }
 
-export function Part({ asked, first, title }: Props) {
+export function Part({ asked, first, title, alone }: Props) {
   const [offset, setOffset] = useState(0);
-  const [asTable, setAsTable] = useState(!first.chart);
+  const [hasTable, setHasTable] = useState(alone || !first.chart);
   const input = { ...asked, part: first.name };
   const later = useRead('report', { ...input, offset, limit: PAGE }, { enabled: offset > 0, steady: true });
   const part = (offset > 0 && later.data?.parts[0]) || first;
   const controls = (
     <>
-      {first.chart && (
-        <Button compact look="plain" icon={asTable ? 'chart' : 'table'} onClick={() => setAsTable(!asTable)}>
-          {asTable ? 'Show chart' : 'Show table'}
+      {first.chart && !alone && (
+        <Button compact look="plain" icon="table" onClick={() => setHasTable(!hasTable)}>
+          {hasTable ? 'Hide table' : 'Show table'}
         </Button>
       )}
       <Download
@@ -73,10 +75,9 @@ export function Part({ asked, first, title }: Props) {
   return (
     <Card title={title} controls={controls} footer={(part.more || part.offset > 0) && pager}>
       <Refusal error={later.error} />
-      {asTable ? (
+      {part.chart && <PartChart part={part} title={title} />}
+      {hasTable && (
         <Table label={title} rows={part.rows} columns={part.columns.map((column, at) => columnOf(part, column, at))} />
-      ) : (
-        <PartChart part={part} title={title} />
       )}
     </Card>
   );

@@ -16,7 +16,7 @@ function Parameters({ of, busy, onRun }: { of: ReportResult['parameters']; busy:
   const [draft, setDraft] = useState<Draft>({});
   return (
     <form
-      className="filters"
+      className="filters parameters"
       onSubmit={(event) => {
         event.preventDefault();
         const before = location.hash;
@@ -27,9 +27,11 @@ function Parameters({ of, busy, onRun }: { of: ReportResult['parameters']; busy:
       {of.map((parameter) => (
         <Field
           key={parameter.name}
+          size={14}
+          placeholder={parameter.required ? undefined : 'All'}
           {...controlFor(parameter, parameter.required || parameter.default !== null ? undefined : 'All')}
           label={parameter.label}
-          title={parameter.description ?? undefined}
+          hint={parameter.description}
           value={draft[parameter.name] ?? parameter.value ?? ''}
           onChange={(value) => setDraft({ ...draft, [parameter.name]: value })}
         />
@@ -62,7 +64,13 @@ export function ReportPage({ name }: { name: string }) {
       <Loaded query={query}>
         {({ title, parts }) =>
           parts.map((part) => (
-            <Part key={`${part.name} ${asked.values}`} asked={asked} first={part} title={part.title ?? title} />
+            <Part
+              key={`${part.name} ${asked.values}`}
+              asked={asked}
+              first={part}
+              alone={parts.length === 1}
+              title={part.title ?? title}
+            />
           ))
         }
       </Loaded>

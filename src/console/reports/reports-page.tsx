@@ -14,7 +14,7 @@ export function ReportsPage() {
         {({ reports }) => {
           const offered = reports.filter(({ role }) => may(role));
           return offered.length > 0 ? (
-            <Tiles of={offered.map((report) => ({ ...report, href: to(['reports', report.name]) }))} />
+            <Tiles icon="chart" of={offered.map((report) => ({ ...report, href: to(['reports', report.name]) }))} />
           ) : (
             <Card>
               <Empty icon="chart" title="No reports">

@@ -11,7 +11,7 @@ export function TablesPage() {
       <Loaded query={useRead('tables', {})}>
         {({ tables }) =>
           tables.length > 0 ? (
-            <Tiles of={tables.map((table) => ({ ...table, href: to(['tables', table.name]) }))} />
+            <Tiles icon="table" of={tables.map((table) => ({ ...table, href: to(['tables', table.name]) }))} />
           ) : (
             <Card>
               <Empty icon="table" title="No editable tables">

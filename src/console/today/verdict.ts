@@ -1,4 +1,4 @@
-import type { Status } from '../../operations/status.ts';
+import type { DayState, Status } from '../../operations/status.ts';
 import { counted } from '../text/numbers.ts';
 import { listed } from '../text/words.ts';
 import type { Tone } from '../ui/status.tsx';
@@ -10,16 +10,28 @@ export interface Verdict {
 }
 
 const PHRASES = {
-  rejected: 'rejected',
-  held: 'held',
-  missing: 'missing',
-  'at-risk': 'at risk',
-  paused: 'paused',
-  due: 'still due',
-  settled: 'settled by hand',
-  done: 'done',
-  'nothing-expected': 'with nothing expected',
-} satisfies Record<Status['interfaces'][number]['state'], string>;
+  rejected: ['has a file that failed', 'have files that failed'],
+  held: ['has a file that is held', 'have files that are held'],
+  missing: ['is overdue', 'are overdue'],
+  'at-risk': ['is at risk', 'are at risk'],
+  paused: ['is paused', 'are paused'],
+  due: ['is still due', 'are still due'],
+  settled: ['was settled by hand', 'were settled by hand'],
+  done: ['is done', 'are done'],
+  'nothing-expected': ['expects nothing', 'expect nothing'],
+  broken: ['has a mistake in its contract', 'have mistakes in their contracts'],
+} satisfies Record<DayState | 'broken', readonly [string, string]>;
+
+const MOST_NAMED = 3;
+
+function detailOf(days: readonly { interface: string; state: keyof typeof PHRASES }[]): string {
+  const sentences = Object.entries(PHRASES).flatMap(([state, [one, many]]) => {
+    const names = days.filter((day) => day.state === state).map((day) => day.interface);
+    const subject = names.length > MOST_NAMED ? counted(names.length, 'interface') : listed(names);
+    return names.length > 0 ? [`${subject} ${names.length === 1 ? one : many}.`] : [];
+  });
+  return sentences.join(' ') || 'Each file in interfaces/ declares one.';
+}
 
 /** The one answer: is the day complete? It is never good while anything is open. */
 export function verdictOf({
@@ -28,10 +40,8 @@ export function verdictOf({
   open_alerts,
 }: Pick<Status, 'interfaces' | 'broken' | 'open_alerts'>): Verdict {
   const count = (...states: string[]) => interfaces.filter(({ state }) => states.includes(state)).length;
-  const parts = Object.entries(PHRASES).flatMap(([state, phrase]) => (count(state) ? `${count(state)} ${phrase}` : []));
-  if (broken.length > 0) parts.unshift(`${broken.length} with a broken contract`);
-  const all = interfaces.length + broken.length;
-  const detail = all > 0 ? `${counted(all, 'interface')}: ${listed(parts)}.` : 'This workspace declares none.';
+  const all = [...interfaces, ...broken.map((each) => ({ ...each, state: 'broken' as const }))];
+  const detail = detailOf(all);
   const say = (tone: Tone, title: string): Verdict => ({ tone, title, detail });
   const failing = count('rejected', 'missing') + broken.length;
   const needy = failing + count('held');
@@ -44,5 +54,5 @@ export function verdictOf({
   if (count('due') > 0) return say('wait', 'On course, with more to come');
   if (count('settled') > 0) return say('quiet', 'Nothing more is awaited');
   if (count('done') > 0) return say('good', 'Everything is in');
-  return say('quiet', all > 0 ? 'Nothing is expected' : 'No interfaces yet');
+  return say('quiet', all.length > 0 ? 'Nothing is expected' : 'No interfaces yet');
 }

@@ -14,13 +14,15 @@ export function Dialogs({ children }: { children: ReactNode }) {
   );
 }
 
+export const useShowDialog = () => useContext(Showing);
+
 export function useCloseDialog(): () => void {
-  const show = useContext(Showing);
+  const show = useShowDialog();
   return () => show(null);
 }
 
 export function DialogButton({ dialog, ...look }: Look & { dialog: ReactNode }) {
-  const show = useContext(Showing);
+  const show = useShowDialog();
   return <Button {...look} aria-haspopup="dialog" onClick={() => show(dialog)} />;
 }
 
@@ -55,7 +57,7 @@ export function Dialog({ title, about, submit, onSubmit, children }: Props) {
         </header>
         <div className="stack">{children}</div>
         <footer>
-          <Button onClick={close}>Cancel</Button>
+          <Button onClick={close}>Close</Button>
           {submit}
         </footer>
       </form>

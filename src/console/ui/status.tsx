@@ -17,6 +17,7 @@ const statusesOf: Record<Tone, readonly string[]> = {
     'unacknowledged',
     'changed',
     'stray',
+    'bad-answer',
     'stuck',
     'unusual',
   ],
