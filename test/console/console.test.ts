@@ -2,6 +2,8 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { addUser } from '../../src/operations/access/accounts.ts';
+import { perform } from '../../src/operations/operation.ts';
 import { startService } from '../support/service.ts';
 import { root } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
@@ -30,15 +32,14 @@ const payments = (day, ...branches) =>
   ].join('\n');
 
 /** Monday's file is in. Tuesday's came in the night, with a branch that nobody has added. */
-async function sapads() {
+async function sapads(name, role) {
   const space = await workspaceWith('duckdb', {}, 'polfs-sapads');
   rmSync(join(space.directory, 'interfaces/polfs-payments.yaml'));
   await space.loadOne('sapads-payments', 'pf20270301001.pay', payments('20270301', '004925'), {
     now: '2027-03-02T03:10:00Z',
   });
   await space.loadOne('sapads-payments', 'pf20270302001.pay', payments('20270302', '004925', '731904'), NIGHT);
-  const addUser = async (name, role) => ({ name, ...(await space.run('add-user', { name, role })) });
-  return { space, addUser };
+  return { space, user: await space.inContext({}, (context) => perform(addUser, { name, role }, context)) };
 }
 
 async function signIn(page: Page, { name, password }) {
@@ -57,8 +58,7 @@ async function download(page: Page, name: string): Promise<string> {
 }
 
 test('an operator cures a red interface, sees it turn green, and backs the file out again', async () => {
-  const { space, addUser } = await sapads();
-  const operator = await addUser('night-desk', 'operator');
+  const { space, user: operator } = await sapads('night-desk', 'operator');
   const { url, link } = await serve(space);
   const [page, wall] = [await open(browser, url), await open(browser, link)];
   await signIn(page, { ...operator, password: 'not the password' });
@@ -103,8 +103,7 @@ test('an operator cures a red interface, sees it turn green, and backs the file 
 });
 
 test('every page suits a keyboard, a phone and axe, shows markup as text, and offers a viewer no act', async () => {
-  const { space, addUser } = await sapads();
-  const viewer = await addUser('auditor', 'viewer');
+  const { space, user: viewer } = await sapads('auditor', 'viewer');
   await space.loadOne('sapads-payments', `${MARKUP}.pay`, `${MARKUP}\n`, NIGHT);
   await space.loadOne('sapads-payments', 'pf20270302002.pay', `${payments('20270302', '004925')}${MARKUP}\n`, NIGHT);
   const service = await serve(space);
