@@ -9,7 +9,7 @@ import { root } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { card, confirm, follow, launch, open, press, shows, violations } from './browser.ts';
 
-const NOW = '2027-03-03T07:00:00Z';
+const NOW = '2027-03-03T07:01:00Z';
 const NIGHT = { now: '2027-03-03T03:40:00Z' };
 const MARKUP = '<img src=x onerror=alert(1)>';
 
@@ -66,7 +66,7 @@ test('an operator cures a red interface, sees it turn green, and backs the file 
   await signIn(page, operator);
 
   await shows(main(page), '1 interface needs a person');
-  await shows(day(wall, 'sapads-payments'), /Rejected 0 of 1 file Due 08:00 1 h left/);
+  await shows(day(wall, 'sapads-payments'), /Rejected 0 of 1 file Due 08:00 5\d min left/);
   await follow(card(page, 'Needs a person'), 'Open file');
   await shows(card(page, 'Findings'), 'Line 3 Branch 731904 is not known');
   await shows(card(page, 'Records'), /4 read = 0 loaded \+ 4 rejected \+ 0 ignored/);
@@ -97,9 +97,16 @@ test('an operator cures a red interface, sees it turn green, and backs the file 
   await follow(menu(page), 'Audit trail');
   await shows(main(page), /night-desk backout .*POLFS will send it again.* night-desk replay .*Opened on Monday/);
   expect(await download(page, 'Export CSV')).toContain('The branch is added');
+  await press(page, 'Change your password');
+  await page.getByLabel('Present password').fill(operator.password);
+  await page.getByLabel('New password').fill('one that only I know');
+  await press(page, 'Change it');
+  await page.getByText('Your password is changed').waitFor();
   await press(page, 'Sign out');
   await shows(main(page), 'Sign in');
   expect(await page.evaluate(async () => (await fetch('api/files')).status)).toBe(401);
+  await signIn(page, { ...operator, password: 'one that only I know' });
+  await shows(main(page), 'Audit trail');
 });
 
 test('every page suits a keyboard, a phone and axe, shows markup as text, and offers a viewer no act', async () => {
@@ -129,7 +136,7 @@ test('every page suits a keyboard, a phone and axe, shows markup as text, and of
   for (const [path, text] of pages) {
     await page.goto(`${service.url}#/${path}`);
     await shows(main(page), text);
-    expect([path, await violations(page), await main(page).locator('img').count()]).toEqual([path, [], 0]);
+    expect.soft([path, await violations(page), await main(page).locator('img').count()]).toEqual([path, [], 0]);
   }
   const tried = {
     name: 'pf20270303001.pay',

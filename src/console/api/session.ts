@@ -21,3 +21,7 @@ export async function signOut(): Promise<void> {
   await request('api/session', { method: 'DELETE' });
   await cache.invalidateQueries({ queryKey: ['about'] });
 }
+
+export async function changePassword(password: string, new_password: string): Promise<void> {
+  await request('api/password', { method: 'POST', json: { password, new_password } });
+}

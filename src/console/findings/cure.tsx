@@ -1,7 +1,9 @@
 import { useState } from 'react';
 import { useRead } from '../api/reading.ts';
+import { to } from '../shell/route.ts';
 import { useMay } from '../shell/session.ts';
 import { AddRow } from '../tables/row-dialogs.tsx';
+import { LinkButton } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Status } from '../ui/status.tsx';
 import type { Finding } from './finding.tsx';
@@ -12,7 +14,13 @@ export function Cure({ finding: { lookup, found }, file, advice }: { finding: Fi
   const may = useMay();
   const tables = useRead('tables', {}, { enabled: lookup !== undefined }).data?.tables;
   const table = tables?.find(({ name }) => name === lookup?.table);
-  if (!table?.add || !may(table.role)) return null;
+  if (!table) return null;
+  if (!table.add || !may(table.role))
+    return (
+      <LinkButton compact href={to(['tables', table.name])}>
+        See {table.title}
+      </LinkButton>
+    );
   if (isAdded) return <Status of="added" tone="good" />;
   const column = table.columns.find(({ name, masked }) => name === lookup?.column && !masked);
   // A finding shows a sensitive value as stars.

@@ -80,7 +80,8 @@ function AccountCard({ account, date }: { account: Account; date: string }) {
 export function ReconciliationPage() {
   const { query } = useRoute();
   const read = useRead('reconcile', { date: query.date, interface: query.interface }, { steady: true });
-  const { date, balanced, accounts = [] } = read.data ?? {};
+  const { balanced, accounts = [] } = read.data ?? {};
+  const date = query.date ?? read.data?.date;
   return (
     <Page
       title="Reconciliation"

@@ -40,7 +40,9 @@ export function Shell() {
       <div className="skip">
         <Button onClick={() => main.current!.focus()}>Skip to the page</Button>
       </div>
-      <Sidebar />
+      <Dialogs>
+        <Sidebar />
+      </Dialogs>
       <main ref={main} tabIndex={-1} className="stack">
         {!isHeard && (
           <div role="alert">

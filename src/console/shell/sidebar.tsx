@@ -1,17 +1,13 @@
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useRead } from '../api/reading.ts';
-import { signOut } from '../api/session.ts';
 import { QuickSearch } from '../search/quick-search.tsx';
-import { sentence } from '../text/words.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { useToast } from '../ui/toast.tsx';
+import { Account } from './account.tsx';
 import { to, useRoute } from './route.ts';
 import { type Section, useSections } from './sections.tsx';
 import { useAbout } from './session.ts';
 import { Brand } from './sign-in.tsx';
-import { ThemeButton } from './theme.tsx';
 
 function Workspace() {
   const { workspace, env, siblings } = useAbout();
@@ -52,25 +48,6 @@ function SectionLink({ section: { path, title, icon } }: { section: Section }) {
   );
 }
 
-function Account() {
-  const { name, role, can_sign_out } = useAbout();
-  const toast = useToast();
-  const leaving = useMutation({
-    mutationFn: signOut,
-    onError: ({ message }) => toast({ tone: 'bad', text: `You are still signed in. ${message}` }),
-  });
-  return (
-    <div className="account">
-      <div>
-        <strong>{name}</strong>
-        <div className="soft small">{sentence(role)}</div>
-      </div>
-      <ThemeButton />
-      {can_sign_out && <Button look="plain" icon="leave" label="Sign out" onClick={() => leaving.mutate()} />}
-    </div>
-  );
-}
-
 export function Sidebar() {
   const route = useRoute();
   // On a phone the menu is open only until the page changes.
@@ -81,7 +58,7 @@ export function Sidebar() {
   return (
     <header className="sidebar">
       <Brand>
-        <span className="push" />
+        <span className="push place-name">{useAbout().workspace}</span>
         <Button
           look="plain"
           icon="menu"

@@ -7,7 +7,8 @@ import { Icon } from '../ui/icon.tsx';
 /** The week up to an interface's current day, which leads to its history. */
 export function RecentDays({ name, days = [] }: { name: string; days?: readonly Day[] }) {
   return (
-    <a className="recent" href={to(['history'], { interface: name })} aria-label={`History of ${name}`}>
+    <a className="recent" href={to(['history'], { interface: name })}>
+      <span className="unseen">History of {name}.</span>
       {days.map((day) => (
         <span
           key={day.business_date}
@@ -15,7 +16,12 @@ export function RecentDays({ name, days = [] }: { name: string; days?: readonly 
           title={`${dayText(day.business_date)}: ${dayWord(day)}`}
         >
           {day.state === 'nothing-expected' ? <i /> : <Icon name={dayTone(day)} />}
-          <span className="soft">{dayText(day.business_date).charAt(0)}</span>
+          <span className="soft" aria-hidden="true">
+            {dayText(day.business_date).charAt(0)}
+          </span>
+          <span className="unseen">
+            {dayText(day.business_date)}: {dayWord(day)}.
+          </span>
         </span>
       ))}
     </a>
