@@ -9,6 +9,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const PAGES = ['status', 'days', 'alerts', 'files', 'files/1', 'files/1/lines', 'audit'];
 const IDLE_ROUNDS = 40;
+/** About ten minutes of them, in case some file is never taken. */
+const MOST_ROUNDS = 3000;
 
 const words = process.argv.slice(2);
 const [inbox, ...files] = words.slice(0, words.indexOf('--'));
@@ -36,6 +38,7 @@ try {
   // The files must first be seen to have settled.
   if (files.length > 0) await sleep(1500);
   for (let round = 0; files.length > 0 ? round === 0 || (await newest()) < last : round < IDLE_ROUNDS; round++) {
+    if (round === MOST_ROUNDS) throw new Error('The files were never all loaded');
     for (const path of PAGES) {
       const start = performance.now();
       await page(path);

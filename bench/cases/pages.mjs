@@ -15,8 +15,8 @@ function history(space, count) {
       business_date, group_id, act_id, read, loaded, rejected, ignored, tally, totals)
     select n, direction, interface, kind, n || name, content, n, ${day}, status, cast(n as text), ${day}, n, ${act},
       read, loaded, rejected, ignored, tally, totals from waybill.file, ${numbers} order by n;
-    insert into waybill.act select ${act}, 'serve', 'serve', null, null, ${day} from ${numbers};
-    insert into waybill.transition select n, ${act}, 'accepted', null from ${numbers};
+    insert into waybill.act (id, kind, actor, reason, contract, made_at) select ${act}, 'serve', 'serve', null, null, ${day} from ${numbers};
+    insert into waybill.transition (file_id, act_id, status, reason) select n, ${act}, 'accepted', null from ${numbers};
     insert into waybill.effect (id, act_id, file_id, step, target, mode, added, updated, removed, undo)
     select -n, ${act}, n, step, target, mode, added, updated, removed, undo from waybill.effect, ${numbers};
     update waybill.counter set value = ${count} where name = 'file';

@@ -158,3 +158,18 @@ test("a sign-on proxy is believed only with its secret and from its addresses, a
   expect(response.resume().headers['set-cookie'][0]).toContain('Secure');
   await expect(start('{ tls: { certificate: key.pem, key: key.pem } }')).rejects.toThrow(/server\.tls/);
 });
+
+test('one sign-in serves each of several workspaces under its own name', async () => {
+  const [one, other] = [await served('duckdb'), await served('duckdb', { 'waybill.yaml': 'time_zone: Asia/Tokyo' })];
+  const siblings = Object.entries({ one, other }).map(([name, { host }]) => ({ name, host }));
+  const { ask, token } = await serve(one, { siblings });
+  const entry = await ask(`GET /?token=${token}`, { as: '' });
+  expect(entry.headers.get('Location')).toBe('one/');
+  expect((await ask('GET /other', { as: '' })).headers.get('Location')).toBe('other/');
+  expect((await ask('GET /other/api/files', { as: '' })).status).toBe(401);
+  expect((await ask('GET /other/api/about', cookieOf(entry))).json).toMatchObject({
+    workspace: 'other',
+    time_zone: 'Asia/Tokyo',
+    siblings: [{ url: '../one/' }, { url: '../other/' }],
+  });
+});

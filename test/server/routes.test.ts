@@ -5,7 +5,8 @@ import { commands } from '../../src/cli/commands.ts';
 import { inputSchema } from '../../src/server/input.ts';
 import { ownRoutes } from '../../src/server/own-routes.ts';
 import { routes, withoutRoute } from '../../src/server/routes.ts';
-import { stores } from '../support/stores.ts';
+import { needsConfining } from '../../src/store/postgres/confine.ts';
+import { freshDatabase, openForTest, stores } from '../support/stores.ts';
 import { root } from '../support/waybill.ts';
 import { CARDS, cardFiles, cardText, served } from './served.ts';
 
@@ -267,4 +268,16 @@ test('uploads are streamed within a limit, names stay text, lists are paged, and
   );
   for (const [, name] of document.matchAll(/"\$ref":"([^"]*)"/g))
     expect(components.schemas).toHaveProperty([name.replace('#/components/schemas/', '')]);
+});
+
+test('an ordinary role of PostgreSQL needs no lowering, and one that can read files is refused', async () => {
+  const url = await freshDatabase();
+  const role = `plain_${url.slice(-12)}`;
+  const administrator = await openForTest({ kind: 'postgres', url });
+  await administrator.transaction((transaction) => transaction.run(`create role ${role} login`));
+  const store = await openForTest({ kind: 'postgres', url: url.replace('postgres@', `${role}@`) });
+  const ask = () => store.transaction((transaction) => needsConfining(transaction, true));
+  expect(await ask()).toBe(false);
+  await administrator.transaction((transaction) => transaction.run(`grant pg_read_server_files to ${role}`));
+  await expect(ask()).rejects.toThrow(/can reach its server's files/);
 });
