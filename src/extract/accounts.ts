@@ -1,4 +1,5 @@
 // Accounts for every due row: it is in its file, or was left out by a rule.
+import { sentFrom } from '../contract/interface/sensitive.ts';
 import type { MessageType } from '../contract/send/model.ts';
 import { add, decimalText, type Exact, parseDecimal } from '../expression/exact.ts';
 import type { Finding } from '../finding/finding.ts';
@@ -45,7 +46,10 @@ function accountOf(due: Stage, message: MessageType, shares: readonly Share[], f
     shares.filter(({ rule }) => (rule === null ? SENT : message.rules[rule]!.label) === label);
   const labels = [...new Set(rules.map(({ label }) => label))];
   const { columns } = due.tables.get(message.due.table)!;
-  const balances = message.sum.map((name, at) => {
+  const secret = sentFrom(message).flatMap(([table, column]) => (table === message.due.table ? column : []));
+  const balances = message.sum.flatMap((name, at) => {
+    // Anyone may read a balance, and a file of one row would give its value away.
+    if (secret.includes(name)) return [];
     const { type, precision } = columns.find((column) => column.name === name)!;
     const total = (some: readonly Share[]): string => totalOf(some, at, precision === null ? 0 : type!.scale);
     const parts = [SENT, ...labels].map((label) => ({

@@ -9,7 +9,7 @@ export const tableKey = (name: string): string =>
     .replace(/^(main|public)\./, '');
 
 /** The tables and columns from which a message's sensitive fields are filled. */
-function sentFrom({ due, parts }: MessageType): (readonly [table: string, column: string])[] {
+export function sentFrom({ due, parts }: MessageType): (readonly [table: string, column: string])[] {
   const within = (inner: readonly Part[], sources: readonly RowSource[]): Formula['reads'] =>
     inner.flatMap((part) => {
       if (part.of === 'rows') return within(part.parts, [...sources, part.source]);
