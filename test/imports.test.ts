@@ -36,7 +36,7 @@ const allowed = {
   notify: ['finding', 'contract', 'transport/fault.ts', 'transport/site.ts'],
   archive: ['finding', 'reading/source.ts', 'transport'],
   engine: belowEngine,
-  authoring: ['finding', 'expression', 'contract'],
+  authoring: ['finding', 'expression', 'contract', 'codec'],
   operations: ['authoring', ...belowEngine, 'engine'],
   server: ['finding', 'operations', 'contract/server.ts', 'contract/duration.ts', 'workspace/package.ts'],
   service: [...belowEngine, 'engine', 'operations', 'server'],

@@ -157,6 +157,8 @@ export interface Field {
   readonly constants?: readonly string[];
   readonly mustBeBlank: boolean;
   readonly codes?: readonly NonNullable<Value>[];
+  /** Values for samples to use. They limit nothing. */
+  readonly examples?: readonly NonNullable<Value>[];
   readonly ignoreCase: boolean;
   readonly pattern?: string;
   /** Whether text past `type.size` is cut with a warning. */

@@ -75,6 +75,7 @@ const NEED_A_NAME: readonly Key[] = [
   'value',
   'required',
   'codes',
+  'example',
   'pattern',
   'sensitive',
   'type',

@@ -68,6 +68,7 @@ const fieldKeys = {
   when: text.describe('The field exists only if this condition on earlier fields holds.'),
   blank: z.boolean().describe('The area must be blank.'),
   codes: z.array(text).min(1).describe('The values allowed.'),
+  example: oneOrMore(text).describe('A value, or several, for `waybill sample` and `waybill docs` to use.'),
   pattern: text.describe('A regular expression that the whole of the text must match.'),
   default: text.describe('An expression that stands in for an empty or absent value.'),
   value: text.describe('Makes this a derived field, with no place in the file.'),

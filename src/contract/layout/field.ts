@@ -154,6 +154,7 @@ export function draftField(written: ItemSource, path: Path, context: Context): F
       constants: item.is,
       mustBeBlank: item.blank ?? false,
       codes: item.codes?.map((code, i) => valueAt(code, 'codes', i)),
+      examples: item.example?.map((example) => valueAt(example, 'example')),
       ignoreCase: item.ignore_case ?? false,
       pattern: item.pattern === undefined ? undefined : compilePattern(item.pattern, [...path, 'pattern'], context),
       cut: item.cut ?? false,
