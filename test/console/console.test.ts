@@ -123,7 +123,7 @@ test('every page suits a keyboard, a phone and axe, shows markup as text, and of
     ['files/4', /Findings.*<img src=x onerror=alert\(1\)>.*Record inspector.*<img src=x onerror=alert\(1\)>/],
     ['history', /1 Mar Done 3 records 2 Mar Rejected.*Volume.*Arrival time/],
     ['reconciliation?date=2027-03-01', '2,230.10'],
-    ['search?text=004925', 'pf20270301001.pay, line 2'],
+    ['search?text=004925&everywhere=true', 'pf20270301001.pay, line 2'],
     ['reports', 'Weekly'],
     ['reports/weekly-planning', '2,230.10'],
     ['tables', 'Branches'],

@@ -5,7 +5,7 @@ import { FileLink } from '../files/file-link.tsx';
 import { FilesTable } from '../files/files-table.tsx';
 import { to, useRoute } from '../shell/route.ts';
 import { listed } from '../text/words.ts';
-import { Button } from '../ui/button.tsx';
+import { Button, LinkButton } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { Field } from '../ui/field.tsx';
 import { Page } from '../ui/page.tsx';
@@ -24,15 +24,19 @@ function Rows({ found: { table, columns, rows, more } }: { found: Found['tables'
     (name): Column<TracedRow> => ({ title: name, kind: 'short', cell: ({ row }) => <Value of={row[name]} /> }),
   );
   return (
-    <Card title={table} note={`Searched by ${listed(columns)}`} footer={more && 'More rows match than are shown.'}>
+    <Card
+      title={table}
+      note={columns.length < 4 && `Searched by ${listed(columns)}`}
+      footer={more && 'More rows match than are shown.'}
+    >
       <Table label={`Rows of ${table}`} rows={rows} columns={[origin, ...values]} />
     </Card>
   );
 }
 
-function Results({ text }: { text: string }) {
+function Results({ text, everywhere }: { text: string; everywhere: boolean }) {
   return (
-    <Loaded query={useRead('search', { text })}>
+    <Loaded query={useRead('search', { text, everywhere })}>
       {({ files, more_files, tables }) => (
         <>
           {files.length > 0 && (
@@ -47,9 +51,15 @@ function Results({ text }: { text: string }) {
           {files.length === 0 && tables.every(({ rows }) => rows.length === 0) && (
             <Card>
               <Empty icon="search" title={`Nothing found for “${text}”`}>
-                Any part of a file’s name will do, but a key must be given whole.
+                Any part of a file’s name will do, but a row’s value must be given whole.
               </Empty>
             </Card>
+          )}
+          {!everywhere && (
+            <p className="row soft">
+              <LinkButton href={to(['search'], { text, everywhere: true })}>Search every column</LinkButton>Only keys
+              were searched. This reads whole tables, and may be slow.
+            </p>
           )}
         </>
       )}
@@ -67,7 +77,14 @@ function SearchForm({ text }: { text: string }) {
         location.hash = to(['search'], { text: typed.trim() });
       }}
     >
-      <Field label="File name or business key" type="search" size={44} value={typed} onChange={setTyped} />
+      <Field
+        label="File name or business key"
+        type="search"
+        placeholder="Or COLUMN=VALUE, for any column"
+        size={44}
+        value={typed}
+        onChange={setTyped}
+      />
       <Button type="submit" look="primary">
         Search
       </Button>
@@ -76,11 +93,11 @@ function SearchForm({ text }: { text: string }) {
 }
 
 export function SearchPage() {
-  const { text = '' } = useRoute().query;
+  const { text = '', everywhere } = useRoute().query;
   return (
     <Page title="Search" about="Find a file by its name, or follow a row back to the file and line that made it.">
       <SearchForm key={text} text={text} />
-      {text && <Results text={text} />}
+      {text && <Results text={text} everywhere={everywhere === 'true'} />}
     </Page>
   );
 }
