@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { stores } from '../support/stores.ts';
@@ -151,4 +152,29 @@ it('E3: a change that commits while a pass waits to mark its row is sent, once',
   expect(outlines).toEqual(['TRP L1: J1+ J2+', 'TRP L2:', 'ORD : J3+']);
   expect(texts(xml[0], 'DESCRIPTION')).toEqual(['Salt, 5 kg', 'Crate']);
   expect([(await w.send()).files, readdirSync(w.outbox).length]).toEqual([[], 3]);
+});
+
+it('E3: while another connection keeps writing, no version of a job goes twice and the last one goes', async () => {
+  const w = await epod('postgres');
+  const jobs = ['J1', 'J2', 'J3'];
+  await w.query(`update epod_job set address = '0'`);
+  let writing = true;
+  const writes = (async () => {
+    for (let version = 1; version <= 45; version++) {
+      await w.query(`update epod_job set address = '${version}', xfer_flag = '' where job_id = '${jobs[version % 3]}'`);
+      await setTimeout((version * 7) % 60);
+    }
+  })().finally(() => {
+    writing = false;
+  });
+  const sent = [];
+  while (writing) sent.push(...(await w.send()).xml);
+  await writes;
+  sent.push(...(await w.send()).xml);
+  const stops = sent.flatMap((xml) => xml.split('<STOP>').slice(1));
+  const heard = jobs.map((job) =>
+    stops.flatMap((stop) => (texts(stop, 'ORDER_ID')[0] === job ? texts(stop, 'ADDRESS').map(Number) : [])),
+  );
+  expect(heard.map((versions) => versions.at(-1))).toEqual([45, 43, 44]);
+  for (const versions of heard) expect(versions).toEqual([...new Set(versions)].sort((a, b) => a - b));
 });
