@@ -18,6 +18,13 @@ export class NotFound extends Failure {
   }
 }
 
+/** The caller's role is too low for what was asked. */
+export class NotAllowed extends Failure {
+  constructor(message: string) {
+    super('refused', message);
+  }
+}
+
 /** A mistake in a contract. */
 export interface Problem {
   readonly file: string;

@@ -35,9 +35,10 @@ const tests = {
 /** A statement, an action's values or an edited row may hold sensitive values, and so may the words of a refusal. */
 function trailFor(context: Context): string {
   const isSecretive = (name: string): boolean => mayHoldSecrets(contractIfAny(context, name), undefined);
-  if (context.caller.role !== 'viewer' || !context.workspace.contracts.interfaceNames().some(isSecretive))
-    return 'waybill.audit';
-  const named = `action not in ('sql', 'do', 'edit') and subject not like 'report %'`;
+  if (context.caller.role !== 'viewer') return 'waybill.audit';
+  const named = context.workspace.contracts.interfaceNames().some(isSecretive)
+    ? `action not in ('sql', 'do', 'edit') and subject not like 'report %'`
+    : `action <> 'sql'`;
   return `(select id, made_at, actor, action, reason,
       case when ${named} then subject when action = 'sql' then '***' else split_part(subject, ' ', 1) end as subject,
       case when ${named} then result else '***' end as result

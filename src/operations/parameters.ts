@@ -6,7 +6,7 @@ import type { Asking, Settled } from '../engine/action/arguments.ts';
 import { localTime } from '../engine/calendar/zone.ts';
 import { exposedColumns, type SensitiveColumns } from '../engine/report/exposure.ts';
 import { openQuery, rowsOf } from '../engine/report/query.ts';
-import { Failure } from '../finding/failure.ts';
+import { NotAllowed } from '../finding/failure.ts';
 import type { Store } from '../store/store.ts';
 import { actions } from '../workspace/declared.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -28,8 +28,7 @@ export const hasRole = ({ caller }: Context, role: Role): boolean => roles.index
 
 export function requireRole(context: Context, role: Role, what: string): void {
   const { actor, role: own } = context.caller;
-  if (!hasRole(context, role))
-    throw new Failure('refused', `${what} needs the role ${role}, and ${actor} has the role ${own}`);
+  if (!hasRole(context, role)) throw new NotAllowed(`${what} needs the role ${role}, and ${actor} has the role ${own}`);
 }
 
 /** The columns that the workspace's interfaces and actions fill with sensitive values. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { Step } from '../contract/interface/model.ts';
+import type { Interface, Step } from '../contract/interface/model.ts';
 import { isNumeric, parseValue, typeOf } from '../expression/value.ts';
+import { ContractFailure } from '../finding/failure.ts';
 import { isLineage } from '../load/columns.ts';
 import type { ColumnDescription, TableDescription } from '../store/description.ts';
 import { literal } from '../store/dialect.ts';
@@ -9,6 +10,7 @@ import type { Dialect, Transaction } from '../store/store.ts';
 import type { Context } from './context.ts';
 import { readLedger } from './ledger.ts';
 import { operation } from './operation.ts';
+import { hiddenFrom } from './parameters.ts';
 import type { Found } from './results/search.ts';
 import { soundInterfaces } from './store.ts';
 import { hiddenColumns, tracedRows } from './trace.ts';
@@ -97,6 +99,17 @@ async function rowsLike(
   ];
 }
 
+/** While a contract is broken it is in doubt which columns are sensitive, so a viewer finds only files. */
+function searchable(context: Context): Interface[] {
+  try {
+    hiddenFrom(context);
+    return soundInterfaces(context);
+  } catch (error) {
+    if (error instanceof ContractFailure) return [];
+    throw error;
+  }
+}
+
 export const search = operation({
   summary: 'Find files by name, and rows by a business key, each with the file and line that made it.',
   role: 'viewer',
@@ -104,11 +117,7 @@ export const search = operation({
 
   run: (asked, context) =>
     readLedger(context, async (transaction): Promise<Found> => {
-      const sound = soundInterfaces(context);
-      // A broken contract leaves it in doubt which columns are sensitive.
-      const inDoubt =
-        context.caller.role === 'viewer' && sound.length < context.workspace.contracts.interfaceNames().length;
-      const steps = inDoubt ? [] : sound.flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
+      const steps = searchable(context).flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
       const tables: Found['tables'] = [];
       for (const name of new Set(steps.map(({ into }) => into))) {
         const own = steps.filter(({ into }) => into === name);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { MASK } from '../codec/judge/wording.ts';
 import { tableKey } from '../contract/interface/sensitive.ts';
 import { targetsOf } from '../engine/targets.ts';
-import { Failure } from '../finding/failure.ts';
+import { Failure, NotAllowed } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { withOrigins } from '../load/origins.ts';
 import type { TableDescription } from '../store/description.ts';
@@ -11,14 +11,20 @@ import type { Transaction } from '../store/store.ts';
 import type { Context } from './context.ts';
 import { readLedger } from './ledger.ts';
 import { operation } from './operation.ts';
-import { sensitiveIn } from './parameters.ts';
+import { hiddenFrom } from './parameters.ts';
 import type { TracedRow } from './results/search.ts';
 
 /** The table's columns that this caller may not see. It throws if a broken contract leaves that in doubt. */
-export function hiddenColumns({ caller, workspace }: Context, { table }: TableDescription): ReadonlySet<string> {
-  if (caller.role !== 'viewer') return new Set();
-  const sensitive = sensitiveIn(workspace);
-  return new Set([tableText(table), table.name].flatMap((name) => [...(sensitive.get(tableKey(name)) ?? [])]));
+export function hiddenColumns(context: Context, { table, columns }: TableDescription): ReadonlySet<string> {
+  const hidden = hiddenFrom(context);
+  if (!hidden) return new Set();
+  const names = [tableText(table), table.name].map(tableKey);
+  const declared = Object.entries(context.workspace.settings().editable).filter(([name]) =>
+    names.includes(tableKey(name)),
+  );
+  const filled = names.flatMap((name) => [...(hidden.get(name) ?? [])]);
+  const sensitive = [...filled, ...declared.flatMap(([, one]) => one.sensitive)].map((name) => name.toLowerCase());
+  return new Set(columns.map(({ name }) => name).filter((name) => sensitive.includes(name.toLowerCase())));
 }
 
 /** The rows `t` that meet an SQL condition, each with the file and line that last wrote it. */
@@ -48,7 +54,7 @@ function refuseForeign({ caller, workspace }: Context, name: string, { table }: 
   if (caller.role === 'admin') return;
   const loaded = workspace.contracts.interfaces().flatMap(targetsOf).map(tableKey);
   if (table.schema === LEDGER_SCHEMA || !loaded.includes(tableKey(name)))
-    throw new Failure('refused', `no interface loads ${name}, so only an admin may look into it`);
+    throw new NotAllowed(`no interface loads ${name}, so only an admin may look into it`);
 }
 
 export const trace = operation({
@@ -74,7 +80,7 @@ export const trace = operation({
         const [, column = '', value = ''] = /^([^=]+)=(.*)$/s.exec(test)!;
         if (!columns.includes(column))
           throw new Failure('usage', `${name} has no column \`${column}\`${suggestion(column, columns)}`);
-        if (hidden.has(column)) throw new Failure('refused', `${column} is sensitive, so a viewer cannot search by it`);
+        if (hidden.has(column)) throw new NotAllowed(`${column} is sensitive, so a viewer cannot search by it`);
         return `t.${quoteName(column)} = ${quoteText(value)}`;
       });
       return { table: name, rows: await tracedRows(transaction, table, tests.join(' and '), limit, hidden) };

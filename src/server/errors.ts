@@ -1,7 +1,7 @@
 import { relative, sep } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { ContractFailure, type FailureKind, NotFound } from '../finding/failure.ts';
+import { ContractFailure, type Failure, type FailureKind, NotAllowed, NotFound } from '../finding/failure.ts';
 import { asFailure } from '../operations/system-failure.ts';
 import { packagePath } from '../workspace/package.ts';
 
@@ -16,6 +16,11 @@ export class Refusal extends HTTPException {
 }
 
 const statuses: Readonly<Record<FailureKind, number>> = { usage: 400, refused: 409, outside: 503 };
+
+function statusOf(failure: Failure): number {
+  if (failure instanceof NotFound) return 404;
+  return failure instanceof NotAllowed ? 403 : statuses[failure.kind];
+}
 
 /** Gives paths from the workspace, or for an upload only its name, so that none says where the server keeps things. */
 export function withoutPaths(text: string, workspace: string): string {
@@ -43,5 +48,5 @@ export function answerTo(error: unknown, workspace: string): [Response, unexpect
     const problems = failure.problems.map((problem) => ({ ...problem, file: withoutPaths(problem.file, workspace) }));
     return [answer(400, 'usage', failure.message, { problems }), false];
   }
-  return [answer(failure instanceof NotFound ? 404 : statuses[failure.kind], failure.kind, failure.message), false];
+  return [answer(statusOf(failure), failure.kind, failure.message), false];
 }

@@ -3,11 +3,11 @@ import { createReadStream, statSync } from 'node:fs';
 import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { HonoRequest } from 'hono';
-import { roles } from '../contract/server.ts';
 import type { Context } from '../operations/context.ts';
 import type { Download } from '../operations/download.ts';
 import { requireNamed } from '../operations/interfaces.ts';
 import { perform } from '../operations/operation.ts';
+import { requireRole } from '../operations/parameters.ts';
 import { bodyOf, fileHeaders } from './download.ts';
 import { Refusal, withoutPaths } from './errors.ts';
 import type { Identity } from './gate.ts';
@@ -37,9 +37,6 @@ async function uploaded(route: Route, request: HonoRequest, context: Context, li
 
 export async function handle(route: Route, request: HonoRequest, who: Identity, site: Site): Promise<Response> {
   const { operation } = route;
-  if (roles.indexOf(who.role) < roles.indexOf(operation.role))
-    throw new Refusal(403, `this needs the role ${operation.role}, and ${who.name} has the role ${who.role}`);
-  const given = await inputOf(route, request);
   let spool = '';
   const { context, close } = site.open(who, (bytes) => appendFile(spool, bytes));
   const send = async (file: Download, headers: Record<string, string>): Promise<Response> =>
@@ -48,6 +45,8 @@ export async function handle(route: Route, request: HonoRequest, who: Identity, 
     });
   let streaming = false;
   try {
+    requireRole(context, operation.role, 'this');
+    const given = await inputOf(route, request);
     requireNamed(context, given);
     const input = { ...given, ...(await uploaded(route, request, context, site.settings.max_upload)) };
     // What is written is kept until the end, since only then is it known to be sound.

@@ -147,7 +147,7 @@ describe.each(stores)('on %s', (kind) => {
     expect(await found('viewer', `${CARDS[0]}&everywhere`)).toEqual([]);
     expect(await found('viewer', 'A001')).toMatchObject([{ rows: [{ row: { card: '***', amount: '12.50' } }] }]);
     for (const asked of [`table=card_payment&where=card=${CARDS[0]}`, 'table=waybill.account&where=role=admin'])
-      expect((await ask(`GET /api/trace?${asked}`, { as: tokens.viewer })).status).toBe(409);
+      expect((await ask(`GET /api/trace?${asked}`, { as: tokens.viewer })).status).toBe(403);
     const downloads = (await ask('GET /api/audit?action=download&subject=file 1&actor=viewer-script')).json.entries;
     expect(downloads.map(({ result }) => result)).toEqual(['a masked copy', 'the rejection report', 'a masked copy']);
   });
@@ -274,8 +274,8 @@ test('an ordinary role of PostgreSQL needs no lowering, and one that can read fi
   const url = await freshDatabase();
   const role = `plain_${url.slice(-12)}`;
   const administrator = await openForTest({ kind: 'postgres', url });
-  await administrator.transaction((transaction) => transaction.run(`create role ${role} login`));
-  const store = await openForTest({ kind: 'postgres', url: url.replace('postgres@', `${role}@`) });
+  await administrator.transaction((transaction) => transaction.run(`create role ${role} login password 'plain'`));
+  const store = await openForTest({ kind: 'postgres', url: url.replace('postgres@', `${role}:plain@`) });
   const ask = () => store.transaction((transaction) => needsConfining(transaction, true));
   expect(await ask()).toBe(false);
   await administrator.transaction((transaction) => transaction.run(`grant pg_read_server_files to ${role}`));

@@ -1,17 +1,14 @@
 import { Masks } from '../../codec/inspect/masks.ts';
 import { forInspection } from '../../codec/inspect/places.ts';
 import type { Layout } from '../../contract/model.ts';
-import { Failure } from '../../finding/failure.ts';
+import { NotAllowed } from '../../finding/failure.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
 import { Excursion, isInPlace } from './excursion.ts';
 import { outlinesOf } from './outlines.ts';
 
-const refusal = (why: string): Failure =>
-  new Failure(
-    'refused',
-    `this file may hold sensitive values, and cannot be masked since ${why}; an operator can download it`,
-  );
+const refusal = (why: string): NotAllowed =>
+  new NotAllowed(`this file may hold sensitive values, and cannot be masked since ${why}; an operator can download it`);
 
 async function* maskedPieces(excursion: Excursion, layout: Layout): AsyncGenerator<Uint8Array> {
   const { dialect } = excursion.opening;
