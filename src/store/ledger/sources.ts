@@ -92,14 +92,16 @@ export async function sourcesIn(
 ): Promise<Map<string, KnownSource>> {
   const sources = new Map<string, KnownSource>();
   if (names?.length === 0) return sources;
-  const rows = await transaction.query<SourceRow & { status: FileStatus | null }>(
-    `select s.name, s.version, s.state, s.size, s.modified, s.companions, s.seen_at, s.confirmed_at, s.former_name,
+  // An idle pass reads one row for each file in the folder, and one column of JSON is quicker to fetch than fifteen.
+  const rows = await transaction.query<{ json: string }>(
+    `select cast(to_json(t) as text) as json from (select s.name, s.version, s.state, s.size, s.modified, s.companions, s.seen_at, s.confirmed_at, s.former_name,
        s.content, s.stamp, s.file_id, s.member, s.members, f.status
      from waybill.source s left join waybill.file f on f.id = s.file_id
-     where ${HERE} and ${names ? `s.name ${await namedAmong(transaction, names)}` : `s.state <> 'gone'`}`,
+     where ${HERE} and ${names ? `s.name ${await namedAmong(transaction, names)}` : `s.state <> 'gone'`}) t`,
     [folder.interface, folder.endpoint],
   );
-  for (const row of rows) {
+  for (const { json } of rows) {
+    const row: SourceRow & { status: FileStatus | null } = JSON.parse(json);
     if (!sources.has(row.name)) sources.set(row.name, Object.assign(row, { files: [] }));
     if (row.status) sources.get(row.name)!.files.push({ member: row.member!, status: row.status });
   }
