@@ -28,15 +28,16 @@ describe.each(stores)('collecting from a server, on %s', (kind) => {
         JSON.stringify({ endpoints: { inbox: { ...proxy.settings, retries: 0, timeout }, local: 'inbox' } }),
       );
     remote('30 seconds');
-    w.contract({ accepted: 'delete' });
-    put(server, 'pay_a.txt', payments(1111));
     put(server, 'pay_b.txt', payments(2));
+    expect(await w.pass()).toEqual(['pay_b.txt accepted']);
+    put(server, 'pay_a.txt', payments(1111));
     proxy.watch((bytes) => (bytes.includes('PAY1111') ? 'cut' : undefined));
     const dropped = await w.run('run');
-    expect([dropped.outcome, await w.amounts(), await w.alerts()]).toEqual(['outside', [2], ['stuck', 'unreachable']]);
+    expect([dropped.outcome, await w.amounts(), await w.alerts()]).toEqual(['outside', [2], ['unreachable']]);
     expect(JSON.stringify(dropped)).not.toMatch(PASSWORD.slice(0, 9));
 
     proxy.mend();
+    w.contract({ accepted: 'delete' });
     expect(await w.pass()).toEqual(['pay_a.txt accepted']);
     const before = fetches(server);
     expect([await w.pass(), await w.amounts(), await w.alerts()]).toEqual([[], [2, 1111], ['stuck', 'stuck']]);
