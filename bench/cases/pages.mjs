@@ -14,7 +14,7 @@ function history(space, count) {
     insert into waybill.file (id, direction, interface, kind, name, content, batch_id, received_at, status, identity,
       business_date, group_id, act_id, read, loaded, rejected, ignored, tally, totals)
     select n, direction, interface, kind, n || name, content, n, ${day}, status, cast(n as text), ${day}, n, ${act},
-      read, loaded, rejected, ignored, tally, totals from waybill.file, ${numbers} order by n;
+      read, loaded, rejected, ignored, tally, totals from waybill.file, ${numbers} order by g.n;
     insert into waybill.act (id, kind, actor, reason, contract, made_at) select ${act}, 'serve', 'serve', null, null, ${day} from ${numbers};
     insert into waybill.transition (file_id, act_id, status, reason) select n, ${act}, 'accepted', null from ${numbers};
     insert into waybill.effect (id, act_id, file_id, step, target, mode, added, updated, removed, undo)
