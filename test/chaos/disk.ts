@@ -31,7 +31,13 @@ export async function mountDisks(folders: readonly string[]): Promise<Disks> {
     if (!String(said).includes('mounted')) continue;
     const reach = (path: string): string => join(`/proc/${holder.pid}/root`, path);
     const enter = ['nsenter', '--target', String(holder.pid), ...nsenter];
-    return { canFill: true, enter, reach, fill: (folder, spare) => fill(reach(folder), spare), close: () => holder.kill() };
+    return {
+      canFill: true,
+      enter,
+      reach,
+      fill: (folder, spare) => fill(reach(folder), spare),
+      close: () => holder.kill(),
+    };
   }
   return { canFill: false, enter: [], reach: (path) => path, fill: () => () => {}, close() {} };
 }

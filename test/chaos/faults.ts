@@ -42,7 +42,11 @@ export function faultsIn({ dice, disks, fillable, database, partner }: World): R
     ...(database && {
       'PostgreSQL cut': breaking(database.proxy, dice, 'cut'),
       'PostgreSQL stalled': breaking(database.proxy, dice, 'stall'),
-      'PostgreSQL restarted': (resume) => database.restart(resume),
+      async 'PostgreSQL restarted'(resume) {
+        const restarted = database.restart();
+        resume();
+        await restarted;
+      },
     }),
     ...(disks.canFill && {
       async 'disk filled'(resume) {

@@ -26,7 +26,10 @@ export class Life {
   readonly ended: Promise<number | string>;
   /** Resolves once a service is listening, or with nothing if it has ended. */
   readonly api: Promise<Api | undefined>;
+  readonly note: (text: string) => void;
   isAlive = true;
+  /** The first error that it had no words for. */
+  unforeseen?: string;
   /** The end of what it printed. */
   said = '';
   /** How much work it did, if it came to its own end. */
@@ -35,7 +38,13 @@ export class Life {
   readonly #news: AsyncIterator<string>;
 
   /** `launcher` is what goes before Node, `program` what follows it, and `words` the command. */
-  constructor(launcher: readonly string[], program: readonly string[], words: readonly string[], at: Breakpoint | null) {
+  constructor(
+    launcher: readonly string[],
+    program: readonly string[],
+    words: readonly string[],
+    at: Breakpoint | null,
+    note: (text: string) => void,
+  ) {
     const observed = [process.execPath, '--require', join(import.meta.dirname, 'observer.cjs')];
     const [first, ...rest] = [...launcher, ...observed, ...program, ...words];
     const env = { ...process.env, WAYBILL_STORE: '', CHAOS_BREAKPOINT: JSON.stringify(at) };
@@ -45,12 +54,19 @@ export class Life {
     for (const output of [child.stdout, child.stderr])
       output.on('data', (bytes) => {
         this.said = (this.said + bytes).slice(-KEPT_CHARACTERS);
+        this.unforeseen ??= /fault in Waybill itself[\s\S]{0,600}/.exec(this.said)?.[0];
+        this.note(String(bytes));
       });
+    this.note = (text) => note(`[${child.pid}] ${text}`);
+    this.note(`START ${words.join(' ')}`);
     this.words = words;
     this.#child = child;
-    this.#news = createInterface(child.stdio[3].on('error', () => {})).on('error', () => {})[Symbol.asyncIterator]();
+    this.#news = createInterface(child.stdio[3].on('error', () => {}))
+      .on('error', () => {})
+      [Symbol.asyncIterator]();
     this.ended = once(child, 'close').then(([status, signal]) => {
       process.off('exit', kill);
+      this.note(`END ${status ?? signal}`);
       this.isAlive = false;
       return status ?? signal;
     });
@@ -62,6 +78,7 @@ export class Life {
   async held(): Promise<Hold | undefined> {
     const { value } = await this.#news.next().catch(() => ({ value: undefined }));
     const news = JSON.parse(value ?? '{}');
+    if (news.step) this.note(`HELD ${news.moment} ${news.step}`);
     this.work = news.work ?? 0;
     return news.step && news;
   }
@@ -81,7 +98,11 @@ function apiOf(line?: string): Api | undefined {
   const { url, link } = JSON.parse(line);
   const headers = { authorization: `Bearer ${/token=([^&]+)/.exec(link)![1]}`, 'content-type': 'application/json' };
   return async (path, body) => {
-    const response = await fetch(new URL(`/api/${path}`, url), { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body) });
+    const response = await fetch(new URL(`/api/${path}`, url), {
+      method: body ? 'POST' : 'GET',
+      headers,
+      body: JSON.stringify(body),
+    });
     return { status: response.status, body: await response.json() };
   };
 }

@@ -18,17 +18,39 @@ const USAGE = `Usage: npm run chaos -- [options]
   --shard I/N       run only every Nth trial, from the Ith
   --out DIR         keep each trial's counts there
   --sum DIR         add up the counts there, and run nothing
+  --log FILE        write each start, fault and kill there, with all that Waybill prints
   --without NAME    remove a safeguard, and expect the checker to notice: ${Object.keys(SAFEGUARDS).join(', ')}`;
 
 function readOptions() {
   const [text, list] = [{ type: 'string' }, { type: 'string', multiple: true }] as const;
-  const options = { seed: text, kills: text, store: list, transport: list, shard: text, out: text, sum: text, without: text };
+  const options = {
+    seed: text,
+    kills: text,
+    store: list,
+    transport: list,
+    shard: text,
+    out: text,
+    sum: text,
+    log: text,
+    without: text,
+  };
   const { values } = parseArgs({ options });
-  const { seed = '1', without, kills = without ? '6' : '100', store = STORES, transport = TRANSPORTS, shard = '1/1' } = values;
+  const {
+    seed = '1',
+    without,
+    kills = without ? '6' : '100',
+    store = STORES,
+    transport = TRANSPORTS,
+    shard = '1/1',
+  } = values;
   if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(kills)) throw new Error('--seed and --kills are whole numbers');
   const [first, shards] = shard.split('/').map(Number);
   if (!/^[1-9]\d*\/\d+$/.test(shard) || first > shards) throw new Error(`--shard cannot be ${shard}`);
-  for (const [given, known] of [[store, STORES], [transport, TRANSPORTS], [without ? [without] : [], Object.keys(SAFEGUARDS)]])
+  for (const [given, known] of [
+    [store, STORES],
+    [transport, TRANSPORTS],
+    [without ? [without] : [], Object.keys(SAFEGUARDS)],
+  ])
     for (const name of given) if (!known.includes(name)) throw new Error(`${name} is not one of ${known.join(', ')}`);
   return { ...values, seed: Number(seed), kills: Number(kills), store, transport, first, shards };
 }
@@ -45,14 +67,16 @@ function plansOf({ seed, kills, store, transport, without }): Plan[] {
   }));
 }
 
-async function runAll({ first, shards, out, ...options }): Promise<Tally[]> {
+async function runAll({ first, shards, out, log, ...options }): Promise<Tally[]> {
   const tallies: Tally[] = [];
   for (const plan of plansOf(options).filter((_, at) => at % shards === first - 1)) {
     const [name, started] = [`${plan.store}-${plan.transport}-${plan.seed}`, Date.now()];
-    const { counts, violations } = await runTrial(plan);
+    const { counts, violations } = await runTrial({ ...plan, log });
     tallies.push({ counts, violations: violations.map((violation) => `${violation} (${name})`) });
     const seconds = Math.round((Date.now() - started) / 1000);
-    console.error(`${name}: ${counts.Kills?.['in all'] ?? 0} kills in ${seconds} s, ${violations.length} broken promises`);
+    console.error(
+      `${name}: ${counts.Kills?.['in all'] ?? 0} kills in ${seconds} s, ${violations.length} broken promises`,
+    );
     if (!out) continue;
     mkdirSync(out, { recursive: true });
     writeFileSync(join(out, `${name}.json`), JSON.stringify(tallies.at(-1), null, 2));
@@ -65,14 +89,18 @@ const talliesIn = (folder: string): Tally[] =>
     .filter((name) => name.endsWith('.json'))
     .map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')));
 
-let options;
-try {
-  options = readOptions();
-  if (options.sum && talliesIn(options.sum).length === 0) throw new Error(`${options.sum} has no counts`);
-} catch (error) {
-  console.error(`${error.message}\n${USAGE}`);
-  process.exit(2);
+function optionsOrExit() {
+  try {
+    const options = readOptions();
+    if (options.sum && talliesIn(options.sum).length === 0) throw new Error(`${options.sum} has no counts`);
+    return options;
+  } catch (error) {
+    console.error(`${error.message}\n${USAGE}`);
+    process.exit(2);
+  }
 }
+
+const options = optionsOrExit();
 // The servers are stopped at exit, which a signal would otherwise skip.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 

@@ -74,7 +74,9 @@ export class Partner {
 
   /** One time in five, sends an earlier file again. */
   async perhapsRepeat(dice, gone: readonly Fed[]): Promise<void> {
-    const old = gone.filter(({ at, outcomes }) => Date.now() - at > LEAST_AGE && Object.values(outcomes)[0]!.status !== 'rejected');
+    const old = gone.filter(
+      ({ at, outcomes }) => Date.now() - at > LEAST_AGE && Object.values(outcomes)[0]!.status !== 'rejected',
+    );
     if (old.length > 0 && dice.oneIn(5)) await this.giveAgain(dice.pick(old));
   }
 

@@ -22,7 +22,7 @@ export const SAFEGUARDS = {
   },
   // A file's rows commit before its entry in the ledger does.
   'one-transaction': {
-    patch: [/async function insertFile\w*\((\w+),[^{]*\{/, '$& await $1.run("commit"); await $1.run("begin");'],
+    patch: [/async function addFile\((\w+),[^{]*\{/, '$& await $1.run("commit"); await $1.run("begin");'],
     aim: { example: 'horizon', step: 'load: commit', moment: 'before' },
     plan: { store: 'duckdb', transport: 'folder', keeps: true },
     breaks: 'doubled',

@@ -81,7 +81,8 @@ export class Tender {
     for (const place of new Set(partner.fed.map((fed) => fed.place))) {
       const gone = (await partner.look(place)).gone.filter((fed) => !this.#seenGone.has(fed));
       for (const fed of gone) this.#seenGone.add(fed);
-      for (const { name } of unarchived(archive, gone)) this.#tally.violations.push(`not archived: ${name}, which has gone`);
+      for (const { name } of unarchived(archive, gone))
+        this.#tally.violations.push(`not archived: ${name}, which has gone`);
     }
   }
 

@@ -90,13 +90,18 @@ class Trial {
   /** A connection is broken only at a step that uses it. */
   #faultFor({ step }: Hold): [string, Fault] | undefined {
     const { dice } = this.#world;
-    const unused = /commit|statement/.test(step) ? /^endpoint/ : step.startsWith('archive') ? /cut|stalled/ : /^PostgreSQL (cut|stalled)/;
+    const unused = /commit|statement/.test(step)
+      ? /^endpoint/
+      : step.startsWith('archive')
+        ? /cut|stalled/
+        : /^PostgreSQL (cut|stalled)/;
     const fitting = Object.entries(this.#faults).filter(([name]) => !unused.test(name));
     return dice.oneIn(4) ? dice.pick(fitting) : undefined;
   }
 
   #suffer(name: string, fault: Fault, resume: () => void): Promise<void> {
     count(this.tally, 'Other faults', name);
+    this.#world.note(`FAULT ${name}`);
     return fault === freeze ? fault(resume) : this.#tender.inTurn(() => fault(resume));
   }
 
@@ -130,7 +135,8 @@ class Trial {
     const next = (): Breakpoint | null => (faults.length > 0 ? this.#breakpoint(6) : null);
     const life = this.#world.start(SERVE, next());
     const suffering = async (): Promise<void> => {
-      while (faults.length > 0 && (await this.#held(life))) await this.#suffer(...faults.pop()!, () => life.resume(next()));
+      while (faults.length > 0 && (await this.#held(life)))
+        await this.#suffer(...faults.pop()!, () => life.resume(next()));
     };
     const feeding = async (): Promise<void> => {
       for (; faults.length > 0 && life.isAlive; await sleep(500)) await this.#tender.feed(['orders', 'epod']);
@@ -154,13 +160,17 @@ async function judge(world: World, tally: Tally): Promise<void> {
   await partner.places.catchUp();
   const expectations = Object.values(feeds).flatMap((feed) => feed.expectations());
   const { violations, rows, unknown } = await reading(database?.url ?? duckdb, (query) =>
-    check(query, partner, expectations, archive, plan.keeps));
+    check(query, partner, expectations, archive, plan.keeps),
+  );
   tally.violations.push(...violations);
+  for (const { unforeseen } of world.lives) if (unforeseen) tally.violations.push(`crashed: ${unforeseen}`);
   const answers = partner.from('polfs').map(({ name }) => name);
   const work = {
     trials: 1,
     'files fed in': partner.fed.length,
-    'files fed in that were bad in whole or part': partner.fed.filter(({ outcomes }) => Object.values(outcomes)[0]!.status !== 'accepted').length,
+    'files fed in that were bad in whole or part': partner.fed.filter(
+      ({ outcomes }) => Object.values(outcomes)[0]!.status !== 'accepted',
+    ).length,
     'files fed in again': partner.fed.reduce((sum, { times }) => sum + times - 1, 0),
     'files delivered': partner.received.length - answers.length,
     'acknowledgements delivered': new Set(answers).size,

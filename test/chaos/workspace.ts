@@ -55,5 +55,8 @@ export function writeWorkspace(directory: string, places: Places, keeps: boolean
     ...['exchange', 'polfs'].map((place) => endpoint(place, { keeps_temporary_files: !keeps })),
   ]);
   const poll = { local: '300 milliseconds', remote: '400 milliseconds' };
-  writeFileSync(join(directory, 'waybill.yaml'), stringify({ time_zone: 'UTC', store, endpoints, poll, takeover: '4 seconds' }));
+  writeFileSync(
+    join(directory, 'waybill.yaml'),
+    stringify({ time_zone: 'UTC', store, endpoints, poll, takeover: '4 seconds' }),
+  );
 }

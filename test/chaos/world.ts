@@ -1,5 +1,5 @@
 // All that one trial starts: its disks, servers, proxies, workspace and partner.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { diceFrom } from '../support/dice.ts';
@@ -26,6 +26,8 @@ export interface Plan {
   readonly keeps: boolean;
   /** The safeguard to remove. */
   readonly without?: string;
+  /** The file for a record of all that happens. */
+  readonly log?: string;
 }
 
 export type World = Awaited<ReturnType<typeof makeWorld>>;
@@ -60,6 +62,9 @@ export async function makeWorld(plan: Plan, defer: (close: () => unknown) => voi
       feed(partner, diceFrom(plan.seed * 10 + at + 1), clock),
     ]),
   );
+  const note = (text: string): void => {
+    if (plan.log) appendFileSync(plan.log, `${new Date().toISOString().slice(11, 23)} ${text.trimEnd()}\n`);
+  };
   const lives: Life[] = [];
   const stop = () => Promise.all(lives.map((life) => life.end()));
   defer(stop);
@@ -73,11 +78,13 @@ export async function makeWorld(plan: Plan, defer: (close: () => unknown) => voi
     partner,
     feeds,
     stop,
+    note,
+    lives,
     archive: disks.reach(join(state, 'archive')),
     duckdb: disks.reach(join(state, 'store.duckdb')),
     start(words: readonly string[], breakpoint: Breakpoint | null): Life {
       const now = `${dayAfter(FIRST_DAY, clock.day)}T06:00:00Z`;
-      lives.push(new Life(disks.enter, [main, '-C', directory, '--json', '--now', now], words, breakpoint));
+      lives.push(new Life(disks.enter, [main, '-C', directory, '--json', '--now', now], words, breakpoint, note));
       return lives.at(-1)!;
     },
   };

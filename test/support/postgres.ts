@@ -1,5 +1,5 @@
 // Vitest's global set-up: one real PostgreSQL for the whole run, from a temporary folder, on a free port.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -37,8 +37,31 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
+/** Gives the function that stops it at once, with no checkpoint. */
+async function launch(program: string, words: string[], options: SpawnOptions): Promise<() => Promise<unknown>> {
+  const server = spawn(program, words, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  const exited = once(server, 'exit');
+  const quit = (): Promise<unknown> => {
+    process.off('exit', quit);
+    server.kill('SIGQUIT');
+    return exited;
+  };
+  process.once('exit', quit);
+  await new Promise<void>((resolve, reject) => {
+    let log = '';
+    server.stderr.on('data', function watch(bytes) {
+      log += bytes;
+      if (!log.includes('ready to accept connections')) return;
+      server.stderr.off('data', watch).resume();
+      resolve();
+    });
+    exited.then(() => reject(new Error(`PostgreSQL did not start:\n${log}`)), reject);
+  });
+  return quit;
+}
+
 /** The superuser `postgres` needs no password. Any other role does. */
-export async function startPostgres(): Promise<{ port: number; stop(): Promise<void> }> {
+export async function startPostgres(): Promise<{ port: number; restart(): Promise<void>; stop(): Promise<void> }> {
   const programs = findPrograms();
   const user = ordinaryUser();
   const folder = mkdtempSync(join(tmpdir(), 'waybill-postgres-'));
@@ -63,33 +86,16 @@ export async function startPostgres(): Promise<{ port: number; stop(): Promise<v
     'full_page_writes=off',
     'max_connections=200',
   ];
-  const server = spawn(
-    join(programs, 'postgres'),
-    ['-D', data, '-p', String(port), ...settings.flatMap((s) => ['-c', s])],
-    {
-      ...options,
-      stdio: ['ignore', 'ignore', 'pipe'],
-    },
-  );
-  const exited = once(server, 'exit');
-  const quit = () => server.kill('SIGQUIT');
-  process.once('exit', quit);
-  await new Promise<void>((resolve, reject) => {
-    let log = '';
-    server.stderr.on('data', function watch(bytes) {
-      log += bytes;
-      if (!log.includes('ready to accept connections')) return;
-      server.stderr.off('data', watch).resume();
-      resolve();
-    });
-    exited.then(() => reject(new Error(`PostgreSQL did not start:\n${log}`)), reject);
-  });
+  const words = ['-D', data, '-p', String(port), ...settings.flatMap((s) => ['-c', s])];
+  let quit = await launch(join(programs, 'postgres'), words, options);
   return {
     port,
+    async restart() {
+      await quit();
+      quit = await launch(join(programs, 'postgres'), words, options);
+    },
     async stop() {
-      process.off('exit', quit);
-      quit();
-      await exited;
+      await quit();
       rmSync(folder, { recursive: true, force: true });
     },
   };

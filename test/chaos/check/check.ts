@@ -20,10 +20,19 @@ function compare(what: string, expected: readonly string[], found: readonly stri
   for (const item of expected) owed.set(item, (owed.get(item) ?? 0) + 1);
   const unexpected = found.filter((item) => !owed.has(item));
   for (const item of found) if (owed.has(item)) owed.set(item, owed.get(item)! - 1);
-  const where = (test: (count: number) => boolean): string[] => [...owed].filter(([, count]) => test(count)).map(([item]) => item);
+  const where = (test: (count: number) => boolean): string[] =>
+    [...owed].filter(([, count]) => test(count)).map(([item]) => item);
   return [
-    ...some('lost', what, where((count) => count > 0)),
-    ...some('doubled', what, where((count) => count < 0)),
+    ...some(
+      'lost',
+      what,
+      where((count) => count > 0),
+    ),
+    ...some(
+      'doubled',
+      what,
+      where((count) => count < 0),
+    ),
     ...some('wrong', what, unexpected),
   ];
 }
@@ -31,7 +40,9 @@ function compare(what: string, expected: readonly string[], found: readonly stri
 function checkInbound(fed: readonly Fed[], entries): Violations {
   const expected = fed.flatMap(({ hash, times, outcomes }) =>
     Object.entries(outcomes).flatMap(([name, { status, again = 'duplicate' }]) =>
-      [status, ...Array(times - 1).fill(again)].map((each) => `${name} ${hash.slice(0, 12)} ${each}`)));
+      [status, ...Array(times - 1).fill(again)].map((each) => `${name} ${hash.slice(0, 12)} ${each}`),
+    ),
+  );
   const lineOf = ({ interface: name, content, status }): string =>
     `${name} ${content.slice(0, 12)} ${status === 'superseded' ? 'accepted' : status}`;
   // The gate's rename is two steps on some transports. If horizon-mi takes the file between them, it gets it again.
@@ -42,12 +53,18 @@ function checkInbound(fed: readonly Fed[], entries): Violations {
     return counts.some((count) => outcome?.[count] !== undefined && outcome[count] !== Number(entry[count]));
   });
   const disordered = ORDERED.flatMap((name) => {
-    const names = entries.filter((entry) => entry.interface === name && entry.status !== 'duplicate').map((entry) => entry.name);
+    const names = entries
+      .filter((entry) => entry.interface === name && entry.status !== 'duplicate')
+      .map((entry) => entry.name);
     return names.filter((one, at) => one < names[at - 1]);
   });
   return [
     ...compare("the ledger's inbound files", expected.filter(isCertain), entries.map(lineOf).filter(isCertain)),
-    ...some('miscounted', 'the ledger', miscounted.map(({ name }) => name)),
+    ...some(
+      'miscounted',
+      'the ledger',
+      miscounted.map(({ name }) => name),
+    ),
     ...some('out of order', 'the files loaded', disordered),
   ];
 }
@@ -64,8 +81,16 @@ function checkOutbound(received: readonly Received[], entries): Violations {
   });
   const statusAt = { outbox: 'delivered', exchange: 'acknowledged' };
   return [
-    ...some('delivered twice', "the partner's files", twice.map(({ name }) => name)),
-    ...some('out of order', "the partner's files", disordered.map(({ name }) => name)),
+    ...some(
+      'delivered twice',
+      "the partner's files",
+      twice.map(({ name }) => name),
+    ),
+    ...some(
+      'out of order',
+      "the partner's files",
+      disordered.map(({ name }) => name),
+    ),
     ...compare(
       "the ledger's outbound files",
       [...new Set(received.map(({ name, hash, place }) => `${name} ${hash} ${statusAt[place]}`))],
@@ -84,7 +109,13 @@ function checkCertainty(partner: Partner, unknown: readonly string[], keeps: boo
   ];
 }
 
-export async function check(query: Query, partner: Partner, expectations: readonly Expectation[], archive: string, keeps: boolean) {
+export async function check(
+  query: Query,
+  partner: Partner,
+  expectations: readonly Expectation[],
+  archive: string,
+  keeps: boolean,
+) {
   const violations: Violations = [];
   let rows = 0;
   for (const { what, expected, found } of expectations) {
@@ -93,16 +124,28 @@ export async function check(query: Query, partner: Partner, expectations: readon
     violations.push(...compare(what, expected, items));
   }
   const entries = (await query(`select ${COLUMNS.join(', ')} from waybill.file order by id`)).map((row) =>
-    Object.fromEntries(COLUMNS.map((column, at) => [column, row[at]])));
+    Object.fromEntries(COLUMNS.map((column, at) => [column, row[at]])),
+  );
   const unbalanced = entries.filter(({ read, loaded, rejected, ignored }) => +read !== +loaded + +rejected + +ignored);
   const unknown = (await query(`select name from waybill.attempt where result = 'unknown'`)).flat();
   const going = (direction: string) => entries.filter((entry) => entry.direction === direction);
   violations.push(
     ...checkInbound(partner.fed, going('inbound')),
-    ...checkOutbound(partner.received.filter(({ place }) => place !== 'polfs'), going('outbound')),
+    ...checkOutbound(
+      partner.received.filter(({ place }) => place !== 'polfs'),
+      going('outbound'),
+    ),
     ...checkCertainty(partner, unknown, keeps),
-    ...some('miscounted', 'read = loaded + rejected + ignored', unbalanced.map(({ name }) => name)),
-    ...some('not archived', 'the files', unarchived(archive, [...partner.fed, ...partner.received]).map(({ name }) => name)),
+    ...some(
+      'miscounted',
+      'read = loaded + rejected + ignored',
+      unbalanced.map(({ name }) => name),
+    ),
+    ...some(
+      'not archived',
+      'the files',
+      unarchived(archive, [...partner.fed, ...partner.received]).map(({ name }) => name),
+    ),
   );
   return { violations, rows, unknown: unknown.length };
 }

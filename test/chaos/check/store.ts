@@ -7,7 +7,9 @@ export async function reading<T>(address: string, work: (query: Query) => Promis
   if (address.startsWith('postgres:')) {
     const client = new (await import('pg')).default.Client(address);
     await client.connect();
-    return work(async (text) => asText((await client.query({ text, rowMode: 'array' })).rows)).finally(() => client.end());
+    return work(async (text) => asText((await client.query({ text, rowMode: 'array' })).rows)).finally(() =>
+      client.end(),
+    );
   }
   const { DuckDBInstance } = await import('@duckdb/node-api');
   const instance = await DuckDBInstance.create(':memory:');

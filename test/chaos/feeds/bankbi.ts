@@ -23,11 +23,18 @@ export function bankbi(partner: Partner, dice): Feed {
       const rows: string[] = [];
       for (const part of parts) {
         const facts = dice.many(dice.between(1, 8), (at) => [rows.length + at, `B${count}`, dice.below(1e6)]);
-        const lines = facts.map(([code, branch, amount]) =>
-          `BANK1,${date},FINANCE,F1,BS,ACTUAL,${code},${branch},CC1,GBP,${amount},${isBad ? 'none' : amount},,,,`);
+        const lines = facts.map(
+          ([code, branch, amount]) =>
+            `BANK1,${date},FINANCE,F1,BS,ACTUAL,${code},${branch},CC1,GBP,${amount},${isBad ? 'none' : amount},,,,`,
+        );
         rows.push(...facts.map((fact) => [date, ...fact].join('|')));
         const outcomes = { bankbi: isBad ? { status: 'rejected' } : { status: 'accepted', read: facts.length } };
-        await partner.give({ place: 'bank', name: `${stem}${part}.csv`, text: `${[HEADER, ...lines].join('\n')}\n`, outcomes });
+        await partner.give({
+          place: 'bank',
+          name: `${stem}${part}.csv`,
+          text: `${[HEADER, ...lines].join('\n')}\n`,
+          outcomes,
+        });
       }
       if (isBad) return;
       sets.set(date, rows);
@@ -38,7 +45,8 @@ export function bankbi(partner: Partner, dice): Feed {
       {
         what: 'fact_measure',
         expected: [...sets.values()].flat(),
-        found: 'select cast(balance_date as text), bank_code, branch_code, cast(balance_local as integer) from fact_measure',
+        found:
+          'select cast(balance_date as text), bank_code, branch_code, cast(balance_local as integer) from fact_measure',
       },
       { what: 'dim_branch', expected: [...branches], found: 'select branch_code from dim_branch' },
     ],

@@ -66,7 +66,12 @@ export function epod(partner: Partner, dice): Feed {
       // The archive keeps sixteen or more files that are made together as one.
       const loads = dice.many(dice.oneIn(10) ? 17 : dice.between(1, 3), (at) => loadOf(`L${count}-${at}`, isBad));
       const text = tags({ EPOD_IMPORT: tags({ SITE_ID: 'LF1' }) + loads.join('\n') });
-      await partner.give({ place: 'epod', name, text, outcomes: { 'epod-import': { status: isBad ? 'rejected' : 'accepted' } } });
+      await partner.give({
+        place: 'epod',
+        name,
+        text,
+        outcomes: { 'epod-import': { status: isBad ? 'rejected' : 'accepted' } },
+      });
     },
     async ask(api, isEnding) {
       if (closing) return close(api);
@@ -80,7 +85,8 @@ export function epod(partner: Partner, dice): Feed {
     async busy() {
       const { waiting } = await partner.look('epod');
       const lines = new Set(heard());
-      const unimported = (line: string): boolean => waiting.some(({ text }) => text.includes(`>${line.split(' ')[1]}<`));
+      const unimported = (line: string): boolean =>
+        waiting.some(({ text }) => text.includes(`>${line.split(' ')[1]}<`));
       const isOwed = closing || news.some((line) => !lines.has(line) && !unimported(line));
       return [waiting.length > 0 && 'epod-import', isOwed && 'epod-ttm'].filter(Boolean);
     },
@@ -92,7 +98,8 @@ export function epod(partner: Partner, dice): Feed {
         {
           what: 'epod_job',
           expected: [...jobs].map(([job, { load, place, customer, status }]) =>
-            [job, load, place, customer, status, flagOf(status)].join('|')),
+            [job, load, place, customer, status, flagOf(status)].join('|'),
+          ),
           found: 'select job_id, load_id, sequence, customer_name, status, xfer_flag from epod_job',
         },
         {

@@ -27,11 +27,19 @@ export function horizon(partner: Partner, dice): Feed {
     async more() {
       const { names, waiting, gone } = await partner.look('horizon');
       if (waiting.length + unloaded(names).length > MOST_WAITING || count === 999) return;
-      await partner.perhapsRepeat(dice, gone.filter(({ name }) => !names.includes(`${name}B`)));
+      await partner.perhapsRepeat(
+        dice,
+        gone.filter(({ name }) => !names.includes(`${name}B`)),
+      );
       const stem = `W_060${padded(++count, 3)}`;
       const amounts = dice.many(dice.between(1, 40), () => dice.between(1, 99_999));
       const isBad = dice.oneIn(6);
-      const text = fileOf(stem, count, amounts, amounts.reduce((sum, pence) => sum + pence, isBad ? 1 : 0));
+      const text = fileOf(
+        stem,
+        count,
+        amounts,
+        amounts.reduce((sum, pence) => sum + pence, isBad ? 1 : 0),
+      );
       const good = { status: 'accepted', read: amounts.length + 4 };
       const outcomes = isBad
         ? { 'horizon-gate': { status: 'rejected' } }

@@ -33,12 +33,24 @@ export function orders(partner: Partner, dice): Feed {
       if (waiting.length > MOST_WAITING) return;
       await partner.perhapsRepeat(dice, gone);
       const version = ++count;
-      const numbers = [...dice.many(dice.between(1, 4), (at) => `P${version}-${at}`), ...[...schedule.keys()].slice(-1)];
-      const made = numbers.map((number, at) => ({ number, quantity: dice.between(1, 9999), isBad: at > 0 && dice.oneIn(5) }));
+      const numbers = [
+        ...dice.many(dice.between(1, 4), (at) => `P${version}-${at}`),
+        ...[...schedule.keys()].slice(-1),
+      ];
+      const made = numbers.map((number, at) => ({
+        number,
+        quantity: dice.between(1, 9999),
+        isBad: at > 0 && dice.oneIn(5),
+      }));
       const rejected = made.filter(({ isBad }) => isBad).length;
       const outcome = { status: rejected > 0 ? 'partial' : 'accepted', read: made.length + 1, rejected };
       const name = `po_${padded(version, 4)}.xml`;
-      await partner.give({ place: 'orders', name, text: fileOf(made, version), outcomes: { 'purchase-orders': outcome } });
+      await partner.give({
+        place: 'orders',
+        name,
+        text: fileOf(made, version),
+        outcomes: { 'purchase-orders': outcome },
+      });
       for (const { number, quantity, isBad } of made) {
         sent.push(`${number}|${quantity}|${version}`);
         if (!isBad) schedule.set(number, sent.at(-1)!);

@@ -11,7 +11,9 @@ const nameOf = (date: string): string => `pf${date.replaceAll('-', '')}001.pay`;
 function paymentsIn({ name, text }): string[] {
   const lines = text.trimEnd().split(/\r?\n/);
   if (Number(lines.at(-1).slice(5)) !== lines.length) return [`half of ${name}`];
-  return lines.slice(1, -1).map((line) => `${name}|${Number(line.slice(19, 23))}|${Number(line.slice(33).replace('.', ''))}`);
+  return lines
+    .slice(1, -1)
+    .map((line) => `${name}|${Number(line.slice(19, 23))}|${Number(line.slice(33).replace('.', ''))}`);
 }
 
 /** `clock.day` counts the days that have ended, and this feed moves it on. */
@@ -24,8 +26,13 @@ export function polfs(partner: Partner, dice, clock: { day: number }): Feed {
   const sent = (): Set<string> => new Set(partner.from('exchange').map(({ name }) => name));
 
   function insertion(): string {
-    const rows = days.slice(inserted).flatMap(({ date, payments }) =>
-      payments.flatMap(([item, pence]) => [1, pence - 1].map((part) => `(date '${date}', '004925', ${item}, ${pounds(part)})`)));
+    const rows = days
+      .slice(inserted)
+      .flatMap(({ date, payments }) =>
+        payments.flatMap(([item, pence]) =>
+          [1, pence - 1].map((part) => `(date '${date}', '004925', ${item}, ${pounds(part)})`),
+        ),
+      );
     return `insert into polfs_transaction select * from (values ${rows.join(', ')}) t (day, branch, item, amount)
       where day not in (select trading_date from polfs_transaction)`;
   }
