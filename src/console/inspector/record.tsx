@@ -15,7 +15,8 @@ export function Pieces({ of }: { of: readonly Piece[] }) {
 /** Said only where it is not plain from the bytes. */
 function readingOf({ state, value, hex }: Field, sent: string): string | undefined {
   const reading = state === 'value' ? (value === sent.trim() ? undefined : `= ${value}`) : state;
-  return [reading, hex && `hex ${hex}`].filter(Boolean).join(', ');
+  const isPlain = /^(?:[2-6][\da-f]|7[\da-e]| )*$/i.test(hex ?? '');
+  return [reading, !isPlain && `hex ${hex!.match(/\w\w/g)!.join(' ')}`].filter(Boolean).join(', ');
 }
 
 function NamedField({ field, pieces }: { field?: Field; pieces: readonly Piece[] }) {
@@ -50,7 +51,7 @@ export function RecordDetail({ record }: { record: InspectedRecord }) {
         {outcome && <Status of={outcome.status} />}
         {cut && <span className="soft">Too long to show whole</span>}
       </div>
-      {segments.length > 0 && (
+      {fields.length > 0 && (
         <ul className="anatomy">
           {segments.map((segment, at) => (
             <NamedField key={at} {...segment} />

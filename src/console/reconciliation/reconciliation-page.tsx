@@ -55,21 +55,22 @@ function AccountCard({ account, date }: { account: Account; date: string }) {
                   <span className="difference">{capital(label)}</span>
                 ),
             },
+            { title: 'Count', kind: 'number', cell: (entry) => figure(entry, String(entry.count)) },
+            ...sums,
             {
               title: 'Files',
+              kind: 'short',
               cell: ({ files }) =>
                 files.length > MOST_LINKS ? (
                   <a href={to(['files'], { interface: account.interface, date })}>See the day’s files</a>
                 ) : (
-                  <span className="row">
+                  <span className="joined">
                     {files.map((id) => (
                       <FileLink key={id} id={id} />
                     ))}
                   </span>
                 ),
             },
-            { title: 'Count', kind: 'number', cell: (entry) => figure(entry, String(entry.count)) },
-            ...sums,
           ]}
         />
       </div>

@@ -16,12 +16,13 @@ export const PAGE = 100;
 
 type Row = ReportPart['rows'][number];
 
-/** An integer may be a code, such as an item's, so only amounts and what is charted take commas. */
+/** An integer may be a code, such as an item's, so only decimals and a chart's own figures take commas. */
 function columnOf({ chart }: ReportPart, { name, label, type }: ReportColumn, at: number): Column<Row> {
-  const isQuantity = (value: unknown) => type === 'number' && (chart?.y.includes(name) || String(value).includes('.'));
+  const isFigure = type === 'number' && name !== chart?.x;
+  const isQuantity = (value: unknown) => isFigure && (chart !== null || String(value).includes('.'));
   return {
     title: label,
-    kind: type === 'number' ? 'number' : type === 'text' ? undefined : 'short',
+    kind: isFigure ? 'number' : type === 'text' ? undefined : 'short',
     cell({ [at]: value }) {
       if (value !== null && isQuantity(value)) return grouped(String(value));
       return (

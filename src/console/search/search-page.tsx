@@ -58,7 +58,7 @@ function Results({ text, everywhere }: { text: string; everywhere: boolean }) {
           {!everywhere && (
             <p className="row soft">
               <LinkButton href={to(['search'], { text, everywhere: true })}>Search every column</LinkButton>Only keys
-              were searched. This reads whole tables, and may be slow.
+              were searched. To search the rest may be slow, since it reads whole tables.
             </p>
           )}
         </>

@@ -18,19 +18,21 @@ const PHRASES = {
   due: ['is still due', 'are still due'],
   settled: ['was settled by hand', 'were settled by hand'],
   done: ['is done', 'are done'],
-  'nothing-expected': ['expects nothing', 'expect nothing'],
+
   broken: ['has a mistake in its contract', 'have mistakes in their contracts'],
-} satisfies Record<DayState | 'broken', readonly [string, string]>;
+} satisfies Record<Exclude<DayState, 'nothing-expected'> | 'broken', readonly [string, string]>;
 
 const MOST_NAMED = 3;
 
-function detailOf(days: readonly { interface: string; state: keyof typeof PHRASES }[]): string {
+function detailOf(days: readonly { interface: string; state: string }[]): string {
   const sentences = Object.entries(PHRASES).flatMap(([state, [one, many]]) => {
     const names = days.filter((day) => day.state === state).map((day) => day.interface);
     const subject = names.length > MOST_NAMED ? counted(names.length, 'interface') : listed(names);
     return names.length > 0 ? [`${subject} ${names.length === 1 ? one : many}.`] : [];
   });
-  return sentences.join(' ') || 'Each file in interfaces/ declares one.';
+  return days.length > 0
+    ? sentences.join(' ') || 'No file is due, and none has come.'
+    : 'Each file in interfaces/ declares one.';
 }
 
 /** The one answer: is the day complete? It is never good while anything is open. */
@@ -40,7 +42,7 @@ export function verdictOf({
   open_alerts,
 }: Pick<Status, 'interfaces' | 'broken' | 'open_alerts'>): Verdict {
   const count = (...states: string[]) => interfaces.filter(({ state }) => states.includes(state)).length;
-  const all = [...interfaces, ...broken.map((each) => ({ ...each, state: 'broken' as const }))];
+  const all = [...interfaces, ...broken.map((each) => ({ ...each, state: 'broken' }))];
   const detail = detailOf(all);
   const say = (tone: Tone, title: string): Verdict => ({ tone, title, detail });
   const failing = count('rejected', 'missing') + broken.length;
