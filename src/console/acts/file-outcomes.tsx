@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LedgerFile } from '../../operations/ledger-result.ts';
-import { counted, grouped } from '../text/numbers.ts';
+import { counted, grouped, sizeText } from '../text/numbers.ts';
 import { capital } from '../text/words.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Status } from '../ui/status.tsx';
@@ -37,6 +37,11 @@ export function FileOutcomes({
             </span>
           </div>
           {file.reason && <p className="prose">{capital(file.reason)}</p>}
+          {file.direction === 'outbound' && (
+            <p className="soft">
+              {counted(file.loaded, 'record')}, {sizeText(file.size)}
+            </p>
+          )}
           {file.direction === 'inbound' && file.loaded > 0 && (
             <p className="soft">
               {grouped(file.read)} read = {grouped(file.loaded)} loaded + {grouped(file.rejected)} rejected +{' '}

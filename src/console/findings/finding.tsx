@@ -48,7 +48,9 @@ export function FindingText({ finding, bare }: { finding: Finding; bare?: boolea
 export function FindingEntry({ finding, place, cure }: { finding: Finding; place?: ReactNode; cure?: ReactNode }) {
   return (
     <li className="entry">
-      <span className="place">{place || (finding.line === null ? 'Whole file' : `Line ${grouped(finding.line)}`)}</span>
+      <span className="place">
+        {place || (finding.line === null ? finding.record === null && 'Whole file' : `Line ${grouped(finding.line)}`)}
+      </span>
       <FindingText finding={finding} />
       {cure}
     </li>

@@ -10,7 +10,7 @@ import { Card } from '../ui/card.tsx';
 import { DateStepper } from '../ui/date-stepper.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Page } from '../ui/page.tsx';
-import { Loaded, Notice } from '../ui/states.tsx';
+import { Empty, Loaded, Notice } from '../ui/states.tsx';
 import { Banner } from './banner.tsx';
 import { InterfaceActs, RunDialog } from './interface-acts.tsx';
 import { InterfaceRow } from './interface-row.tsx';
@@ -62,7 +62,15 @@ function Interfaces({ status: { interfaces, now } }: { status: Status }) {
 
 function LatestFiles({ date }: { date?: string }) {
   const files = useRead('files', { date, last: FILES }, { steady: true }).data?.files;
-  if (!files?.length) return null;
+  if (!files) return null;
+  if (files.length === 0)
+    return (
+      <Card>
+        <Empty icon="file" title={date ? 'No files for this day' : 'No files yet'}>
+          Each file shows here as it arrives or is made.
+        </Empty>
+      </Card>
+    );
   return (
     <Card title="Latest files" controls={<a href={to(['files'], { date })}>All files</a>}>
       <FilesTable files={files.toReversed()} />

@@ -38,12 +38,19 @@ export function Loading({ label = 'Loading' }: { label?: string }) {
   );
 }
 
+/** The server puts names and commands in backquotes. */
+function Said({ error }: { error: Error }) {
+  return error.message.split(/`([^`\n]+)`/).map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
+}
+
 export function Failed({ error, retry }: { error: Error; retry(): void }) {
   return (
     <div className="empty" role="alert">
       <Icon name="warn" />
       <strong>This could not be shown</strong>
-      <p className="prose">{error.message}</p>
+      <p className="prose">
+        <Said error={error} />
+      </p>
       <Button onClick={retry}>Try again</Button>
     </div>
   );
@@ -54,7 +61,7 @@ export function Refusal({ error, title }: { error: Error | null; title?: string 
   return (
     <div role="alert">
       <Notice tone="bad" title={title}>
-        {error.message}
+        <Said error={error} />
       </Notice>
     </div>
   );
