@@ -4,10 +4,9 @@ import { ask } from '../api/client.ts';
 import { useRead } from '../api/reading.ts';
 import { useMay } from '../shell/session.ts';
 import { sentence } from '../text/words.ts';
-import { Card } from '../ui/card.tsx';
 import { Field } from '../ui/field.tsx';
 import { Page } from '../ui/page.tsx';
-import { Empty, Loaded } from '../ui/states.tsx';
+import { Loaded } from '../ui/states.tsx';
 import { Tiles } from '../ui/tiles.tsx';
 import { ActDialog } from './act-dialog.tsx';
 import { changedAny, changeText, PerformedPreview } from './changes.tsx';
@@ -82,15 +81,7 @@ export function ActionsPage() {
               description: action.description,
               dialog: <ActionDialog action={action} />,
             }));
-          return tiles.length > 0 ? (
-            <Tiles icon="bolt" of={tiles} />
-          ) : (
-            <Card>
-              <Empty icon="bolt" title="No actions">
-                This workspace declares none that you may run.
-              </Empty>
-            </Card>
-          );
+          return <Tiles icon="bolt" plural="actions" of={tiles} />;
         }}
       </Loaded>
     </Page>

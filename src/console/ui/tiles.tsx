@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
+import { Card } from './card.tsx';
 import { useShowDialog } from './dialog.tsx';
 import { Icon, type IconName } from './icon.tsx';
+import { Empty } from './states.tsx';
 
 /** It leads to a page, or opens a dialog. */
 interface Tile {
@@ -10,8 +12,17 @@ interface Tile {
   readonly dialog?: ReactNode;
 }
 
-export function Tiles({ of, icon }: { of: readonly Tile[]; icon: IconName }) {
+/** What a workspace declares of one kind. `plural` names the kind. */
+export function Tiles({ of, icon, plural }: { of: readonly Tile[]; icon: IconName; plural: string }) {
   const show = useShowDialog();
+  if (of.length === 0)
+    return (
+      <Card>
+        <Empty icon={icon} title={`No ${plural}`}>
+          This workspace declares none for your role.
+        </Empty>
+      </Card>
+    );
   return (
     <div className="tiles">
       {of.map(({ href, dialog, title, description }, at) => {
