@@ -24,18 +24,19 @@ const S3_STEPS = {
   DeleteObjectCommand: 'collect: dispose of the source',
 };
 
-const writesIn = (sql) => sql.replaceAll('"', '').match(/\b(insert into|merge into|delete from|update|copy) [\w.]+/g) ?? [];
+const writesIn = (sql) => sql.replaceAll('"', '').match(/\b(insert into|merge into|delete from|update|copy) [\w.]+( select)?/g) ?? [];
 
 /** What a transaction is for, as far as its writes so far can tell. */
 function purposeOf(writes) {
-  const has = (write) => writes.includes(write);
-  if (has('insert into waybill.delivery')) return has('insert into waybill.file') ? 'send' : 'answer';
+  const has = (start) => writes.some((write) => write.startsWith(start));
+  if (has('insert into waybill.content select')) return 'send';
+  if (has('insert into waybill.delivery')) return 'answer';
   if (has('update waybill.delivery')) return 'deliver';
   if (has('insert into waybill.verdict')) return 'hear';
-  if (has('insert into waybill.file')) return 'load';
+  if (has('insert into waybill.content') || has('insert into waybill.file')) return 'load';
   if (has('insert into waybill.audit')) return 'action';
   if (writes.some((write) => write.endsWith(' waybill.source'))) return 'collect';
-  return writes.some((write) => EXAMPLE_TABLE.test(write)) ? 'rows' : undefined;
+  return writes.some((write) => EXAMPLE_TABLE.test(write)) ? 'load, send or action' : undefined;
 }
 
 const transactions = new WeakMap();

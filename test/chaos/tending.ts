@@ -72,7 +72,7 @@ export class Tender {
     const busy = await this.feed(Object.keys(this.#world.feeds), false);
     if (busy.length > 0) return busy;
     const { body } = await api('sql', { query: UNFINISHED });
-    return body.rows?.length === 0 ? [] : ['the ledger'];
+    return body.length === 0 ? [] : ['the ledger'];
   }
 
   /** Called when Waybill has just been killed, so that nothing can be archived late. */

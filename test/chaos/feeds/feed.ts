@@ -22,7 +22,7 @@ export interface Feed {
   expectations(): Expectation[];
 }
 
-export const MOST_WAITING = 4;
+export const MOST_WAITING = 2;
 export const padded = (number: number, width: number): string => String(number).padStart(width, '0');
 export const pounds = (pence: number): string => `${Math.floor(pence / 100)}.${padded(pence % 100, 2)}`;
 export const dayAfter = (date: string, days: number): string =>
