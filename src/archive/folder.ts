@@ -12,6 +12,8 @@ export const openArchive = (folder: string): Archive => archiveIn(async () => fo
 
 /** A folder outside `workspace` is never made, since it may be a share that is not mounted. */
 export function folderVault(folder: string, workspace = folder): Vault {
+  const base = liesInside(folder, workspace) ? workspace : folder;
+
   async function requireShare(): Promise<void> {
     if (liesInside(folder, workspace)) return;
     await access(folder).catch((error: unknown) => {
@@ -30,12 +32,12 @@ export function folderVault(folder: string, workspace = folder): Vault {
     place: folder,
     async staging() {
       await requireShare();
-      await makeFolder(join(folder, 'incoming'));
+      await makeFolder(join(folder, 'incoming'), base);
       return join(folder, 'incoming');
     },
     async keep(staged, name) {
       const path = join(folder, name);
-      await makeFolder(dirname(path));
+      await makeFolder(dirname(path), base);
       await rename(staged, path);
       await syncFolder(dirname(path));
     },

@@ -81,7 +81,10 @@ const libraries = {
 
   ssh2() {
     const { prototype } = require('ssh2/lib/protocol/SFTP.js').SFTP;
-    observe(prototype, 'open', (_, path, flags) => endpointStep(flags === 'r' ? 'read' : 'write', path));
+    observe(prototype, 'open', (_, path, flags) => {
+      const isFolder = !/\.\w+$/.test(path);
+      return isFolder ? undefined : endpointStep(flags === 'r' ? 'read' : 'write', path);
+    });
     observe(prototype, 'write', () => 'deliver: upload');
     for (const [method, call] of Object.entries({ rename: 'rename', ext_openssh_rename: 'rename', unlink: 'remove' }))
       observe(prototype, method, (_, path) => endpointStep(call, path));

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { link, mkdir, realpath, rm } from 'node:fs/promises';
+import { link, realpath, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { makeFolder, syncFolder } from '../../transport/folder/durable.ts';
 import { InUseFailure } from '../failures.ts';
 import { quoteText } from '../names.ts';
 import type { DuckdbSettings } from '../store.ts';
@@ -52,13 +53,14 @@ export async function attachInTurn(
 /** A kill or a full disk while the file's headers are being written would leave one that never opens. */
 async function create(connection: DuckDBConnection, path: string): Promise<void> {
   const draft = `${path}.${randomUUID()}.new`;
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolder(dirname(path), dirname(dirname(path)));
   try {
     await connection.run(`attach ${quoteText(draft)} as draft (type duckdb)`);
     await connection.run('detach draft');
     // Unlike a rename, this leaves alone a file that another process has just made.
     // Where the file system has no links, attaching makes the file instead.
     await link(draft, path).catch(() => {});
+    await syncFolder(dirname(path));
   } finally {
     await rm(draft, { force: true });
   }

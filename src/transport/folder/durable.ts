@@ -2,11 +2,20 @@ import { mkdir, open } from 'node:fs/promises';
 import { dirname, isAbsolute, relative } from 'node:path';
 import { codeOf } from '../fault.ts';
 
-/** A new folder survives a power cut only once the one that holds it is synced. */
-export async function makeFolder(folder: string): Promise<void> {
+const durable = new Set<string>();
+
+/**
+ * A new folder survives a power cut only once the one that holds it is synced. Whoever made it may have been killed
+ * before that, so no folder below `base` is trusted until this process has done so.
+ */
+export async function makeFolder(folder: string, base: string): Promise<void> {
   const first = await mkdir(folder, { recursive: true });
-  for (let made = folder; first !== undefined && made.length >= first.length; made = dirname(made))
-    await syncFolder(dirname(made));
+  const isNew = (path: string): boolean => first !== undefined && path.length >= first.length;
+  for (let path = folder; isNew(path) || (liesInside(path, base) && !liesInside(base, path)); path = dirname(path)) {
+    if (durable.has(path) && !isNew(path)) continue;
+    await syncFolder(dirname(path));
+    durable.add(path);
+  }
 }
 
 export async function syncFolder(folder: string): Promise<void> {

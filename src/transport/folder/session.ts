@@ -17,7 +17,7 @@ async function requireFolder(folder: string, workspace: string): Promise<void> {
   const stats = await stat(folder).catch(unlessMissing);
   if (stats?.isDirectory()) return;
   if (stats) throw new Fault('it is a file, and not a folder');
-  if (liesInside(folder, workspace)) return makeFolder(folder);
+  if (liesInside(folder, workspace)) return makeFolder(folder, workspace);
   throw new Fault('there is no such folder', { advice: 'Make it, or mount the share that holds it.' });
 }
 
@@ -133,7 +133,7 @@ class FolderSession implements Session {
 
   async move(name: string, folder: string, newName: string): Promise<boolean> {
     const target = join(this.#folder, folder);
-    await this.#timed(makeFolder(target));
+    await this.#timed(makeFolder(target, this.#folder));
     this.#unsynced.add(target);
     return this.#timed(renameUnlessTaken(this.#path(name), join(target, newName)));
   }
@@ -144,6 +144,7 @@ class FolderSession implements Session {
 
   async sync(): Promise<void> {
     await this.ping();
+    if (liesInside(this.#folder, this.#workspace)) await this.#timed(makeFolder(this.#folder, this.#workspace));
     for (const folder of [...this.#unsynced].filter((folder) => folder !== this.#folder)) {
       this.#unsynced.delete(folder);
       await this.#timed(syncFolder(folder).catch(unlessMissing));

@@ -100,6 +100,16 @@ export class Channel {
     await this.ask((sftp, reply) => sftp.close(handle, reply));
   }
 
+  /** OpenSSH opens a folder as it does a file. A server that cannot sync is not asked, as it may take that for a download. */
+  async syncFolder(path: string): Promise<void> {
+    const { _extensions: offered } = this.#link.sftp as unknown as { _extensions: Record<string, string> };
+    if (offered['fsync@openssh.com'] !== '1') return;
+    const handle = await this.ask<Buffer>((sftp, reply) => sftp.open(path, 'r', reply)).catch(unlessRefused);
+    if (!handle) return;
+    await this.ask((sftp, reply) => sftp.ext_openssh_fsync(handle, reply)).catch(unlessRefused);
+    await this.release(handle);
+  }
+
   async release(handle: Buffer): Promise<void> {
     await this.ask((sftp, reply) => sftp.close(handle, reply)).catch(() => {});
   }

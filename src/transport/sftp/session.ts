@@ -90,6 +90,10 @@ class SftpSession extends ServerSession implements Session {
     await this.#channel.ask((sftp, reply) => sftp.unlink(this.#path(name), reply)).catch(unlessMissing);
   }
 
+  override sync(): Promise<void> {
+    return this.#channel.syncFolder(this.#folder);
+  }
+
   hold(busy: boolean): void {
     this.#channel.hold(busy);
   }
