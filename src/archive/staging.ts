@@ -16,15 +16,21 @@ function isRunning(pid: number): boolean {
   }
 }
 
-export const stagedPath = (folder: string): string => join(folder, `${thisHost()}@${process.pid}@${randomUUID()}`);
+/** The start of a name that says which process made it. */
+export const makersMark = (): string => `${thisHost()}@${process.pid}@`;
+
+export function isOrphan(name: string): boolean {
+  const [host, pid] = name.split('@');
+  return host === thisHost() && !isRunning(Number(pid));
+}
+
+export const stagedPath = (folder: string): string => join(folder, makersMark() + randomUUID());
 
 export async function removeLeftovers(folder: string): Promise<void> {
   for (const name of await readdir(folder)) {
     const path = join(folder, name);
-    const [host, pid] = name.split('@');
     const stats = await stat(path).catch(() => null);
     if (!stats?.isFile()) continue;
-    const orphaned = host === thisHost() && !isRunning(Number(pid));
-    if (orphaned || Date.now() - stats.mtimeMs > ABANDONED_MILLISECONDS) await rm(path, { force: true });
+    if (isOrphan(name) || Date.now() - stats.mtimeMs > ABANDONED_MILLISECONDS) await rm(path, { force: true });
   }
 }

@@ -1,6 +1,27 @@
 import { mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isOrphan, makersMark } from '../archive/staging.ts';
+
+const PREFIX = 'waybill-';
+let isSwept = false;
+
+/** A process that is killed leaves its downloads behind, and some have been decrypted. */
+function sweep(): void {
+  isSwept = true;
+  for (const name of attempt(() => readdirSync(tmpdir())) ?? [])
+    if (name.startsWith(PREFIX) && isOrphan(name.slice(PREFIX.length)))
+      attempt(() => rmSync(join(tmpdir(), name), { recursive: true }));
+}
+
+/** Another user's folders cannot be removed, and that must not stop the work. */
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
 
 /** Files and folders that must not outlive an operation, even one that Ctrl-C ends. */
 export class Scratch {
@@ -30,7 +51,8 @@ export class Scratch {
   }
 
   folder(): string {
-    const path = mkdtempSync(join(tmpdir(), 'waybill-'));
+    if (!isSwept) sweep();
+    const path = mkdtempSync(join(tmpdir(), PREFIX + makersMark()));
     this.add(path);
     return path;
   }

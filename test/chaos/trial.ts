@@ -1,4 +1,5 @@
 // One store on one transport: start Waybill, let it work a little, kill it, and so on. Then let it finish, and check.
+import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { check } from './check/check.ts';
 import { reading } from './check/store.ts';
@@ -155,15 +156,17 @@ class Trial {
 }
 
 async function judge(world: World, tally: Tally): Promise<void> {
-  const { partner, feeds, archive, plan, database, duckdb } = world;
+  const { partner, feeds, archive, plan } = world;
   await world.stop();
   await partner.places.catchUp();
   const expectations = Object.values(feeds).flatMap((feed) => feed.expectations());
-  const { violations, rows, unknown } = await reading(database?.url ?? duckdb, (query) =>
+  const { violations, rows, unknown } = await reading(world.storeAddress(), (query) =>
     check(query, partner, expectations, archive, plan.keeps),
   );
   tally.violations.push(...violations);
   for (const { unforeseen } of world.lives) if (unforeseen) tally.violations.push(`crashed: ${unforeseen}`);
+  for (const name of readdirSync(world.scratch)) tally.violations.push(`left behind: the scratch folder ${name}`);
+  const left = await Promise.all(['outbox', 'exchange', 'polfs'].map(partner.places.list));
   const answers = partner.from('polfs').map(({ name }) => name);
   const work = {
     trials: 1,
@@ -175,6 +178,7 @@ async function judge(world: World, tally: Tally): Promise<void> {
     'files delivered': partner.received.length - answers.length,
     'acknowledgements delivered': new Set(answers).size,
     'acknowledgements written again': answers.length - new Set(answers).size,
+    'temporary files left on endpoints': left.flat().filter((name) => /\.tmp$/i.test(name)).length,
     'rows compared': rows,
     'unknown deliveries': unknown,
   };

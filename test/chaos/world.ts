@@ -1,5 +1,5 @@
 // All that one trial starts: its disks, servers, proxies, workspace and partner.
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { diceFrom } from '../support/dice.ts';
@@ -48,6 +48,8 @@ export async function makeWorld(plan: Plan, defer: (close: () => unknown) => voi
   const [state, folders] = [join(directory, '.waybill'), join(directory, 'places')];
   const disks = await mountDisks([state, folders]);
   defer(disks.close);
+  const scratch = join(state, 'tmp');
+  mkdirSync(disks.reach(scratch));
   const database = plan.store === 'postgres' ? await startDatabase(defer) : undefined;
   const places = await openPlaces(plan.transport, folders, disks.reach(folders));
   defer(places.close);
@@ -81,10 +83,25 @@ export async function makeWorld(plan: Plan, defer: (close: () => unknown) => voi
     note,
     lives,
     archive: disks.reach(join(state, 'archive')),
-    duckdb: disks.reach(join(state, 'store.duckdb')),
+    scratch: disks.reach(scratch),
+    /** DuckDB cannot open a file in another namespace, so it is given a copy. */
+    storeAddress(): string {
+      if (database) return database.url;
+      for (const name of readdirSync(disks.reach(state)))
+        if (/^store\.duckdb(\.wal)?$/.test(name)) copyFileSync(disks.reach(join(state, name)), join(directory, name));
+      return join(directory, 'store.duckdb');
+    },
     start(words: readonly string[], breakpoint: Breakpoint | null): Life {
       const now = `${dayAfter(FIRST_DAY, clock.day)}T06:00:00Z`;
-      lives.push(new Life(disks.enter, [main, '-C', directory, '--json', '--now', now], words, breakpoint, note));
+      lives.push(
+        new Life(
+          [...disks.enter, 'env', `TMPDIR=${scratch}`],
+          [main, '-C', directory, '--json', '--now', now],
+          words,
+          breakpoint,
+          note,
+        ),
+      );
       return lives.at(-1)!;
     },
   };
