@@ -10,6 +10,7 @@ import type { Service } from '../service.ts';
 
 export const QUEUE_SCHEMA = 'waybill_jobs';
 const BEATS_IN_A_LEASE = 6;
+const LAST_BATCH_MILLISECONDS = 1000;
 
 export interface Crew {
   readonly concurrency: number;
@@ -38,6 +39,25 @@ async function beat(service: Service, pool: WorkerPool, member: Member): Promise
   );
 }
 
+/**
+ * Resolves once the pool will take no more jobs. After a lost connection, graphile-worker 0.17 may never say so itself:
+ * it miscounts the batches that it waits for as it stops, and it keeps the failure of its first query for good.
+ */
+function haltOf(events: WorkerEvents): Promise<void> {
+  let hasAsked = false;
+  for (const answer of ['worker:getJob:empty', 'job:start'] as const)
+    events.once(answer, () => {
+      hasAsked = true;
+    });
+  events.on('worker:getJob:error', ({ worker: { workerPool } }) => {
+    if (!hasAsked && !workerPool._shuttingDown) Promise.allSettled([workerPool.gracefulShutdown()]);
+  });
+  return new Promise((resolve) => {
+    for (const stopped of ['pool:gracefulShutdown:complete', 'pool:gracefulShutdown:error'] as const)
+      events.once(stopped, () => setTimeout(resolve, LAST_BATCH_MILLISECONDS).unref());
+  });
+}
+
 /** Works on the queue until the signal, or until a lost connection stops its workers. */
 export async function serveQueue(service: Service, url: string, crew: Crew, signal: AbortSignal): Promise<void> {
   const { run, Logger } = await import('graphile-worker');
@@ -48,6 +68,7 @@ export async function serveQueue(service: Service, url: string, crew: Crew, sign
   events.on('pool:create', ({ workerPool }) => {
     pool = workerPool;
   });
+  const halted = haltOf(events);
   try {
     const runner = await run({
       pgPool,
@@ -65,7 +86,7 @@ export async function serveQueue(service: Service, url: string, crew: Crew, sign
     }).catch((error: Error) => {
       throw new Failure('outside', `Cannot use the job queue in the schema ${QUEUE_SCHEMA}: ${error.message}`);
     });
-    await attend(service, runner, pool!, crew, signal);
+    await attend(service, { runner, pool: pool!, halted }, crew, signal);
   } finally {
     await pgPool.end();
   }
@@ -73,14 +94,13 @@ export async function serveQueue(service: Service, url: string, crew: Crew, sign
 
 async function attend(
   service: Service,
-  runner: Runner,
-  pool: WorkerPool,
+  { runner, pool, halted }: { runner: Runner; pool: WorkerPool; halted: Promise<void> },
   crew: Crew,
   signal: AbortSignal,
 ): Promise<void> {
   const member = { pool: pool.id, session: (await service.store()).session! };
   const ended = new AbortController();
-  Promise.allSettled([runner.promise]).then(() => ended.abort());
+  Promise.allSettled([Promise.race([runner.promise, halted])]).then(() => ended.abort());
   // It goes on beating while it stops, so that nobody cuts off the job that it is finishing.
   const stop = (): void => void runner.stop().catch(() => {});
   signal.addEventListener('abort', stop);
