@@ -1,0 +1,24 @@
+import { prune } from '../../operations/prune.ts';
+import { command } from '../command.ts';
+import { DRY_RUN } from '../terminal/ledger.ts';
+import { grouped, sizeText } from '../terminal/quantity.ts';
+import { drawTable } from '../terminal/table.ts';
+
+const FIGURES = ['archived files', 'their size', 'undo copies', 'findings', 'loaded rows'];
+
+export const pruneCommand = command({
+  operation: prune,
+  positional: ['interface'],
+  examples: ['waybill prune --dry-run', 'waybill prune payments'],
+  draw({ interfaces, dry_run }, screen) {
+    if (interfaces.length === 0) return ['With no `keep` in the contract, everything is kept.'];
+    const rows = interfaces.map(({ interface: name, contents, bytes, undo, findings, rows: loaded }) => [
+      name,
+      grouped(contents),
+      sizeText(bytes),
+      ...[undo, findings, loaded].map(grouped),
+    ]);
+    const columns = [{ title: 'pruned from' }, ...FIGURES.map((title) => ({ title, align: 'right' as const }))];
+    return [...drawTable(columns, rows, screen), ...(dry_run ? [DRY_RUN] : [])];
+  },
+});
