@@ -33,11 +33,14 @@ export interface Notes {
   read(name: string): Promise<Buffer>;
   /** The full names of all that are under a folder, at any depth, sorted. */
   list(folder: string): Promise<string[]>;
+  remove(name: string): Promise<void>;
 }
 
 export interface Archive extends Shelf {
   /** Stores many small contents at about the cost of one. `contentOf` in bundles.ts serves for dry runs. */
   putMany(contents: readonly Uint8Array[]): Promise<Content[]>;
+  /** Removes each bundle that `isSpent`, given its members. `remove` alone leaves a member in its bundle. */
+  removeBundles(isSpent: (hashes: string[]) => Promise<boolean>): Promise<void>;
 }
 
 /** An archive that stores each content apart. `withBundles` in bundles.ts adds the rest. */
@@ -51,4 +54,8 @@ export interface Shelf {
   has(hash: string): Promise<boolean>;
   /** Some of the bytes, or all of them. Damage is a `Failure('outside')`. */
   read(hash: string, range?: Range): AsyncIterable<Uint8Array>;
+  /** One that is not there is no fault. */
+  remove(hash: string): Promise<void>;
+  /** Removes the half-written files that dead processes left. */
+  tidy(): Promise<void>;
 }

@@ -22,6 +22,8 @@ interface Bundle {
   bytes?: Promise<Buffer>;
 }
 
+const hashIn = (name: string): string => /[0-9a-f]{64}/.exec(name)![0];
+
 function writeIndex(contents: readonly Content[]): Buffer {
   const index = Buffer.alloc(contents.length * ENTRY_BYTES);
   for (const [at, { hash, size }] of contents.entries()) {
@@ -80,10 +82,13 @@ export function withBundles(shelf: Shelf): Archive {
   }
 
   async function search(hash: string): Promise<Bundle | undefined> {
-    for (const name of (await shelf.notes.list(FOLDER)).reverse()) {
+    const names = await shelf.notes.list(FOLDER);
+    // Whoever reads through the whole archive wants the bundle after the last one, and anyone else a new one.
+    const next = names.findIndex((name) => hashIn(name) === recent[0]?.hash) + 1;
+    for (const name of new Set([...(next > 0 ? names.slice(next, next + 1) : []), ...names.toReversed()])) {
       const index = await shelf.notes.read(name);
       if (!index.includes(hash, 0, 'hex')) continue;
-      recent = [{ hash: /[0-9a-f]{64}/.exec(name)![0], places: readIndex(index) }, ...recent.slice(0, 1)];
+      recent = [{ hash: hashIn(name), places: readIndex(index) }, ...recent.slice(0, 1)];
       return recent[0];
     }
     return undefined;
@@ -114,6 +119,17 @@ export function withBundles(shelf: Shelf): Archive {
     notes: shelf.notes,
     put: (source, options) => shelf.put(source, options),
     has: async (hash) => (await bundleOf(hash)) !== undefined,
+    remove: (hash) => shelf.remove(hash),
+    tidy: () => shelf.tidy(),
+    async removeBundles(isSpent) {
+      recent = [];
+      for (const name of await shelf.notes.list(FOLDER)) {
+        if (!(await isSpent([...readIndex(await shelf.notes.read(name)).keys()]))) continue;
+        // The index goes first, since it would vouch for bytes that are not there.
+        await shelf.notes.remove(name);
+        await shelf.remove(hashIn(name));
+      }
+    },
     async putMany(contents) {
       const stored: Content[][] = [];
       for (const members of inBundles(contents)) stored.push(await putBundle(members));

@@ -47,6 +47,7 @@ class VaultShelf implements Shelf {
       return file.read(0, file.length).finally(() => file.close());
     },
     list: async (folder) => (await (await this.#vault()).list(folder)).sort(),
+    remove: async (name) => (await this.#vault()).remove(name),
   };
 
   put(source: Source, options?: DigestOptions): Promise<Digest> {
@@ -68,6 +69,14 @@ class VaultShelf implements Shelf {
     } finally {
       await packed.close();
     }
+  }
+
+  async remove(hash: string): Promise<void> {
+    await (await this.#vault()).remove(nameOf(hash));
+  }
+
+  async tidy(): Promise<void> {
+    await removeLeftovers(await (await this.#vault()).staging());
   }
 
   /** `write` must sync what it writes. */

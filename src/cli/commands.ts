@@ -31,6 +31,8 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   pause: async () => (await import('./commands/pause.ts')).pauseCommand,
   resume: async () => (await import('./commands/pause.ts')).resumeCommand,
   doctor: async () => (await import('./commands/doctor.ts')).doctorCommand,
+  verify: async () => (await import('./commands/verify.ts')).verifyCommand,
+  prune: async () => (await import('./commands/prune.ts')).pruneCommand,
   export: async () => (await import('./commands/export.ts')).exportCommand,
   do: async () => (await import('./commands/do.ts')).doCommand,
   report: async () => (await import('./commands/report.ts')).reportCommand,

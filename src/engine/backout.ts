@@ -8,6 +8,7 @@ import { countOf, type FileEntry, groupOf, saveFile, type TallyLine } from '../s
 import type { Transaction } from '../store/store.ts';
 import { type Bound, lockAll } from './bind.ts';
 import { beginAct, type Engine } from './engine.ts';
+import { requireUnpruned } from './prune/pruned.ts';
 import { recall } from './recall.ts';
 import { audited, lookUp, requireFile, requireInbound } from './repair.ts';
 
@@ -66,6 +67,8 @@ export function backOut(engine: Engine, bound: Bound | undefined, id: number): P
       if (entry.act_id !== seen.act_id)
         throw new Failure('refused', 'another command has just acted on it; look at it again');
       const group = await groupOf(transaction, entry);
+      const effects = await effectsOf(transaction, entry.group_id);
+      requireUnpruned(effects);
       const act = await beginAct(transaction, engine, null);
       await undoEffects(
         {
@@ -74,7 +77,7 @@ export function backOut(engine: Engine, bound: Bound | undefined, id: number): P
           recall: async (effect) => bound && recall(transaction, engine, bound, group, effect),
           refuseIfSent: (effect, table, owns) => refuseIfSent(transaction, effect, table, owns),
         },
-        await effectsOf(transaction, entry.group_id),
+        effects,
         act,
       );
       await transaction.run('delete from waybill.outcome where file_id = $1', [entry.group_id]);

@@ -8,6 +8,7 @@ import { Failure } from '../finding/failure.ts';
 import type { FileEntry } from '../store/ledger/files.ts';
 import { BadWrapping } from '../wrapping/fault.ts';
 import type { Engine } from './engine.ts';
+import { requireBytes } from './prune/pruned.ts';
 
 export interface Range {
   readonly start: number;
@@ -43,6 +44,7 @@ async function* unwrapped(engine: Unpacker, entry: FileEntry, range?: Range): As
 
 /** As `archive.read`. A file whose wrapping was refused has no other bytes than those that came. */
 export function plainBytes(engine: Unpacker, entry: FileEntry, range?: Range): AsyncIterable<Uint8Array> {
+  requireBytes(entry);
   const plain = entry.wrapping?.plain;
   if (!plain || entry.direction === 'outbound') return engine.archive.read(plain?.hash ?? entry.content, range);
   return unwrapped(engine, entry, range);

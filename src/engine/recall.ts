@@ -12,7 +12,7 @@ import { learn, openCandidate } from './candidate.ts';
 import type { Engine } from './engine.ts';
 import { fromLedger } from './incoming.ts';
 
-/** Undefined where the contract has changed since, or read the ledger, so that the file might now give other rows. */
+/** Undefined where its bytes are pruned, or the contract has changed since, or read the ledger, so that the file might now give other rows. */
 export async function recall(
   transaction: Transaction,
   engine: Engine,
@@ -24,7 +24,7 @@ export async function recall(
   const [act] = await transaction.query<{ contract: string }>('select contract from waybill.act where id = $1', [
     effect.act_id,
   ]);
-  if (!kind || act!.contract !== contractHash(kind)) return undefined;
+  if (!kind || group.some(({ pruned_at }) => pruned_at) || act!.contract !== contractHash(kind)) return undefined;
   const step = kind.steps[effect.step]!;
   const reads = step.assignments.flatMap(({ value }) => value!.reads);
   if (reads.some((name) => name.of === 'fact' && /^last\.|^file\.known_as/.test(name.key))) return undefined;

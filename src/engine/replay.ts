@@ -1,11 +1,13 @@
 import { kindFor } from '../contract/interface/compile.ts';
 import { Failure } from '../finding/failure.ts';
+import { effectsOf } from '../store/ledger/effects.ts';
 import type { FileEntry, FileStatus } from '../store/ledger/files.ts';
 import type { Bound } from './bind.ts';
 import type { Engine } from './engine.ts';
 import { fromLedger } from './incoming.ts';
 import { judge } from './judge.ts';
 import { admitPart, holdOverdueParts, wholeGroups } from './parts.ts';
+import { requireBytes, requireUnpruned } from './prune/pruned.ts';
 import { audited, lookUp, requireInbound } from './repair.ts';
 import { unwrapAfresh } from './unwrap.ts';
 
@@ -18,7 +20,9 @@ export async function judgeAgain(
   group: readonly FileEntry[],
   released: boolean,
 ): Promise<boolean> {
-  const [{ name, status, parts }] = group as [FileEntry];
+  const [{ name, status, parts, group_id }] = group as [FileEntry];
+  for (const file of group) requireBytes(file);
+  if (status === 'partial') requireUnpruned(await engine.transact((transaction) => effectsOf(transaction, group_id)));
   if (status === 'partial' && (kindFor(bound.contract, name)?.unit ?? null) === null) {
     throw new Failure(
       'refused',

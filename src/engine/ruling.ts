@@ -22,6 +22,7 @@ import { beginAct, type Engine } from './engine.ts';
 import { identityOf } from './identity.ts';
 import type { Incoming } from './incoming.ts';
 import { keepOutline } from './inspect/outlines.ts';
+import { reclaim } from './prune/pruned.ts';
 
 /** One ruling covers a file and all its parts. */
 export interface Ruling {
@@ -144,6 +145,7 @@ export async function record(
       (a, b) => (a.line ?? 0) - (b.line ?? 0),
     );
     await (file.entry ? saveFile : addFile)(transaction, entry);
+    await reclaim(transaction, docket.engine, entry.id);
     if (candidate.outline) await keepOutline(transaction, entry.content, docket.kind!.layout, candidate.outline);
     await candidate.reckoning?.keep(transaction, file.id, candidate.report!);
     if (file.entry || findings.length > 0) await saveFindings(transaction, file.id, findings);

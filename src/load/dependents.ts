@@ -34,7 +34,7 @@ function laterRows({ shadow, effects }: Later, roles: readonly Role[]): string {
   return `(select * from ${shadow} where _effect in (${effects.map(({ id }) => id).join(', ')}) and _role in (${listed}))`;
 }
 
-const shown = (target: string): string => target.replaceAll('"', '').replace(/^(main|public)\./, '');
+export const shown = (target: string): string => target.replaceAll('"', '').replace(/^(main|public)\./, '');
 
 /** What wrote an effect that has no file. */
 async function actorOf(transaction: Transaction, { act_id }: Effect): Promise<string> {

@@ -4,10 +4,11 @@ import { standingEffects } from '../store/ledger/effects.ts';
 import { quoteName, quoteTable } from '../store/names.ts';
 import type { Transaction } from '../store/store.ts';
 import { assigned, hasLineage, slotsNamed } from './columns.ts';
-import { rowText } from './conditions.ts';
 import type { Run } from './run.ts';
 
-const keyHash = (values: readonly string[]): string => `md5(${rowText(values)})`;
+/** The same on both stores, unlike the text of a row, so that it outlasts a move from one to the other. */
+const keyHash = (values: readonly string[]): string =>
+  `md5(concat_ws(chr(31), ${values.map((value) => `coalesce(cast(${value} as text), chr(30))`).join(', ')}))`;
 
 /** The step's key, or else one of the table's that the step writes, or else all that it writes. */
 function tracingColumns({ step, table, slots }: Run): readonly string[] {

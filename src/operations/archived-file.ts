@@ -2,6 +2,7 @@ import type { Interface } from '../contract/interface/model.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Engine } from '../engine/engine.ts';
 import { layoutOf, mayHoldSecrets } from '../engine/inspect/subject.ts';
+import { requireBytes } from '../engine/prune/pruned.ts';
 import { requireFile } from '../engine/repair.ts';
 import { Failure } from '../finding/failure.ts';
 import type { FileEntry } from '../store/ledger/files.ts';
@@ -34,6 +35,7 @@ export async function withArchivedFile<T>(
 ): Promise<T> {
   return withEngine(context, await openLedger(context), { kind, dryRun: false }, async (engine) => {
     const file = await engine.transact((transaction) => requireFile(transaction, id));
+    requireBytes(file);
     const contract = contractIfAny(context, file.interface);
     const layout = layoutOf(contract, file);
     return work(engine, { file, layout, masked: context.caller.role === 'viewer' && mayHoldSecrets(contract, layout) });

@@ -18,7 +18,8 @@ export const prune = operation({
 
   async run(input, context): Promise<Pruning> {
     const { contracts } = context.workspace;
-    const names = input.interface === undefined ? contracts.interfaceNames() : [input.interface];
+    const names =
+      input.interface === undefined ? contracts.interfaceNames() : [contracts.interfaceName(input.interface)];
     const keeping = names.map((name) => contracts.interface(name)).filter(({ keep }) => keep !== undefined);
     return withEngine(context, await openLedger(context), { kind: 'prune', dryRun: input.dryRun }, async (engine) => {
       if (!input.dryRun) await engine.archive.tidy();

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { prunedParts } from '../engine/prune/pruned.ts';
 import { requireFile } from '../engine/repair.ts';
 import { historyOf } from '../store/ledger/acts.ts';
 import { outcomesOf } from '../store/ledger/findings.ts';
@@ -34,6 +35,7 @@ export const show = operation({
           tally: entry.tally,
           totals: entry.totals,
           history,
+          pruned: await prunedParts(transaction, entry),
           ...(await journeyOf(transaction, entry)),
           follow_ups: await followUpsOf(transaction, id),
           outcomes: await outcomesOf(transaction, id, outcomes),

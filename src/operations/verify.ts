@@ -30,10 +30,16 @@ export interface Verified {
 const input = z.strictObject({
   interface: z.string().min(1).optional().describe("only this interface's files"),
   date: isoDate.optional().describe('only files for this business date'),
-  since: isoDate.optional().describe('only files that came or were made from this date on, in UTC').meta({ placeholder: 'date' }),
+  since: isoDate
+    .optional()
+    .describe('only files that came or were made from this date on, in UTC')
+    .meta({ placeholder: 'date' }),
   file: fileId.optional().describe('only this file').meta({ placeholder: 'id' }),
   quick: z.boolean().default(false).describe('look for each archived file, and do not read it'),
-  allowEdits: z.boolean().default(false).describe('list rows that were changed outside Waybill, and do not fail for them'),
+  allowEdits: z
+    .boolean()
+    .default(false)
+    .describe('list rows that were changed outside Waybill, and do not fail for them'),
 });
 type Asked = z.output<typeof input>;
 

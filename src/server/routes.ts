@@ -122,6 +122,8 @@ export const withoutRoute: Readonly<Record<string, string>> = {
   infer: "it writes a layout into the workspace, which changes only through the user's own git",
   table: 'its parts are the routes tables, table-rows, add-row, edit-row and remove-row',
   serve: 'it is the server',
+  verify: 'it reads the whole archive, which takes longer than a request may',
+  prune: 'the server does it by itself, as a task of each pass',
 };
 
 export type Routes = typeof routes;

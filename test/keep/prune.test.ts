@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { receive } from '../../src/engine/receive.ts';
 import { arrivingFiles } from '../../src/operations/arriving.ts';
 import { readyInterface, withEngine } from '../../src/operations/engine.ts';
-import { inputFiles } from '../../src/operations/input-file.ts';
+import { inputFile } from '../../src/operations/input-file.ts';
 import { openSchema } from '../../src/operations/store.ts';
 import { outboundWorkspace, SEND } from '../deliver/support.ts';
 import { freshFolder, stores } from '../support/stores.ts';
@@ -25,10 +25,12 @@ describe.each(stores)('retention on %s', (kind) => {
       'waybill.yaml': 'endpoints: { inbox: inbox }',
       'interfaces/other.yaml': 'layout: feed\nload: [{ from: item, into: other }]',
       'inbox/1.csv': csv('a,one,1', 'b,two,2'),
-      'inbox/2.csv': csv('b,later,3', 'c,bad,x'),
-      'inbox/3.csv': csv('s,shared,4'),
     });
-    const { files } = await w.run('run', on('01-01'));
+    await w.run('run', on('01-01'));
+    w.write('inbox/2.csv', csv('b,later,3', 'c,bad,x'));
+    w.write('inbox/3.csv', csv('s,shared,4'));
+    await w.run('run', on('01-01'));
+    const { files } = await w.run('files');
     await w.run('load', { interface: 'other', files: [join(w.directory, 'inbox/3.csv')], ...on('01-01') });
     const there = () => files.map(({ sha256 }) => existsSync(archived(w, sha256)));
     const prune = async (day, more = {}) => (await w.run('prune', { ...on(day), ...more })).interfaces[0];
@@ -66,7 +68,7 @@ describe.each(stores)('retention on %s', (kind) => {
     // The same bytes come again, and lose a race with the pruning: they are archived, and removed before their entry.
     const racing = w.inContext(on('04-11'), async (context) =>
       withEngine(context, await openSchema(context), { kind: 'load', dryRun: false }, async (engine) => {
-        const [file] = await arrivingFiles(context, await inputFiles(['inbox/1.csv'], context), true);
+        const [file] = await arrivingFiles(context, [inputFile('inbox/1.csv', w.directory)], true);
         rmSync(archived(w, (await file.content()).hash));
         return receive(engine, await readyInterface(engine, context.workspace.contracts.interface('feed')), [file]);
       }),

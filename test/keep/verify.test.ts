@@ -7,11 +7,11 @@ import { archived, csv, differences, everyWay, TABLES } from './support.ts';
 describe.each(stores)('verify on %s', (kind) => {
   it('accounts for all that Waybill did, and names each kind of damage by its file', async () => {
     const w = await workspaceWith(kind, everyWay());
-    const { files } = await w.load('feed', {
-      '1.csv': csv('a,one,1', 'b,two,2'),
-      '2.csv': csv('b,later,3', 'c,three,4', 'd,bad,x'),
-      '3.csv': csv('c,undone,5', 'e,five,6'),
-    });
+    const files = [
+      await w.loadOne('feed', '1.csv', csv('a,one,1', 'b,two,2')),
+      await w.loadOne('feed', '2.csv', csv('b,later,3', 'c,three,4', 'd,bad,x')),
+      await w.loadOne('feed', '3.csv', csv('c,undone,5', 'e,five,6')),
+    ];
     await w.run('backout', { id: 3 });
     await w.run('import', { table: 'own_keyed', file: w.write('fix.csv', csv('c,imported,9')) });
     await w.run('import', { table: 'keyed', key: 'code', file: w.write('fix.csv', csv('c,imported,9')) });
@@ -42,7 +42,17 @@ describe.each(stores)('verify on %s', (kind) => {
     bytes[20] ^= 1;
     writeFileSync(archived(w, files[2].sha256), bytes);
     const faults = async (input) => (await differences(w, input)).filter((one) => one.startsWith('fault'));
-    const all = ['archive 1', 'archive 3', 'ledger 1', 'ledger 2', 'table 1', 'table 2', 'table 3', 'table null', 'undo 2'];
+    const all = [
+      'archive 1',
+      'archive 3',
+      'ledger 1',
+      'ledger 2',
+      'table 1',
+      'table 2',
+      'table 3',
+      'table null',
+      'undo 2',
+    ];
     expect(await faults({})).toEqual(all.map((one) => `fault ${one}`));
     expect(await faults({ file: 3, quick: true })).toEqual(['fault table 3']);
     expect((await w.run('verify', { allowEdits: true })).outcome).toBe('refused');

@@ -37,6 +37,9 @@ export const showCommand = command({
       [styled(`File ${file.id}, ${file.name}: `, 'bold'), drawStatus(file.status)],
       ...(file.reason ? [file.reason] : []),
       styled(about.filter(Boolean).join(', '), 'dim'),
+      ...file.pruned.map(
+        ({ what, at }) => `Its ${what === 'undo' ? 'undo copies' : what} were pruned on ${at.slice(0, 10)}.`,
+      ),
       drawCounts(file),
       ...file.balances.map(drawBalance),
       ...drawJourney(file),

@@ -25,7 +25,9 @@ export const verifyCommand = command({
       ...(differences.length > LISTED ? [`--json lists the other ${grouped(differences.length - LISTED)}.`] : []),
       `Checked ${counted(files, 'file')}, ${counted(contents, 'archived content')}, and ${counted(compared, 'row')} in ${counted(tables, 'table')}.`,
       ...(pruned > 0 ? [`The bytes of ${counted(pruned, 'file')} were pruned.`] : []),
-      ...(uncompared > 0 ? [`${counted(uncompared, 'row')} cannot be compared: pruned, or since reshaped or mixed.`] : []),
+      ...(uncompared > 0
+        ? [`${counted(uncompared, 'row')} cannot be compared: pruned, or since reshaped or mixed.`]
+        : []),
       styled(verdict, sound ? 'green' : 'red'),
     ];
   },

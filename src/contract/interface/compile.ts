@@ -109,6 +109,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
       parts,
       receive,
       unwrap: source.unwrap,
+      keep: source.keep,
       send,
       ...acknowledgements,
       tables: [...new Set([...tables, ...(send?.tables ?? [])])],

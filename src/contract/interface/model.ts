@@ -9,6 +9,7 @@ import type { Send } from '../send/model.ts';
 import type { Unwrap } from '../wrapping.ts';
 import type { Expectation } from './expect.ts';
 import type { FollowUp } from './follow-ups.ts';
+import type { Keep } from './keep.ts';
 import type { Receive } from './receive.ts';
 
 export interface Interface extends OwnCalendar {
@@ -24,6 +25,7 @@ export interface Interface extends OwnCalendar {
   readonly send?: Send;
   readonly acknowledge?: Acknowledge;
   readonly answers?: Answers;
+  readonly keep?: Keep;
   /** Every table that it reads or writes, as the contract names it. */
   readonly tables: readonly string[];
   /**

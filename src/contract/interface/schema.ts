@@ -7,6 +7,7 @@ import { sendSchema } from '../send/schema.ts';
 import { unwrapSchema } from '../wrapping.ts';
 import { expectSchema } from './expect.ts';
 import { followUpsSchema } from './follow-ups.ts';
+import { keepSchema } from './keep.ts';
 import { receiveSchema } from './receive.ts';
 
 const name = z.string().min(1);
@@ -148,6 +149,7 @@ export const interfaceSchema = z.strictObject({
   acknowledge: acknowledgeSchema.optional(),
   answers: answersSchema.optional(),
   expect: expectSchema.optional(),
+  keep: keepSchema.optional(),
   // biome-ignore lint/suspicious/noThenProperty: it is a key of contracts, and holds no function
   then: followUpsSchema.optional(),
   parts: z

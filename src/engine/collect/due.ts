@@ -55,7 +55,10 @@ async function archivedAlready(inbox: Inbox, files: readonly Delivered[]): Promi
   for (const source of await engine.transact((transaction) =>
     takenFrom(transaction, folder.endpoint, [...entries.keys()]),
   )) {
-    if (await isPlainlyUnchanged(inbox, source, entries.get(source.name)!))
+    if (
+      (await isPlainlyUnchanged(inbox, source, entries.get(source.name)!)) &&
+      (engine.dryRun || (await engine.archive.has(source.content!)))
+    )
       archived.set(source.name, { hash: source.content!, stamp: source.stamp ?? null });
   }
   return archived;

@@ -25,7 +25,9 @@ export async function doubtRepeats(transaction: Transaction, act: number, first:
     const twins = await transaction.query<{ id: number }>(
       `select d.file_id as id from ${fresh} and exists (select 1 from waybill.sent_since_backup s where ${isTwin})`,
     );
-    await transaction.run(`delete from waybill.sent_since_backup s where exists (select 1 from ${fresh} and ${isTwin})`);
+    await transaction.run(
+      `delete from waybill.sent_since_backup s where exists (select 1 from ${fresh} and ${isTwin})`,
+    );
     const why = `a file with ${what} was sent after the backup that this store was restored from`;
     await doubt(
       transaction,

@@ -7,6 +7,8 @@ import { addFindings } from '../../store/ledger/findings.ts';
 import { appendRecords, storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
+import { reclaim } from '../prune/pruned.ts';
+import { doubtRepeats } from './doubt.ts';
 
 export interface Outgoing
   extends Pick<
@@ -77,7 +79,9 @@ export async function queueFiles(
     }),
   );
   await addFiles(transaction, entries);
+  await reclaim(transaction, engine, first, first + files.length - 1);
   await addFindings(transaction, new Map(files.map(({ findings }, at) => [first + at, findings])));
   await queueDeliveries(transaction, act, entries.map(orderFor));
+  await doubtRepeats(transaction, act, first);
   return entries.map(({ id }) => id);
 }

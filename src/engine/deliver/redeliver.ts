@@ -5,6 +5,7 @@ import { setStatus } from '../../store/ledger/files.ts';
 import { pausesOf } from '../../store/ledger/pauses.ts';
 import { beginAct, type Engine } from '../engine.ts';
 import { runTask } from '../pass/job.ts';
+import { requireBytes } from '../prune/pruned.ts';
 import { audited, lookUp, requireFile } from '../repair.ts';
 import { lockQueues } from './moves.ts';
 import { orderFor, queueDeliveries } from './queue.ts';
@@ -24,6 +25,7 @@ function queueAgain(engine: Engine, contract: Interface, id: number): Promise<bo
         'refused',
         'it is unknown whether it went; settle that with `resolve --as delivered` or `--as pending`',
       );
+    requireBytes(file);
     const act = await beginAct(transaction, engine, null);
     await setStatus(transaction, [id], act, 'pending', null);
     await queueDeliveries(transaction, act, [orderFor(file)]);

@@ -39,7 +39,7 @@ export async function keepOutline(
   await saveOutlines(transaction, [storedOutline(content, layout, outline)]);
 }
 
-/** By file id. Those that the ledger lacks, as after a layout has changed, are made and kept. */
+/** By file id. Those that the ledger lacks, as after a layout has changed, are made and kept, if the bytes are. */
 export async function outlinesOf(
   engine: Engine,
   files: readonly (readonly [FileEntry, Layout])[],
@@ -52,6 +52,7 @@ export async function outlinesOf(
   for (const [file, layout] of files) {
     const { id, content } = file;
     const key = content + hashOf(layout);
+    if (!known.has(key) && file.pruned_at) continue;
     if (!known.has(key)) {
       const outliner = new Outliner(layout);
       for await (const batch of engine.read(layout, plainSource(engine, file), false)) outliner.take(batch);

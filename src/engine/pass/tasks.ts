@@ -12,7 +12,7 @@ export interface Task {
 }
 
 /** In the order of a pass, so that one pass can send a file, load it, answer it and read the answer. */
-export const taskNames = ['send', 'deliver', 'collect', 'answer', 'hear', 'watch', 'follow'] as const;
+export const taskNames = ['send', 'deliver', 'collect', 'answer', 'hear', 'watch', 'follow', 'prune'] as const;
 export type TaskName = (typeof taskNames)[number];
 
 export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
@@ -44,5 +44,9 @@ export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
   follow: {
     concerns: ({ followUps }) => followUps.length > 0,
     run: async (engine, contract) => (await import('../follow/follow.ts')).follow(engine, contract),
+  },
+  prune: {
+    concerns: ({ keep }) => keep !== undefined,
+    run: async (engine, contract) => (await import('../prune/prune.ts')).pruneInTurn(engine, contract),
   },
 };

@@ -48,5 +48,7 @@ export async function prunedParts(transaction: Transaction, file: FileEntry) {
        findings_pruned_at as findings from waybill.file where id = $1`,
     [file.id, file.group_id],
   );
-  return Object.entries({ bytes: file.pruned_at, ...times }).flatMap(([what, at]) => (at ? { what, at: `${at}Z` } : []));
+  return Object.entries({ bytes: file.pruned_at, ...times }).flatMap(([what, at]) =>
+    at ? { what, at: `${at}Z` } : [],
+  );
 }

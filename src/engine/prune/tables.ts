@@ -11,6 +11,9 @@ import { dueFiles, olderThan } from './due.ts';
 
 const SHADOW = `(cast(e.undo as json) ->> 'shadow')`;
 
+const targetsNamed = async (transaction: Transaction, names: readonly string[]): Promise<string[]> =>
+  [...(await describeAll(transaction, names)).values()].map(({ table }) => quoteTable(table));
+
 /** The tables that the contract names now, and any that its files wrote before. A child comes before its parent. */
 async function targetsIn(transaction: Transaction, contract: Interface): Promise<string[]> {
   const written = await transaction.query<{ target: string }>(
@@ -18,7 +21,7 @@ async function targetsIn(transaction: Transaction, contract: Interface): Promise
      where f.interface = $1 and e.undone_by is null group by e.target order by max(e.step) desc`,
     [contract.name],
   );
-  const named = [...(await describeAll(transaction, contract.tables)).values()].map(({ table }) => quoteTable(table));
+  const named = await targetsNamed(transaction, contract.tables);
   return [...new Set([...written.map(({ target }) => target), ...named])];
 }
 
@@ -66,9 +69,13 @@ export async function pruneTables(engine: Engine, contract: Interface, what: key
   const { find, drop } = ways[what];
   const targets = await engine.transact(async (transaction) => {
     const found: string[] = [];
+    const sources = await targetsNamed(
+      transaction,
+      engine.interfaces().flatMap(({ send }) => send?.tables ?? []),
+    );
     for (const target of await targetsIn(transaction, contract)) {
       const table = await transaction.describe(parseTableName(target));
-      if (what === 'rows' && !(table && hasLineage(table))) continue;
+      if (what === 'rows' && (!table || !hasLineage(table) || sources.includes(target))) continue;
       if ((await countRows(transaction, `(${find(engine, contract, target)}) x`)) > 0) found.push(target);
     }
     return found;
@@ -80,9 +87,10 @@ export async function pruneTables(engine: Engine, contract: Interface, what: key
     for (const target of targets) {
       const expired = quoteTable(await transaction.temporary('expired', { as: find(engine, contract, target) }));
       rows += await drop(transaction, expired, target);
-      await transaction.run(`update waybill.effect set ${what}_pruned_at = $1 where id in (select id from ${expired})`, [
-        storedTime(engine.now()),
-      ]);
+      await transaction.run(
+        `update waybill.effect set ${what}_pruned_at = $1 where id in (select id from ${expired})`,
+        [storedTime(engine.now())],
+      );
     }
     return rows;
   });

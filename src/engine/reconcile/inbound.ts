@@ -9,6 +9,7 @@ import { parseTableName, quoteTable } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
 import { outlinesOf } from '../inspect/outlines.ts';
+import { isPruned } from '../prune/pruned.ts';
 import { isStanding, sharesOf, wholeOf } from './shares.ts';
 import { type Account, type Amount, isNothing, minus, plus, Statement } from './statement.ts';
 import { type Stored, storedOf } from './stored.ts';
@@ -57,7 +58,7 @@ async function storedBy(
   route: Route,
   files: readonly FileEntry[],
   statement: Statement,
-): Promise<Stored | undefined> {
+): Promise<Stored | 'pruned' | undefined> {
   const table = await transaction.describe(parseTableName(route.table!));
   const isSummable = (name: string): boolean =>
     table!.columns.some((column) => column.name === name && column.type && isNumeric(column.type));
@@ -66,6 +67,7 @@ async function storedBy(
   const effects = await standingEffects(transaction, `target = $1 and file_id in (${fileIds.join(', ')})`, [
     quoteTable(table.table),
   ]);
+  if (effects.some(isPruned)) return 'pruned';
   const summable = route.measures.filter(({ column }) => isSummable(column));
   const measures = summable.map(({ field, column }) => ({ name: column, scale: field.type.scale }));
   const { written, present, displaced } = await storedOf({
@@ -125,7 +127,8 @@ async function accountOf(
   const stored = await engine.transact((transaction) => storedBy(transaction, route, files, statement), {
     mode: 'read-only',
   });
-  return { record: record.name, table, statement, balanced: enterTarget(statement, table, loaded, stored) };
+  const balanced = stored === 'pruned' || enterTarget(statement, table, loaded, stored);
+  return { record: record.name, table, statement, balanced };
 }
 
 export async function inboundAccounts(engine: Engine, kind: FileKind, files: readonly FileEntry[]): Promise<Account[]> {

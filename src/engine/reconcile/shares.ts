@@ -31,7 +31,7 @@ async function byOutcome(
   { kind, record, fields }: Counted,
 ): Promise<Map<string, Amount>> {
   const found = new Map<string, { count: number; sums: Exact[] }>();
-  if (kind.unit === null || fields.length === 0 || !isInUnit({ kind }, record.index)) return found;
+  if (file.pruned_at || kind.unit === null || fields.length === 0 || !isInUnit({ kind }, record.index)) return found;
   const outcomes = await engine.transact((transaction) =>
     transaction.query<Outcome>('select number, status from waybill.outcome where file_id = $1', [file.id]),
   );

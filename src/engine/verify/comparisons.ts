@@ -48,7 +48,9 @@ export function isSame({ written, sum, found }: Comparison): boolean {
 /** Without `_file_id`, rows that a step of another kind has since put into a set cannot be told from the set's own. */
 function isClouded({ effects }: History, [effect]: readonly Effect[], written: number, found: Found): boolean {
   const isUnlike = ({ id, mode, undo, added, updated }: Effect): boolean =>
-    id > effect!.id && added + updated > 0 && (mode !== effect!.mode || undo.match.join() !== effect!.undo.match.join());
+    id > effect!.id &&
+    added + updated > 0 &&
+    (mode !== effect!.mode || undo.match.join() !== effect!.undo.match.join());
   return found.partly || (found.rows > written && effects.some(isUnlike));
 }
 
@@ -77,7 +79,9 @@ export async function compare(history: History, wanted?: ReadonlySet<number>): P
     const [first] = alike[0] as [Effect];
     const byFile = namesItsFile(first);
     const groups = alike.map(([effect]) => effect!.file_id).join(', ');
-    const among = wanted ? `t._file_id in (select id from waybill.file where group_id in (${groups}))` : 't._file_id > 0';
+    const among = wanted
+      ? `t._file_id in (select id from waybill.file where group_id in (${groups}))`
+      : 't._file_id > 0';
     const totals = byFile
       ? await foundByFile(history, columnsPrinted(alike[0]!), among)
       : await (first.mode === 'append' ? foundByValue : foundByMatch)(history, first);

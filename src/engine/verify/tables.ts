@@ -35,7 +35,11 @@ async function strayRows({ transaction, table }: History, wanted: string | undef
   return strays.map(({ id, total, status }) =>
     status === null
       ? fault('table', null, `${shown(target)} has ${rowsText(total)} of a file ${id}, which the ledger does not have`)
-      : fault('table', id, `it is ${status} and loaded nothing into ${shown(target)}, which has ${rowsText(total)} of it`),
+      : fault(
+          'table',
+          id,
+          `it is ${status} and loaded nothing into ${shown(target)}, which has ${rowsText(total)} of it`,
+        ),
   );
 }
 
@@ -51,7 +55,11 @@ async function lostCopies({ transaction, table, effects, shadows }: History): Pr
     const lost = updated + removed - (copies.get(id) ?? 0);
     if (!undo.shadow || undo_pruned_at || (lost <= 0 && shadows.get(undo.shadow))) return [];
     const what = shadows.get(undo.shadow) ? `has lost the copies of ${rowsText(lost)}` : 'has gone';
-    return fault('undo', file_id, `${undo.shadow}, which a back-out needs for ${shown(quoteTable(table.table))}, ${what}`);
+    return fault(
+      'undo',
+      file_id,
+      `${undo.shadow}, which a back-out needs for ${shown(quoteTable(table.table))}, ${what}`,
+    );
   });
 }
 

@@ -62,6 +62,7 @@ export const showResult = withId.extend({
   tally: z.array(z.object({ record: z.string(), outcome: z.string(), reason: z.string().optional(), count })),
   totals,
   history: z.array(z.object({ at: z.string(), act: z.string(), actor: z.string(), reason: text, status: z.string() })),
+  pruned: z.array(z.object({ what: z.enum(['bytes', 'undo', 'rows', 'findings']), at: z.string() })),
   outcomes: z.array(
     z.object({ record: z.string(), number: count, line: count, status: z.string(), reason: z.string() }),
   ),

@@ -16,6 +16,8 @@ export interface Effect {
   readonly updated: number;
   readonly removed: number;
   readonly undo: UndoNote;
+  readonly undo_pruned_at?: string | null;
+  readonly rows_pruned_at?: string | null;
 }
 
 export interface UndoNote {
@@ -54,8 +56,8 @@ export async function standingEffects(
   parameters: readonly Plain[],
 ): Promise<Effect[]> {
   const rows = await transaction.query<Omit<Effect, 'undo'> & { undo: string }>(
-    `select id, act_id, file_id, step, target, mode, added, updated, removed, undo from waybill.effect
-     where undone_by is null and ${condition} order by id`,
+    `select id, act_id, file_id, step, target, mode, added, updated, removed, undo, undo_pruned_at, rows_pruned_at
+     from waybill.effect where undone_by is null and ${condition} order by id`,
     parameters,
   );
   return rows.map((row) => ({ ...row, undo: JSON.parse(row.undo) }));

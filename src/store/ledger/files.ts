@@ -51,6 +51,8 @@ export interface Arrival {
   readonly batch_id: number;
   readonly received_at: string;
   readonly wrapping?: Wrapping;
+  /** Set while its bytes are pruned. */
+  readonly pruned_at?: string | null;
 }
 
 /** What the latest act made of it. */
@@ -101,7 +103,16 @@ export async function reserveIds(transaction: Transaction, of: 'file' | 'deliver
 export const reserveFileIds = (transaction: Transaction, count: number): Promise<number> =>
   reserveIds(transaction, 'file', count);
 
-function rowOf({ size: _, tally, totals, balances, wrapping, reason, ...columns }: Judged & Partial<FileEntry>) {
+function rowOf({
+  size: _,
+  pruned_at: __,
+  tally,
+  totals,
+  balances,
+  wrapping,
+  reason,
+  ...columns
+}: Judged & Partial<FileEntry>) {
   return {
     ...columns,
     reason: reason === null ? null : storable(reason),
@@ -135,7 +146,7 @@ export async function addFiles(transaction: Transaction, entries: readonly FileE
     entries.map(({ content, size }) => ({ hash: content, size })),
   );
   await transaction.run(
-    `insert into waybill.content select distinct hash, size from ${contents} on conflict do nothing`,
+    `insert into waybill.content (hash, size) select distinct hash, size from ${contents} on conflict do nothing`,
   );
   await appendRecords(transaction, 'file', entries.map(rowOf));
   const history = entries.map(({ id, act_id, status, reason }) => ({ file_id: id, act_id, status, reason }));
@@ -185,7 +196,7 @@ export async function selectFiles(
   const rows = await transaction.query<StoredFile>(
     `select f.id, f.interface, f.name, f.content, c.size, f.batch_id, f.received_at, f.status, f.reason, f.held_for,
        f.kind, f.identity, f.business_date, f.sequence, f.part_of, f.part, f.parts, f.group_id, f.superseded_by,
-       f.tally, f.totals, f.balances, f.wrapping, f.direction, f.act_id
+       f.tally, f.totals, f.balances, f.wrapping, f.direction, f.act_id, c.pruned_at
      from waybill.file f join waybill.content c on c.hash = f.content where ${condition} ${tail}`,
     parameters,
   );

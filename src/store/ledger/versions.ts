@@ -4,6 +4,7 @@ import { alertTables } from './alerts.ts';
 import { answerTables } from './answers.ts';
 import { arrivalTables } from './arrivals.ts';
 import { deliveryTables } from './deliveries.ts';
+import { dispatchedTables } from './dispatched.ts';
 import { followUpTables } from './follow-ups.ts';
 import { newsTables } from './news.ts';
 import { nodeTables } from './nodes.ts';
@@ -11,6 +12,7 @@ import { noticeTables } from './notices.ts';
 import { outlineTables } from './outlines.ts';
 import type { LedgerPart } from './part.ts';
 import { pauseTables } from './pauses.ts';
+import { pruningColumns } from './pruning.ts';
 import { sendTables } from './sends.ts';
 import { sourceTables } from './sources.ts';
 import { startTables } from './starts.ts';
@@ -41,5 +43,7 @@ export const ledgerVersions: readonly LedgerMigration[] = [
     sendTables,
     sourceTables,
     wrappingColumns,
+    pruningColumns,
+    dispatchedTables,
   ),
 ];
