@@ -5,6 +5,9 @@ const { readFileSync } = require('node:fs');
 const { pathToFileURL } = require('node:url');
 const { Script } = require('node:vm');
 
+// DuckDB's statements, compression and files share these threads, and with Node's four a page would queue behind a load.
+process.env.UV_THREADPOOL_SIZE ??= '16';
+
 const stem = __filename.replace(/\.cjs$/, '');
 const script = new Script(readFileSync(`${stem}.bundle.js`, 'latin1'), {
   filename: `${stem}.bundle.js`,

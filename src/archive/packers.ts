@@ -29,21 +29,31 @@ export type Packed =
 const LARGE_BYTES = 8 << 20;
 const idle: Worker[] = [];
 
-async function packOnWorker(parcel: Parcel): Promise<Content> {
+async function packOnWorker(parcel: Parcel, signal?: AbortSignal): Promise<Content> {
+  signal?.throwIfAborted();
   const worker = idle.pop() ?? new Worker(createRequire(import.meta.url).resolve('#packer'), { execArgv: [] });
   worker.ref();
   worker.postMessage(parcel);
-  const [packed] = (await once(worker, 'message')) as [Packed];
+  const stop = (): void => worker.postMessage(null);
+  signal?.addEventListener('abort', stop);
+  const [packed] = (await once(worker, 'message').finally(() => signal?.removeEventListener('abort', stop))) as [
+    Packed,
+  ];
   worker.unref();
   idle.push(worker);
   if ('content' in packed) return packed.content;
+  signal?.throwIfAborted();
   const { kind, message, ...system } = packed.error;
   throw kind ? new Failure(kind, message) : Object.assign(new Error(message), system);
 }
 
 export async function packAside(source: Source, path: string, options?: DigestOptions): Promise<Digest> {
-  const stats = 'path' in source && !options?.signal ? await stat(source.path).catch(() => null) : null;
+  const stats = 'path' in source ? await stat(source.path).catch(() => null) : null;
   if (!('path' in source) || !stats?.isFile() || stats.size < LARGE_BYTES) return packToFile(source, path, options);
   const before = await stampOf(source.path);
-  return watched(source, before, await packOnWorker({ source: { name: source.name, path: source.path }, path }));
+  return watched(
+    source,
+    before,
+    await packOnWorker({ source: { name: source.name, path: source.path }, path }, options?.signal),
+  );
 }

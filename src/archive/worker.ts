@@ -9,8 +9,13 @@ if (process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
 
 const reply = (packed: Packed): void => parentPort!.postMessage(packed);
 
-parentPort!.on('message', ({ source, path }: Parcel) => {
-  packToFile(source, path).then(
+let stop = new AbortController();
+
+// Null gives up the parcel in hand.
+parentPort!.on('message', (parcel: Parcel | null) => {
+  if (!parcel) return stop.abort();
+  stop = new AbortController();
+  packToFile(parcel.source, parcel.path, stop).then(
     ({ hash, size }) => reply({ content: { hash, size } }),
     (error) =>
       reply({

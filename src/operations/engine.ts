@@ -36,6 +36,9 @@ export interface Errand {
   readonly onProgress?: (bytes: number) => void;
 }
 
+/** Other errands read a file to answer a request, and so must not wait for it. */
+const LOADS = ['serve', 'run', 'load', 'replay'];
+
 function endpointOf({ workspace, premises }: Context, name: string): Promise<Endpoint> {
   const key = JSON.stringify([name, workspace.settings().endpoints[name]]);
   return premises.endpoint(key, () => openEndpoint(workspace, name));
@@ -55,7 +58,8 @@ export function withEngine<T>(
       errand.onProgress?.(offset - reached);
       reached = offset;
     };
-    return reader.read(layout, source, { values: true, each, onProgress });
+    const reading = reader.read(layout, source, { values: true, each, onProgress });
+    return LOADS.includes(errand.kind) ? context.premises.precedence.behind(reading) : reading;
   };
   const watched = async (engine: Engine): Promise<T> => {
     const result = await job(engine);

@@ -1,12 +1,14 @@
 import { Reader } from '../reading/reader.ts';
 import type { Store } from '../store/store.ts';
 import type { Endpoint } from '../transport/transport.ts';
+import { Precedence } from './precedence.ts';
 
 /**
  * What is costly to open: the store, the reader's workers and the endpoints' connections. A command has its own, and a
  * service lends one to all its operations.
  */
 export class Premises {
+  readonly precedence = new Precedence();
   readonly #endpoints = new Map<string, Promise<Endpoint>>();
   readonly #prepared = new Map<string, { readonly version: string; readonly done: Promise<unknown> }>();
   #store?: Promise<Store>;

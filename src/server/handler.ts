@@ -52,7 +52,8 @@ export async function handle(route: Route, request: HonoRequest, who: Identity, 
     // What is written is kept until the end, since only then is it known to be sound.
     if (route.written) spool = join(context.scratch.folder(), 'output');
     if (route.written) await writeFile(spool, '');
-    const result = await perform(operation, input, context);
+    const performed = perform(operation, input, context);
+    const result = await (request.method === 'GET' ? context.premises.precedence.first(performed) : performed);
     if (!route.written && !route.streamed) return json(route, result, context);
     if ((operation.outcome?.(result) ?? 'well') !== 'well') return json(route, result, context, 422);
     const file = route.streamed?.(result) ?? {

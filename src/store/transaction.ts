@@ -32,6 +32,8 @@ export abstract class SerialTransaction implements Transaction {
   private last: Promise<unknown> = Promise.resolve();
   /** Both stores answer `commit` after an error by rolling back in silence, so the error has to be kept. */
   private failure: { readonly error: unknown } | null = null;
+  /** Whether it ran to its end, so that there is nothing to roll back. */
+  protected closed = false;
   private ended = false;
   private names = 0;
   private bulks: BulkAppend[] = [];
@@ -125,6 +127,7 @@ export abstract class SerialTransaction implements Transaction {
       const result = await work(this);
       this.assertBulksFinished('the end of its transaction');
       await this.run((options.mode ?? 'commit') === 'commit' ? 'commit' : 'rollback');
+      this.closed = true;
       return result;
     } finally {
       await this.end();

@@ -1,16 +1,27 @@
 import { join } from 'node:path';
+import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { commands } from '../../src/cli/commands.ts';
+import { declare } from '../../src/cli/syntax.ts';
 import { folderWith, root, shell, waybill } from '../support/waybill.ts';
 
 const template = join(root, 'template');
 const sample = join(template, 'samples', 'payments_20270301.txt');
 
-test.each(Object.keys(commands))('%s is listed, and its help has an example', (name) => {
-  expect(waybill(['--help']).stdout).toMatch(new RegExp(`^  ${name} `, 'm'));
-  const { status, stdout } = waybill([name, '--help']);
-  expect(status).toBe(0);
-  expect(stdout).toMatch(new RegExp(`Examples?:\n  .*waybill ${name}\\b`));
+test('every command is listed, and its help has an example', async () => {
+  const listing = waybill(['--help']).stdout;
+  for (const [name, load] of Object.entries(commands)) {
+    expect(listing).toMatch(new RegExp(`^  ${name} `, 'm'));
+    let help = '';
+    const parser = new Command(name).configureOutput({ writeOut: (text) => (help += text) });
+    declare(parser, await load(), async () => {});
+    parser.outputHelp();
+    expect(help).toMatch(new RegExp(`Examples?:\n  .*waybill ${name}\\b`));
+  }
+  expect(waybill(['check', '--help'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('  waybill check '),
+  });
 });
 
 test('-C, --json and --now mean the same before and after the command', () => {

@@ -121,7 +121,7 @@ export class DuckdbTransaction extends SerialTransaction {
 
   protected async release(): Promise<void> {
     // This fails where the transaction has already ended, which is as good.
-    await this.connection.run('rollback').catch(() => {});
+    if (!this.closed) await this.connection.run('rollback').catch(() => {});
     this.connection.closeSync();
     this.shared.descriptions.ended(this);
     this.shared.locks.release(this);

@@ -93,9 +93,10 @@ export class PostgresTransaction extends SerialTransaction {
   }
 
   protected async release(): Promise<void> {
-    await this.client.query('rollback').catch(() => {
-      this.reusable = false;
-    });
+    if (!this.closed)
+      await this.client.query('rollback').catch(() => {
+        this.reusable = false;
+      });
     this.client.release(!this.reusable);
   }
 }
