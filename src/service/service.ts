@@ -26,6 +26,7 @@ export class Service {
   #edition: Edition;
   #stamps: { readonly taken?: string; readonly seen?: string } = {};
   #host?: Host;
+  #isHosting = true;
 
   /** It serves the context's workspace, with the context's clock. */
   constructor({ caller, workspace, now }: Context, log: Log) {
@@ -103,11 +104,14 @@ export class Service {
       await (await this.store()).transaction((transaction) => transaction.query('select 1'));
     } catch {
       this.log.warn('Opening the store again');
+      this.#isHosting = false;
       await this.#host.close(0);
       await this.#premises.close();
-      const { place } = await this.store();
-      this.#host = await hostStore(place, () => this.store(), packageVersion());
     }
+    // The disk may still be too full for this, and then the next call tries again.
+    if (this.#isHosting) return;
+    this.#host = await hostStore((await this.store()).place, () => this.store(), packageVersion());
+    this.#isHosting = true;
   }
 
   /** Commands that are using the store through it have `grace` milliseconds to finish. */
