@@ -41,7 +41,7 @@ const allowed = {
   server: ['finding', 'operations', 'contract/server.ts', 'contract/duration.ts', 'workspace/package.ts'],
   service: [...belowEngine, 'engine', 'operations', 'server'],
   console: ['operations', 'server'],
-  cli: ['finding', 'service', 'operations', 'workspace/package.ts'],
+  cli: ['finding', 'service', 'operations', 'workspace/package.ts', 'workspace/modules.ts'],
 };
 
 const files = readdirSync(source, { recursive: true })

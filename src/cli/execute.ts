@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os';
 import { type Caller, Context } from '../operations/context.ts';
 import { perform } from '../operations/operation.ts';
+import { allowingCode } from '../workspace/modules.ts';
 import type { Command } from './command.ts';
 import { exitStatuses, isClosedPipe, reportError } from './report.ts';
 import { spelling } from './syntax.ts';
@@ -14,6 +15,7 @@ export interface GlobalOptions {
   readonly json?: boolean;
   readonly now?: string;
   readonly env?: string;
+  readonly allowCode?: boolean;
 }
 
 function userName(): string {
@@ -39,7 +41,7 @@ export async function execute(command: Command, input: object, options: GlobalOp
     directory: options.workspace,
     now: options.now,
     env: options.env,
-    environment: process.env,
+    environment: options.allowCode ? allowingCode(process.env) : process.env,
     actor: userName(),
     role: 'admin',
     // A bar would be torn by rows that scroll past on the same terminal.

@@ -23,6 +23,7 @@ function topParser(): Parser {
     .option('-C, --workspace <dir>', 'the workspace (default: the nearest folder above that holds waybill.yaml)')
     .option('--env <name>', "use the store, endpoints and channels of one of waybill.yaml's environments")
     .option('--json', 'print the result as JSON')
+    .option('--allow-code', "let layouts run the functions in their workspace's functions/ folder")
     .option('--now <time>', 'set the clock to this ISO time; the effects are real')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text, write) => write(text.replace(/[^\n]+/g, printable)) })

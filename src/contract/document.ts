@@ -116,6 +116,17 @@ export class Document {
 
   /** Notes a problem at the value at `path`, at an offset into its text, or at its key. */
   report(path: Path, message: string, at?: number | 'key'): void {
+    const problem = this.problem(path, message, at);
+    const same = (other: Problem): boolean => other.line === problem.line && other.message === problem.message;
+    if (!this.problems.some(same)) this.problems.push(problem);
+  }
+
+  /** For a problem that shows only once the contract is in use. */
+  failureAt(path: Path, message: string): ContractFailure {
+    return new ContractFailure([this.problem(path, message)]);
+  }
+
+  private problem(path: Path, message: string, at?: number | 'key'): Problem {
     let place = this.top;
     let data = this.data;
     for (const key of path) {
@@ -124,9 +135,7 @@ export class Document {
       data = Reflect.get(data, key);
     }
     const inText = typeof at === 'number' && place.verbatim !== undefined ? place.verbatim + at : place.value;
-    const problem = problemAt(place, at === 'key' ? place.key : inText, message);
-    const same = (other: Problem): boolean => other.line === problem.line && other.message === problem.message;
-    if (!this.problems.some(same)) this.problems.push(problem);
+    return problemAt(place, at === 'key' ? place.key : inText, message);
   }
 
   /** Runs `compile` on the text at `path`, and notes its `ExpressionError` at the right column. */

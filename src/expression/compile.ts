@@ -2,7 +2,7 @@ import { suggestion } from '../finding/nearest.ts';
 import { multiply, negate, parseDecimal, power10 } from './exact.ts';
 import { operators } from './operators.ts';
 import { type AggregateSyntax, parseExpression, type Syntax } from './parse.ts';
-import { type Expression, ExpressionError, type Literal } from './tree.ts';
+import { type Callee, type Expression, ExpressionError, type Literal } from './tree.ts';
 import { isNumeric, type Kind, parseValue, typeOf, type ValueType } from './value.ts';
 
 /** Says what names mean. Both methods throw an `ExpressionError` for what they do not know. */
@@ -11,6 +11,8 @@ export interface Scope<T> {
   resolve(path: readonly string[], at: number): Expression<T>;
   /** Usually checks the parts in an inner scope, with `checkSyntax`, and gives a reference to the result. */
   aggregate?(syntax: AggregateSyntax): Expression<T>;
+  /** The user's own functions, by their names in lower case. */
+  readonly functions?: ReadonlyMap<string, Callee>;
 }
 
 const ROUNDINGS = ['round', 'trunc', 'floor', 'ceil'];
@@ -83,6 +85,11 @@ function checkCall<T>({ name, args, at }: Syntax & { node: 'call' }, scope: Scop
     throw new ExpressionError('a division must state its rounding, as in round(a / b, 2) or ceil(a / b)', at);
   if (name.endsWith(' literal') && first?.node === 'text') {
     return temporalLiteral(first.text, typeOf(name.split(' ')[0] as Kind), at);
+  }
+  const callee = scope.functions?.get(name);
+  if (callee) {
+    const given = args.map((arg) => checkSyntax(arg, scope));
+    return { node: 'call', type: callee.type, operator: 'user function', args: given, callee };
   }
   let operands = args;
   if (ROUNDINGS.includes(name) && first) {

@@ -21,11 +21,24 @@ export interface Call<T> {
   /** A key of the table of operators. */
   readonly operator: string;
   readonly args: readonly Expression<T>[];
+  /** Where the operator is a function of the user's. */
+  readonly callee?: Callee;
+}
+
+export interface Callee {
+  readonly name: string;
+  /** Of its result. */
+  readonly type: ValueType;
 }
 
 export function referencesOf<T>(expression: Expression<T> | undefined): Reference<T>[] {
   if (expression?.node === 'call') return expression.args.flatMap(referencesOf);
   return expression?.node === 'reference' ? [expression] : [];
+}
+
+export function calleesOf(expression: Expression<unknown> | undefined): Callee[] {
+  if (expression?.node !== 'call') return [];
+  return [...(expression.callee ? [expression.callee] : []), ...expression.args.flatMap(calleesOf)];
 }
 
 /** A mistake in an expression. `at` is its offset in the expression's text. */

@@ -77,7 +77,9 @@ function caller(call: Call<unknown>): (...values: NonNullable<Value>[]) => Value
     try {
       result = own(...values.map((value, i) => fieldValue(value, call.args[i]!.type)));
     } catch (cause) {
-      throw new FunctionFault(call, 'threw an error', cause instanceof Error ? cause.message : String(cause), { cause });
+      throw new FunctionFault(call, 'threw an error', cause instanceof Error ? cause.message : String(cause), {
+        cause,
+      });
     }
     const value = heldTo(call.type, result);
     if (value === undefined) throw wrongResult(call, result);

@@ -45,6 +45,13 @@ export function valueText(value: NonNullable<Value>, type: ValueType): string {
   return decimalText(value, type.scale);
 }
 
+/** A value as a program holds it. An integer is a bigint only past 2^53, and a decimal, date or time is its plain form. */
+export type FieldValue = string | number | bigint | boolean | null;
+
+export function fieldValue(value: Value, type: ValueType): FieldValue {
+  return value === null || type.kind === 'integer' || type.kind === 'flag' ? value : valueText(value, type);
+}
+
 function parseDate(text: string): number | undefined {
   const parts = /^(\d{4})-(\d\d)-(\d\d)$/.exec(text);
   return (parts && dayOf(Number(parts[1]), Number(parts[2]), Number(parts[3]))) ?? undefined;

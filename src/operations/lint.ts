@@ -1,6 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
+import type { Interface } from '../contract/interface/model.ts';
+import type { Layout } from '../contract/model.ts';
+import { judgingExpressions } from '../contract/uses.ts';
+import { calleesOf } from '../expression/tree.ts';
+import { functionOf } from '../expression/user-function.ts';
 import { ContractFailure, Failure, type Problem } from '../finding/failure.ts';
 import { contractNamed, contractsIn } from '../workspace/contract-files.ts';
 import { shelfOf, shelves } from '../workspace/declared.ts';
@@ -34,10 +39,15 @@ function pathsOf(reference: string, workspace: Workspace): string[] {
   ];
 }
 
+/** Other commands look for a layout's functions only when a file comes. */
+function findFunctions(contract: Layout | Interface): void {
+  if ('records' in contract) for (const callee of judgingExpressions(contract).flatMap(calleesOf)) functionOf(callee);
+}
+
 function problemsOf(path: string, workspace: Workspace): readonly Problem[] {
   try {
     if (basename(path) === SETTINGS_FILE) readSettings(path);
-    else if (!shelfOf(path)?.at(path)) workspace.contracts.compile(path);
+    else if (!shelfOf(path)?.at(path)) findFunctions(workspace.contracts.compile(path));
     checkReferences(workspace, path);
     return [];
   } catch (error) {

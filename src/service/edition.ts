@@ -18,7 +18,7 @@ export interface Edition {
   readonly mistakes: readonly Fault[];
 }
 
-const FOLDERS = ['layouts', 'interfaces', 'schema', 'reference', 'actions', 'reports'];
+const FOLDERS = ['layouts', 'interfaces', 'schema', 'reference', 'actions', 'reports', 'functions'];
 
 /** Changes whenever one of the workspace's own files does. */
 export function stampOf(directory: string): string {

@@ -4,6 +4,7 @@ import type { Document } from '../contract/document.ts';
 import { compileInterface, kindFor } from '../contract/interface/compile.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import { compileLayout, type LayoutFiles } from '../contract/layout/compile.ts';
+import type { ModuleLoader } from '../contract/layout/functions.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Unwrap } from '../contract/wrapping.ts';
 import { Failure } from '../finding/failure.ts';
@@ -11,6 +12,7 @@ import { suggestion } from '../finding/nearest.ts';
 import { builtInFormats, contractNamed, contractsIn, layoutNamedBy, looksLikePath } from './contract-files.ts';
 import { readDocument } from './documents.ts';
 import { isFile, locate, shownPath, stemOf } from './folders.ts';
+import { moduleLoader } from './modules.ts';
 import { packagePath } from './package.ts';
 
 /** What CONTRACT on a command line stands for: enough to read or write a file. */
@@ -24,7 +26,7 @@ export interface Contract {
   layoutFor(fileName: string): Layout | undefined;
 }
 
-const layoutFiles: LayoutFiles = {
+export const layoutFiles: LayoutFiles = {
   base(name, from) {
     const path = layoutNamedBy(name, from.file);
     return path === undefined ? undefined : readDocument(path);
@@ -44,10 +46,13 @@ function isInterface({ file, data }: Document): boolean {
 /** A workspace's layouts and interfaces. Each is compiled when it is first asked for. */
 export class Contracts {
   readonly #directory: string;
+  readonly #modules: (layoutPath: string) => ModuleLoader;
   readonly #layouts = new Map<string, Layout>();
   readonly #interfaces = new Map<string, Interface>();
 
-  constructor(directory: string) {
+  /** `modules` finds the code of the layout at a path. By default none may run. */
+  constructor(directory: string, modules = (layoutPath: string) => moduleLoader(layoutPath, {})) {
+    this.#modules = modules;
     this.#directory = directory;
   }
 
@@ -149,7 +154,8 @@ export class Contracts {
 
   #layoutAt(path: string, document?: Document): Layout {
     const key = shownPath(path);
-    const layout = this.#layouts.get(key) ?? compileLayout(document ?? readDocument(path), stemOf(path), layoutFiles);
+    const files = { ...layoutFiles, module: this.#modules(path) };
+    const layout = this.#layouts.get(key) ?? compileLayout(document ?? readDocument(path), stemOf(path), files);
     this.#layouts.set(key, layout);
     return layout;
   }

@@ -4,6 +4,7 @@ import type { WorkspaceSettings } from '../contract/workspace.ts';
 import { Failure } from '../finding/failure.ts';
 import { Contracts } from './contracts.ts';
 import { enclosingWorkspace, filesIn, isFile, SETTINGS_FILE, shownPath, stemOf } from './folders.ts';
+import { moduleLoader } from './modules.ts';
 import { type Environment, withSecrets } from './secrets.ts';
 import { inEnvironment, readSettings } from './settings.ts';
 import { type StoreAddress, storeAddress } from './store-address.ts';
@@ -32,7 +33,7 @@ export class Workspace {
       throw new Failure('usage', `${directory} is a file, and a workspace is a folder`);
     }
     this.directory = resolve(directory ?? enclosingWorkspace('.') ?? '.');
-    this.contracts = new Contracts(this.directory);
+    this.contracts = new Contracts(this.directory, (path) => moduleLoader(path, environment));
     this.#environment = environment;
     this.env = env;
   }

@@ -1,7 +1,9 @@
-import type { Field, Layout, RecordType, Rule } from '../../contract/model.ts';
+import type { Field, Layout, LayoutExpression, RecordType, Rule } from '../../contract/model.ts';
 import { run } from '../../expression/code.ts';
+import { FunctionFault } from '../../expression/user-function.ts';
 import { type Value, valueText } from '../../expression/value.ts';
 import type { FindingCode } from '../../finding/codes.ts';
+import { Failure } from '../../finding/failure.ts';
 import type { Finding, Severity } from '../../finding/finding.ts';
 import { Automaton } from '../automaton.ts';
 import { type Batch, ENTRY, FAULT, FAULT_RECORD, INVALID, lineOf, NOTE, ROW, TYPE, UNKNOWN } from '../batch.ts';
@@ -85,6 +87,24 @@ export class Judge {
   }
 
   step(batch: Batch, parents: boolean): void {
+    try {
+      this.judge(batch, parents);
+    } catch (error) {
+      throw error instanceof FunctionFault ? this.failureOf(error) : error;
+    }
+  }
+
+  /** The user's code is at fault and the file may be sound, so there is no finding and no verdict. */
+  private failureOf({ call, message, detail, cause }: FunctionFault): Failure {
+    const at = this.program.cursor();
+    const line = at < this.batch.count ? lineOf(this.batch, at) : this.lastLine;
+    const place = `${this.report.name || 'the input'}, line ${line}: ${message}`;
+    if (this.wording.isSecret(call as LayoutExpression))
+      return new Failure('usage', `${place}; no more is shown, since it was given a sensitive value`);
+    return new Failure('usage', detail ? `${place}: ${detail}` : place, { cause });
+  }
+
+  private judge(batch: Batch, parents: boolean): void {
     const { layout, report, collector } = this;
     this.batch = batch;
     batch.firstOrdinal = this.ordinal;

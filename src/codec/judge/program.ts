@@ -14,6 +14,8 @@ export interface JudgeProgram {
   step(batch: Batch): void;
   /** The position of the last record. */
   position(): number;
+  /** The place in its batch of the record in hand. */
+  cursor(): number;
   /** Acts as if a record that is missing had come. */
   skip(position: number): void;
   forget(): void;
@@ -206,6 +208,7 @@ export function judgeProgram(layout: Layout, automaton: Automaton, mode: Mode, h
         cursor = count;
       },
       position: () => last,
+      cursor: () => cursor,
       skip(position) { forget(); switch (last = position) { ${skips} } forget(); },
       forget,
       pause() {

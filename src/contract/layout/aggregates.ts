@@ -54,6 +54,7 @@ function feedsOf(syntax: AggregateSyntax, subject: string, owner: number, names:
   return (able.length ? able : members).map((record) => {
     const [inner, outer] = [layoutScope(names, { owner: record }), layoutScope(names, { owner })];
     const scope: Scope<Target> = {
+      functions: names.functions,
       resolve(path, where) {
         const owners =
           path.length === 1

@@ -10,6 +10,7 @@ import { Expressions } from './expressions.ts';
 import { extendFieldSets, extendLayout } from './extend.ts';
 import { includeFieldSets } from './field-sets.ts';
 import { compileFraming } from './framing.ts';
+import { compileFunctions, type ModuleLoader } from './functions.ts';
 import { chooseIdentifiers } from './identifiers.ts';
 import { placeFields } from './locations.ts';
 import { compileNameTemplate } from './name-template.ts';
@@ -21,9 +22,11 @@ import { compileStructure, typeNames } from './structure.ts';
 export interface LayoutFiles {
   base(name: string, from: Document): Document | undefined;
   text(name: string, from: Document): string | undefined;
+  readonly module?: ModuleLoader;
 }
 
 const NO_FILES: LayoutFiles = { base: () => undefined, text: () => undefined };
+const NO_MODULE: ModuleLoader = () => 'no code can run here';
 const MAX_EXTENDS = 16;
 const USUAL_ENCODINGS = ['utf-8', 'ascii', 'windows-1252', 'iso-8859-1', 'utf-16le', 'cp932', ...ebcdicPages];
 
@@ -124,7 +127,9 @@ export function compileLayout(document: Document, name: string, files: LayoutFil
     ) ?? []),
   ]);
   const models = records.map((record) => record.model);
-  const expressions = new Expressions(records, { records: models, types, structure: structure!, file }, context);
+  const functions = compileFunctions(document, source, files.module ?? NO_MODULE);
+  const names = { records: models, types, structure: structure!, file, functions };
+  const expressions = new Expressions(records, names, context);
   for (const record of records) expressions.derive(record);
   for (const record of records) expressions.record(record);
   const rules = (source.rules ?? []).flatMap((rule, i) => expressions.rule(rule, ['rules', i], -1));

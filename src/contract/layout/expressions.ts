@@ -1,5 +1,5 @@
 import { compileExpression } from '../../expression/compile.ts';
-import { ExpressionError, referencesOf } from '../../expression/tree.ts';
+import { calleesOf, ExpressionError, referencesOf } from '../../expression/tree.ts';
 import { isNumeric, type Kind, typeOf, type ValueType } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
 import { compileMessage } from '../message.ts';
@@ -64,9 +64,11 @@ export class Expressions {
     type?: ValueType,
   ): LayoutExpression | undefined {
     if (text === undefined) return undefined;
-    return this.context.document.attempt(path, () =>
-      compileExpression(text, layoutScope(this.names, standpoint), type),
-    );
+    const { document } = this.context;
+    const expression = document.attempt(path, () => compileExpression(text, layoutScope(this.names, standpoint), type));
+    const [own] = standpoint.steering ? calleesOf(expression) : [];
+    if (own) document.report(path, `\`${own.name}\` is a function of your own, so it cannot steer reading`);
+    return expression;
   }
 
   private message(text: string | undefined, path: Path, owner: number): Message | undefined {

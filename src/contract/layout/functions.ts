@@ -20,7 +20,9 @@ export const functionKeys = {
   module: z
     .string()
     .regex(/^\w[\w-]*$/, 'expected a name such as `accounts`, for functions/accounts.ts')
-    .describe("The file in the workspace's functions/ folder that exports `functions`. It runs only with --allow-code."),
+    .describe(
+      "The file in the workspace's functions/ folder that exports `functions`. It runs only with --allow-code.",
+    ),
   functions: z
     .record(name, result)
     .describe('Functions of your own that expressions may call, each with the type of its result.'),
@@ -42,7 +44,10 @@ export function compileFunctions(document: Document, source: Source, load: Modul
       if (Object.hasOwn(exported, own) && typeof exported[own] === 'function') return exported[own] as UserFunction;
       throw document.failureAt(['functions', own], `no function named \`${own}\` is exported or given`);
     };
-    callees.set(key, declareFunction(own, typeof type === 'string' ? typeOf(type) : typeOf('decimal', type.scale), find));
+    callees.set(
+      key,
+      declareFunction(own, typeof type === 'string' ? typeOf(type) : typeOf('decimal', type.scale), find),
+    );
   }
   return callees;
 }

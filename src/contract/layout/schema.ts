@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { bytes, oneOrMore, positive, text } from '../scalars.ts';
 import { item, kinds, name, rule, spellingKeys } from './field-schema.ts';
+import { functionKeys } from './functions.ts';
 
 const mark = text.refine((value) => /^[^\r\n]+$/.test(value), 'expected one or more characters on one line');
 const character = text.refine((value) => /^[!-~]$/.test(value), 'expected one ASCII character');
@@ -107,6 +108,7 @@ export const layoutSchema = z.strictObject({
       .enum(['reject', 'allow'])
       .describe('What a file with nothing in it does. `reject` unless set: it may be half-written.'),
     max_record_size: bytes.describe('A longer record refuses the file. 1 MiB unless set.'),
+    ...functionKeys,
     ...formatKeys.fixed,
     ...formatKeys.delimited,
     ...formatKeys.xml,

@@ -1,6 +1,6 @@
 import { apply, type Scope } from '../../expression/compile.ts';
 import type { AggregateSyntax } from '../../expression/parse.ts';
-import { ExpressionError } from '../../expression/tree.ts';
+import { type Callee, ExpressionError } from '../../expression/tree.ts';
 import { typeOf, type ValueType } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { enclosing, positionsOf, siblingGroup } from '../groups.ts';
@@ -12,6 +12,7 @@ export interface Names {
   readonly types: ReadonlyMap<string, readonly number[]>;
   readonly structure: Structure;
   readonly file: ReadonlyMap<string, ValueType>;
+  readonly functions: ReadonlyMap<string, Callee>;
 }
 
 export interface Standpoint {
@@ -77,6 +78,7 @@ export function layoutScope(names: Names, standpoint: Standpoint): Scope<Target>
 
   return {
     aggregate: standpoint.aggregate,
+    functions: names.functions,
     resolve([first = '', name, ...more], at) {
       if (more.length) throw new ExpressionError('a name has at most one dot', at);
       if (name === undefined) {
