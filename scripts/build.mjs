@@ -24,7 +24,7 @@ async function bundle(name, entry) {
     logLevel: 'warning',
   });
   // A script has no `import()` of its own, so its launcher lends it one.
-  const body = outputFiles[0].text.replaceAll('await import("', 'await importModule("');
+  const body = outputFiles[0].text.replaceAll('await import(', 'await importModule(');
   const ascii = body.replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
   const source = `(function (require, moduleUrl, importModule) {\n${ascii}\n})`;
   writeFileSync(`dist/${name}.bundle.js`, source);

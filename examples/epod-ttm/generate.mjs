@@ -52,12 +52,15 @@ function jobOf(number, { seed, date }, made) {
   return `<JOB>${tags}${containersOf(number, dice, made).join('')}</JOB>\n`;
 }
 
-export function generateLoads({ out, loads = 100, jobs = 20, first = 1, site = 'LF1', date = '2027-03-01', seed = 1 }) {
+/** `dates`, if given, has each load's day in turn. */
+export function generateLoads({ out, dates = [], ...options }) {
+  const { loads = 100, jobs = 20, first = 1, site = 'LF1', seed = 1 } = options;
   const made = { file: `import_${site}_${first}.xml`, loads, jobs: loads * jobs, containers: 0, products: 0 };
   mkdirSync(out, { recursive: true });
   const file = openSync(join(out, made.file), 'w');
   writeFileSync(file, `<?xml version="1.0" encoding="UTF-8"?>\n<EPOD_IMPORT>${elements({ SITE_ID: site })}\n`);
   for (let load = first; load < first + loads; load++) {
+    const date = dates[load - first] ?? options.date ?? '2027-03-01';
     const [van, driver, start] = diceFor(seed, `L${load}`);
     const tags = elements({
       LOAD_ID: `L${load}`,

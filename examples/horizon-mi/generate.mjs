@@ -28,10 +28,12 @@ function pounds(pence) {
   return `${pence < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
 }
 
-export function generateDay({ out, records = 100_000, files = 'all', date = '2027-03-01', seed = 1, ext = 'TPB' }) {
-  const plan = shares(transactions, records, files === 'single' ? 1 : FILES_OF_A_KIND);
+/** `each` is the number of files of transactions, and of cash accounts. */
+export function generateDay({ out, each = FILES_OF_A_KIND, ...options }) {
+  const { records = 100_000, files = 'all', date = '2027-03-01', seed = 1, ext = 'TPB' } = options;
+  const plan = shares(transactions, records, files === 'single' ? 1 : each);
   if (files === 'all') {
-    plan.push(...shares(cashAccounts, Math.ceil(records / TRANSACTIONS_PER_CASH_RECORD), FILES_OF_A_KIND));
+    plan.push(...shares(cashAccounts, Math.ceil(records / TRANSACTIONS_PER_CASH_RECORD), each));
     plan.push(...shares(clientSummaries, Math.min(Math.ceil(records / 100), 5000), 1));
   }
   mkdirSync(out, { recursive: true });

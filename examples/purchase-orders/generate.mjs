@@ -25,7 +25,6 @@ const HEADER = {
   EVENT_DESTINATION_TYPE: 'MTS',
   EVENT_DESTINATION_NAME: 'IILV',
   EVENT_SOURCE_NAME: 'TESCO GC3',
-  EVENT_DATE: '20270301',
   EVENT_TIME: '06:33:01',
   EVENT_ACTION: 'A',
 };
@@ -96,7 +95,8 @@ function tags({ id, number, item, version }, units, random) {
   };
 }
 
-export function generateOrders({ out, orders = 1000, failing = 10, repeating = 10, seed = 1 }) {
+export function generateOrders({ out, orders = 1000, failing = 10, repeating = 10, seed = 1, date = '2027-03-01' }) {
+  const header = { ...HEADER, EVENT_DATE: date.replaceAll('-', '') };
   const random = seeded(seed);
   const counts = { orders, failed: 0, repeated: 0, inserted: 0 };
   const recent = [];
@@ -122,7 +122,7 @@ export function generateOrders({ out, orders = 1000, failing = 10, repeating = 1
   }
 
   function* document() {
-    yield `<OBS_POM_IN><EVENT>\n  <EVENT_HEADER>\n${elements(HEADER, 4)}  </EVENT_HEADER>\n`;
+    yield `<OBS_POM_IN><EVENT>\n  <EVENT_HEADER>\n${elements(header, 4)}  </EVENT_HEADER>\n`;
     yield '  <EVENT_DETAIL><PURCHASE_ORDERS>\n';
     for (let id = 1; id <= orders; id++) yield `    <PURCHASE_ORDER>\n${elements(order(id), 6)}    </PURCHASE_ORDER>\n`;
     yield '  </PURCHASE_ORDERS></EVENT_DETAIL>\n</EVENT></OBS_POM_IN>\n';

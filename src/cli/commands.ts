@@ -2,6 +2,7 @@ import type { Command } from './command.ts';
 
 /** Every command, in the order of `--help`. Only the one that is asked for is loaded. */
 export const commands: Readonly<Record<string, () => Promise<Command>>> = {
+  demo: async () => (await import('./commands/demo.ts')).demoCommand,
   init: async () => (await import('./commands/init.ts')).initCommand,
   lint: async () => (await import('./commands/lint.ts')).lintCommand,
   infer: async () => (await import('./commands/infer.ts')).inferCommand,

@@ -5,11 +5,12 @@ import type { Role } from './operation.ts';
 import { Premises } from './premises.ts';
 import { Scratch } from './scratch.ts';
 
-/** In bytes. `total` is 0 where it is not known. */
+/** In bytes, unless it has a `unit`. `total` is 0 where it is not known. */
 export interface Progress {
   readonly label: string;
   readonly done: number;
   readonly total: number;
+  readonly unit?: string;
 }
 
 /** What the CLI, a server or a program tells an operation about itself. */

@@ -14,18 +14,22 @@ const GITIGNORE = '.waybill/\ninbox/\n';
 /** What running an example in place leaves behind. */
 const leftovers = new Set(['inbox', 'node_modules']);
 
+/** An example's part in `waybill demo`, which is of no use in a copy. */
+export const DEMO_SCRIPT = 'demo.mjs';
+
+export const exampleNames = (): string[] =>
+  readdirSync(packagePath('examples')).filter((name) => existsSync(packagePath('examples', name, SETTINGS_FILE)));
+
 function sourceFolder(example: string | undefined): string {
   if (example === undefined) return packagePath('template');
-  const examples = readdirSync(packagePath('examples')).filter((name) =>
-    existsSync(packagePath('examples', name, SETTINGS_FILE)),
-  );
+  const examples = exampleNames();
   if (examples.includes(example)) return packagePath('examples', example);
   throw new Failure('usage', `there is no example \`${example}\`${suggestion(example, examples)}`);
 }
 
 function filesUnder(folder: string, inside = ''): string[] {
   return readdirSync(join(folder, inside), { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && !leftovers.has(name))
+    .filter(({ name }) => !name.startsWith('.') && !leftovers.has(name) && name !== DEMO_SCRIPT)
     .flatMap((entry) =>
       entry.isDirectory() ? filesUnder(folder, join(inside, entry.name)) : join(inside, entry.name),
     );

@@ -118,6 +118,7 @@ export const routes = {
 
 /** The commands that have no route, and why. */
 export const withoutRoute: Readonly<Record<string, string>> = {
+  demo: 'it makes workspaces of its own, and starts a server for them',
   init: 'it makes a workspace, and a server already has one',
   infer: "it writes a layout into the workspace, which changes only through the user's own git",
   table: 'its parts are the routes tables, table-rows, add-row, edit-row and remove-row',

@@ -3,6 +3,7 @@ import { command } from '../command.ts';
 import { drawAlert } from '../terminal/alerts.ts';
 import { type Line, type Span, type Style, styled } from '../terminal/line.ts';
 import { counted, grouped } from '../terminal/quantity.ts';
+import type { Screen } from '../terminal/screen.ts';
 import { type Column, drawTable } from '../terminal/table.ts';
 
 const colours: Partial<Record<DayState, Style>> = {
@@ -75,10 +76,18 @@ function drawAlerts({ alerts, open_alerts }: Status): Line[] {
   return [styled(`${counted(open_alerts, 'open alert')}${rest}:`, 'bold'), ...alerts.flatMap(drawAlert)];
 }
 
-function zonesOf({ interfaces }: Status): Line {
+function zonesOf(interfaces: readonly InterfaceStatus[]): Line {
   const zones = new Set(interfaces.map(({ time_zone }) => time_zone));
-  const each = interfaces.map((day) => `${day.time_zone} for ${day.interface}`);
-  return styled(`Times are in ${(zones.size === 1 ? [...zones] : each).join(', ')}.`, 'dim');
+  const namesIn = (zone: string): string[] =>
+    interfaces.filter(({ time_zone }) => time_zone === zone).map((day) => day.interface);
+  const [usual, ...others] = [...zones].sort((a, b) => namesIn(b).length - namesIn(a).length);
+  const exceptions = others.map((zone) => `; ${zone} for ${namesIn(zone).join(', ')}`);
+  return styled(`Times are in ${usual}${exceptions.join('')}.`, 'dim');
+}
+
+export function drawDays(interfaces: readonly InterfaceStatus[], screen: Screen): Line[] {
+  const rows = interfaces.map((day) => [day.interface, ...cells(day, clockIn(day.time_zone))]);
+  return rows.length > 0 ? [...drawTable([{ title: 'interface' }, ...columns], rows, screen), zonesOf(interfaces)] : [];
 }
 
 export const statusCommand = command({
@@ -86,10 +95,8 @@ export const statusCommand = command({
   positional: ['interface'],
   examples: ['waybill status', 'waybill status --date 2027-03-01'],
   draw(result, screen) {
-    const rows = result.interfaces.map((day) => [day.interface, ...cells(day, clockIn(day.time_zone))]);
-    const table = [...drawTable([{ title: 'interface' }, ...columns], rows, screen), zonesOf(result)];
     const notes = [...result.interfaces.flatMap(remarks), ...drawBroken(result)];
-    const sections = [rows.length > 0 ? table : [], notes, drawAlerts(result)];
+    const sections = [drawDays(result.interfaces, screen), notes, drawAlerts(result)];
     return sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
   },
 });

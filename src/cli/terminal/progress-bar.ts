@@ -20,13 +20,14 @@ export class ProgressBar {
     this.#stream = stream;
   }
 
-  show({ label, done, total }: Progress): void {
+  show({ label, done, total, unit }: Progress): void {
     if (!this.#stream.isTTY || process.env.TERM === 'dumb' || performance.now() < this.#nextFrame) return;
     this.#nextFrame = performance.now() + FRAME_MILLISECONDS;
     const { width, colour } = screenOf(this.#stream);
     const share = total > 0 ? Math.min(done / total, 1) : 0;
     const percent = `${Math.floor(share * 100)}%`.padStart(4);
-    const amount = total > 0 ? ` ${percent}  ${sizeText(done)} of ${sizeText(total)}` : sizeText(done);
+    const part = unit ? `${done} of ${total} ${unit}` : `${sizeText(done)} of ${sizeText(total)}`;
+    const amount = total > 0 ? ` ${percent}  ${part}` : sizeText(done);
     const title = `${keepStart(printable(label), Math.floor(width / 3))} `;
     const cells = total > 0 ? Math.max(Math.min(width - widthOf(title) - 26, 40), 0) : 0;
     const full = Math.round(share * cells);
