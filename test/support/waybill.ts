@@ -10,9 +10,9 @@ export const main = join(root, 'dist', 'main.cjs');
 /** The developer's own store must never be the one that a test writes to. */
 export const environment = (more = {}) => ({ ...process.env, WAYBILL_STORE: '', NO_COLOR: '', ...more });
 
-function finished(program, words, { cwd, env, input }) {
+function finished(program, words, { cwd, env, input, timeout = 120_000 }) {
   // A test's own time limit cannot end a call that blocks its thread.
-  const limits = { maxBuffer: 1 << 28, timeout: 120_000 };
+  const limits = { maxBuffer: 1 << 28, timeout };
   const result = spawnSync(program, words, { cwd, input, env: environment(env), encoding: 'utf8', ...limits });
   if (result.error) throw result.error;
   const { status, stdout, stderr } = result;

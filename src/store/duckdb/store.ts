@@ -1,13 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { DuckDBInstance } from '@duckdb/node-api';
 import { Failure } from '../../finding/failure.ts';
 import { duckdb } from '../dialect.ts';
 import type { DuckdbSettings, Store } from '../store.ts';
 import { transact } from '../transaction.ts';
-import { attachInTurn, CATALOGUE, type Detach } from './attach.ts';
+import { attachInTurn, type Detach } from './attach.ts';
+import { Connections } from './connections.ts';
 import { Descriptions } from './descriptions.ts';
-import { classify, reasonOf } from './errors.ts';
+import { reasonOf } from './errors.ts';
 import { Feeds } from './feeds.ts';
 import { inspect } from './inspect.ts';
 import { Locks } from './locks.ts';
@@ -43,25 +44,19 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
       : new Failure('outside', `Cannot open the store ${path}: ${reasonOf(error)}`);
   }
 
-  const shared = { feeds, locks: new Locks(), descriptions: new Descriptions() };
-  const connect = async (): Promise<DuckDBConnection> => {
-    const connection = await instance.connect();
-    await connection.run(`use ${CATALOGUE}`).catch((error: unknown) => {
-      connection.closeSync();
-      throw classify(error);
-    });
-    return connection;
-  };
+  const connections = new Connections(instance);
+  const shared = { connections, feeds, locks: new Locks(), descriptions: new Descriptions() };
   let closed = false;
   return {
     dialect: duckdb,
     place: path,
     transaction: (work, options = {}) =>
-      transact(async () => new DuckdbTransaction(await connect(), shared, options), work, options),
-    inspect: (sql, parameters = []) => inspect(connect, sql, parameters),
+      transact(async () => new DuckdbTransaction(await connections.take(), shared, options), work, options),
+    inspect: (sql, parameters = []) => inspect(() => connections.open(), sql, parameters),
     async close(): Promise<void> {
       if (closed) return;
       closed = true;
+      connections.close();
       await detach();
       first.closeSync();
       instance.closeSync();

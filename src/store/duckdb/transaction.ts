@@ -13,6 +13,7 @@ import type { BulkTarget, Page, Parameters, TransactionOptions } from '../store.
 import { type Result, SerialTransaction } from '../transaction.ts';
 import { VectorChannel } from './channel.ts';
 import { columnsOf } from './columns.ts';
+import type { Connections } from './connections.ts';
 import { describeTable, scaleOf } from './describe.ts';
 import { type Descriptions, type Known, mayReshape } from './descriptions.ts';
 import { classify } from './errors.ts';
@@ -23,8 +24,11 @@ import { bind, plainRows } from './values.ts';
 const PAGE_ROWS = 8192;
 /** How DuckDB's bindings refuse SQL that holds only blanks and comments. */
 const NO_STATEMENTS = /^(?:Failed to extract statements: |Error in native callback)$/;
+/** Statements that leave nothing on their connection, such as a setting or a temporary table. */
+const LEAVES_NOTHING = /^[\s(]*(?:select|with|insert|update|delete|describe|commit|rollback)\b/i;
 
 interface Shared {
+  readonly connections: Connections;
   readonly feeds: Feeds;
   readonly locks: Locks;
   readonly descriptions: Descriptions;
@@ -33,7 +37,7 @@ interface Shared {
 export class DuckdbTransaction extends SerialTransaction {
   readonly dialect = duckdb;
   protected readonly temporarySchema = 'temp';
-  /** None is needed: the connection ends with the transaction. */
+  /** None is needed: a connection that has one ends with its transaction. */
   protected readonly temporaryClause = '';
   private readonly connection: DuckDBConnection;
   private readonly shared: Shared;
@@ -41,6 +45,7 @@ export class DuckdbTransaction extends SerialTransaction {
   private begin: string | null;
   /** The descriptions that held when its snapshot was taken. */
   private known?: Known;
+  private reusable = true;
 
   constructor(connection: DuckDBConnection, shared: Shared, options: TransactionOptions) {
     super();
@@ -86,6 +91,7 @@ export class DuckdbTransaction extends SerialTransaction {
   }
 
   protected execute(sql: string, parameters: Parameters): Promise<Result> {
+    this.reusable &&= LEAVES_NOTHING.test(sql);
     if (mayReshape(sql)) this.shared.descriptions.reshaping(this);
     // A prepared statement is planned again when it runs, which doubles the cost of a long one on few rows.
     // Preparing is still what refuses a second statement.
@@ -95,6 +101,7 @@ export class DuckdbTransaction extends SerialTransaction {
   }
 
   protected executeScript(sql: string): Promise<void> {
+    this.reusable = false;
     this.shared.descriptions.reshaping(this);
     return this.begun(async () => {
       const statements = await this.connection.extractStatements(sql).catch((error: Error) => {
@@ -122,7 +129,8 @@ export class DuckdbTransaction extends SerialTransaction {
   protected async release(): Promise<void> {
     // This fails where the transaction has already ended, which is as good.
     if (!this.closed) await this.connection.run('rollback').catch(() => {});
-    this.connection.closeSync();
+    if (this.closed && this.reusable) this.shared.connections.giveBack(this.connection);
+    else this.connection.closeSync();
     this.shared.descriptions.ended(this);
     this.shared.locks.release(this);
   }

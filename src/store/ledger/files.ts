@@ -222,8 +222,12 @@ export async function fileWithIdentity(
   identity: string,
   except: number,
 ): Promise<FileEntry | undefined> {
-  const condition = `f.interface = $1 and f.identity = $2 and f.id <> $3 and ${TAKEN}`;
-  return (await selectFiles(transaction, condition, [interfaceName, identity, except]))[0];
+  // Nearly every file is new, and asking for a whole entry took a tenth of a small load on DuckDB.
+  const [twin] = await transaction.query<{ id: number | null }>(
+    `select min(f.id) as id from waybill.file f where f.interface = $1 and f.identity = $2 and f.id <> $3 and ${TAKEN}`,
+    [interfaceName, identity, except],
+  );
+  return twin!.id === null ? undefined : findFile(transaction, twin!.id);
 }
 
 export async function sameContentUnderOtherName(
