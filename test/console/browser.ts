@@ -48,7 +48,7 @@ export const card = (page: Page, name: string) => page.getByRole('region', { nam
 /** Reads the open dialog's preview, gives a reason, and does the act. */
 export async function confirm(page: Page, preview: string | RegExp, verb: string, reason: string): Promise<void> {
   const dialog = page.getByRole('dialog');
-  await shows(card(page, 'Preview'), preview);
+  await shows(dialog, preview);
   await dialog.getByLabel('Reason').fill(reason);
   await press(dialog, verb);
   await dialog.waitFor({ state: 'detached' });

@@ -49,9 +49,10 @@ export function useLive(): boolean {
       // The server ends each stream after a while, and the browser soon opens another.
       events.addEventListener('error', () => {
         retry ??= setTimeout(() => {
-          setHeard(false);
-          // This is how an idle page learns that its session has ended.
-          void cache.invalidateQueries({ queryKey: ['about'] });
+          // A server that is only slow still answers this. It is also how an idle page learns that its session has ended.
+          void cache
+            .refetchQueries({ queryKey: ['about'] }, { cancelRefetch: false, throwOnError: true })
+            .catch(() => setHeard(events?.readyState === EventSource.OPEN));
           listen();
         }, RECONNECT);
       });
