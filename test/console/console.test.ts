@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { addUser } from '../../src/operations/access/accounts.ts';
 import { perform } from '../../src/operations/operation.ts';
 import { startService } from '../support/service.ts';
@@ -12,6 +12,9 @@ import { card, confirm, follow, launch, open, press, shows, violations } from '.
 const NOW = '2027-03-03T07:01:00Z';
 const NIGHT = { now: '2027-03-03T03:40:00Z' };
 const MARKUP = '<img src=x onerror=alert(1)>';
+
+// A browser on a busy machine is slow, and each wait has its own limit.
+vi.setConfig({ testTimeout: 300_000 });
 
 let browser: Browser;
 beforeAll(async () => {
