@@ -36,8 +36,8 @@ export interface Received {
 }
 
 const TAKES = { outbox: /\.XML$/, exchange: /\.pay$/, polfs: /\.ack$/ };
-/** Servers give times to the second, or in a LIST to the minute. A file that came again sooner would be the same delivery. */
-const LEAST_AGE = 2000;
+/** A file that comes again with the same time is the same delivery. S3 has seconds, and an FTP listing may have minutes. */
+const [LEAST_AGE, HOUR] = [2000, 3_600_000];
 
 export class Partner {
   readonly fed: Fed[] = [];
@@ -60,7 +60,7 @@ export class Partner {
   }
 
   async giveAgain(fed: Fed): Promise<void> {
-    await this.places.put(fed.place, fed.name, fed.text);
+    await this.places.put(fed.place, fed.name, fed.text, new Date(Date.now() - fed.times * HOUR));
     Object.assign(fed, { times: fed.times + 1, at: Date.now() });
   }
 

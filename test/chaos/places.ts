@@ -18,7 +18,8 @@ export interface Places {
   readonly proxy?: TcpProxy;
   /** Makes the place, and gives its entry for waybill.yaml. */
   endpoint(place: string): Record<string, string>;
-  put(place: string, name: string, bytes: Buffer | string): Promise<void>;
+  /** A bucket gives a file its own time, whatever `modified` is. */
+  put(place: string, name: string, bytes: string, modified?: Date): Promise<void>;
   list(place: string): Promise<string[]>;
   /** From now on, removes each such file as soon as it appears. */
   take(place: string, names: RegExp, taker: Taker): void;
@@ -36,10 +37,11 @@ function inFolder(folder: string): Omit<Places, 'endpoint'> & { make(place: stri
       fs.mkdirSync(join(folder, place));
       fs.chmodSync(join(folder, place), 0o777);
     },
-    async put(place, name, bytes) {
+    async put(place, name, bytes, modified) {
       const path = aside();
       fs.writeFileSync(path, bytes);
       fs.chmodSync(path, 0o666);
+      if (modified) fs.utimesSync(path, modified, modified);
       fs.renameSync(path, join(folder, place, name));
     },
     list: async (place) => fs.readdirSync(join(folder, place)),

@@ -41,7 +41,7 @@ class Trial {
     for (let round = 0; this.#kills < plan.kills; round++) {
       if (round > 10 + 5 * plan.kills) throw new Stuck('the passes find no work to be killed in');
       // Only a service takes the requests that change source rows, or settle what is unknown.
-      if (round % 5 === 0 && !this.#aim) await this.#serve(database && round % 10 === 5 ? dice.between(2, 3) : 1);
+      if (round % 8 === 0 && !this.#aim) await this.#serve(database && round % 16 === 8 ? dice.between(2, 3) : 1);
       else await this.#pass();
     }
     await this.#finish();
