@@ -31,8 +31,8 @@ test.concurrent.for([
 );
 
 test('the checker fails when rows commit apart from their entry in the ledger', { timeout: 600_000 }, async () => {
-  expect(await chaos('--without one-transaction --kills 2')).toMatch(
-    /doubled: \d+ in mi_transaction[\s\S]*"doubled"\.\n$/,
+  expect(await chaos('--without one-transaction --kills 1')).toMatch(
+    /doubled: \d+ in po_sent_order[\s\S]*"doubled"\.\n$/,
   );
 });
 

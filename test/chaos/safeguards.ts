@@ -23,7 +23,7 @@ export const SAFEGUARDS = {
   // A file's rows commit before its entry in the ledger does.
   'one-transaction': {
     patch: [/async function addFile\((\w+),[^{]*\{/, '$& await $1.run("commit"); await $1.run("begin");'],
-    aim: { example: 'horizon', step: 'load: commit', moment: 'before' },
+    aim: { example: 'orders', step: 'load: commit', moment: 'before' },
     plan: { store: 'duckdb', transport: 'folder', keeps: true },
     breaks: 'doubled',
   },

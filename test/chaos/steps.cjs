@@ -4,7 +4,7 @@ const EXAMPLE_TABLE = /^\w[\w ]* (\w+\.)?(mi|dim|fact|sch|po|epod|sapads|polfs)_
 
 /** `call` is read, write, rename or remove, of a file on any kind of endpoint. */
 function endpointStep(call, path) {
-  if (path.includes('.waybill-')) return 'deliver: note the link';
+  if (path.includes('.waybill-')) return 'deliver: clear the note of a link';
   if (!TEMPORARY.test(path)) return call === 'read' ? 'collect: download' : 'collect: dispose of the source';
   return { write: 'deliver: upload', rename: 'deliver: publish', remove: 'deliver: remove the draft' }[call];
 }
@@ -55,9 +55,9 @@ function sqlStep(connection, sql) {
 
 /** Statements and uploads are many and alike, and would otherwise take most of the kills. */
 function weightOf(step) {
-  if (step.endsWith('statement')) return 0.3;
-  if (/^(send|answer|hear|action): commit/.test(step)) return 4;
-  return /commit|publish|checkpoint/.test(step) ? 2 : 1;
+  if (step.endsWith('statement')) return 0.1;
+  if (/^(send|answer|hear|action): commit|publish/.test(step)) return 4;
+  return /commit|draft/.test(step) ? 2 : 1;
 }
 
 module.exports = { endpointStep, fileStep, S3_STEPS, sqlStep, weightOf };

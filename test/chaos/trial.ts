@@ -49,14 +49,16 @@ class Trial {
 
   #breakpoint(span: number, least = 0): Breakpoint {
     const { dice } = this.#world;
-    if (this.#aim) return { after: dice.between(1, 3), moment: this.#aim.moment, aim: this.#aim.step };
+    if (this.#aim) return { after: 1, moment: this.#aim.moment, aim: this.#aim.step };
     return { after: least + (span * dice.below(1000)) / 1000, moment: dice.pick(['before', 'during', 'after']) };
   }
 
   async #pass(): Promise<void> {
     const { dice } = this.#world;
-    const name = dice.pick(await this.#tender.feed([this.#aim?.example ?? dice.pick(EXAMPLES)]));
-    const words = name === undefined || dice.oneIn(12) ? ['run'] : ['run', name];
+    const busy = await this.#tender.feed([this.#aim?.example ?? dice.pick(EXAMPLES)]);
+    // An example's first interface has always just been fed, and would starve the one that follows it.
+    const name = dice.oneIn(2) ? busy.at(-1) : dice.pick(busy);
+    const words = name === undefined || (!this.#aim && dice.oneIn(12)) ? ['run'] : ['run', name];
     if (words.length === 1 && !this.#aim) await this.#tender.feed([dice.pick(EXAMPLES)]);
     const span = this.#spans.get(words.join()) ?? 10;
     const life = this.#world.start(words, this.#breakpoint(span));
