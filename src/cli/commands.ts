@@ -34,6 +34,8 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   doctor: async () => (await import('./commands/doctor.ts')).doctorCommand,
   verify: async () => (await import('./commands/verify.ts')).verifyCommand,
   prune: async () => (await import('./commands/prune.ts')).pruneCommand,
+  backup: async () => (await import('./commands/backup.ts')).backupCommand,
+  restore: async () => (await import('./commands/restore.ts')).restoreCommand,
   export: async () => (await import('./commands/export.ts')).exportCommand,
   do: async () => (await import('./commands/do.ts')).doCommand,
   report: async () => (await import('./commands/report.ts')).reportCommand,

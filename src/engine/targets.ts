@@ -45,19 +45,26 @@ function columnsOf(steps: readonly Step[]): ColumnDefinition[] {
   return [...[...types].map(([name, type]) => ({ name, type })), ...LINEAGE];
 }
 
+const stepsInto = ({ kinds }: Interface, name: string): Step[] =>
+  kinds.flatMap((kind) => kind.steps.filter(({ into }) => into === name));
+
 /** A table that Waybill made also gains the columns that its layout has gained. Any other is left as it is. */
 export async function ensureTarget(
   transaction: Transaction,
   contract: Interface,
   name: string,
 ): Promise<TableDescription> {
-  const steps = contract.kinds.flatMap((kind) => kind.steps.filter(({ into }) => into === name));
-  const found = await ensureTable(transaction, parseTableName(name), columnsOf(steps));
-  if (!found.created || !transaction.dialect.needsIndexes) return found;
-  const searches = steps
+  const found = await ensureTable(transaction, parseTableName(name), columnsOf(stepsInto(contract, name)));
+  if (found.created) await indexTarget(transaction, contract, name);
+  return found;
+}
+
+/** For a table that Waybill has just made, where the store needs indexes to find a step's keys and sets. */
+export async function indexTarget(transaction: Transaction, contract: Interface, name: string): Promise<void> {
+  if (!transaction.dialect.needsIndexes) return;
+  const searches = stepsInto(contract, name)
     .flatMap(({ key, replace }) => [key, replace?.columns ?? []])
     .map((columns) => columns.map(quoteName).join(', '));
   for (const columns of new Set(searches.filter(Boolean)))
-    await transaction.run(`create index on ${quoteTable(found.table)} (${columns})`);
-  return found;
+    await transaction.run(`create index on ${quoteTable(parseTableName(name))} (${columns})`);
 }

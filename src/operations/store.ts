@@ -13,18 +13,22 @@ import { packageVersion } from '../workspace/package.ts';
 import type { Context } from './context.ts';
 import { csvRows } from './csv-rows.ts';
 
-/** For a command that needs none of the user's tables. */
-export async function openLedger(context: Context): Promise<Store> {
+/** As it is found, perhaps with no ledger. */
+export function openBareStore(context: Context): Promise<Store> {
   const address = context.workspace.storeAddress();
   const onWait = ({ pid }: { readonly pid: number | null }): void =>
     context.caller.notice(
       `Waiting for ${pid === null ? 'another process' : `process ${pid}`} to finish with the store`,
     );
-  const { premises } = context;
-  const store = await premises.store(() =>
+  return context.premises.store(() =>
     openStore(address.kind === 'duckdb' ? { ...address, onWait, version: packageVersion() } : address),
   );
-  await premises.prepare('ledger', '', () => migrateLedger(store, ledgerVersions));
+}
+
+/** For a command that needs none of the user's tables. */
+export async function openLedger(context: Context): Promise<Store> {
+  const store = await openBareStore(context);
+  await context.premises.prepare('ledger', '', () => migrateLedger(store, ledgerVersions));
   return store;
 }
 

@@ -123,6 +123,8 @@ export const withoutRoute: Readonly<Record<string, string>> = {
   infer: "it writes a layout into the workspace, which changes only through the user's own git",
   table: 'its parts are the routes tables, table-rows, add-row, edit-row and remove-row',
   serve: 'it is the server',
+  backup: "it writes every table, unmasked, to a folder on the server's machine",
+  restore: 'it needs an empty store, which a server does not have',
   verify: 'it reads the whole archive, which takes longer than a request may',
   prune: 'the server does it by itself, as a task of each pass',
 };

@@ -7,6 +7,8 @@ export interface TableName {
 }
 
 export const LEDGER_SCHEMA = 'waybill';
+/** graphile-worker's. It holds nothing that a service does not make afresh. */
+export const QUEUE_SCHEMA = 'waybill_jobs';
 
 /** PostgreSQL silently cuts a longer name, so that two could become one. */
 const NAME_BYTES = 63;

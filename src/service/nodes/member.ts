@@ -5,10 +5,10 @@ import type { Runner, TaskList, WorkerEvents, WorkerPool } from 'graphile-worker
 import { millisecondsOf } from '../../contract/duration.ts';
 import { Failure } from '../../finding/failure.ts';
 import { cutOffSilent, LIVE_NODES, type Member, signIn, signOut } from '../../store/ledger/nodes.ts';
+import { QUEUE_SCHEMA } from '../../store/names.ts';
 import { openPool } from '../../store/postgres/pool.ts';
 import type { Service } from '../service.ts';
 
-export const QUEUE_SCHEMA = 'waybill_jobs';
 const BEATS_IN_A_LEASE = 6;
 const LAST_BATCH_MILLISECONDS = 1000;
 

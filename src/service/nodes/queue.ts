@@ -1,12 +1,13 @@
 // The runner for PostgreSQL. The turns are those of one machine, and go to whichever node is free.
 import type { TaskList, TaskSpec, WorkerPool } from 'graphile-worker';
 import { faultOf } from '../../operations/pass.ts';
+import { QUEUE_SCHEMA } from '../../store/names.ts';
 import { logFault } from '../log.ts';
 import type { Pace } from '../pace.ts';
 import { REST_AFTER_FAULT, repeat, upkeep } from '../repeat.ts';
 import type { Service } from '../service.ts';
 import { interfaceTurn, restAfter, workspaceTurn } from '../turn.ts';
-import { type Crew, QUEUE_SCHEMA, serveQueue } from './member.ts';
+import { type Crew, serveQueue } from './member.ts';
 import { loaders, share } from './sharing.ts';
 
 interface Turn {

@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { takeShared } from '../../engine/collect/share.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { countNodes } from '../../store/ledger/nodes.ts';
+import { QUEUE_SCHEMA } from '../../store/names.ts';
 import type { Service } from '../service.ts';
 import { exert } from '../turn.ts';
-import { type Crew, QUEUE_SCHEMA } from './member.ts';
+import type { Crew } from './member.ts';
 
 const POLL_MILLISECONDS = 200;
 

@@ -1,5 +1,5 @@
 import { Failure } from '../../finding/failure.ts';
-import type { Dialect, Store } from '../store.ts';
+import type { Dialect, Store, Transaction } from '../store.ts';
 import { lockSchema, readApplied, recordChange } from './applied.ts';
 
 /** Any number of statements. The ledger's schema exists by the time that the first one runs. */
@@ -16,11 +16,20 @@ export async function migrateLedger(store: Store, migrations: readonly LedgerMig
     );
   };
   if (versionOf(await readApplied(store, 'ledger')) === migrations.length) return;
-  await store.transaction(async (transaction) => {
-    for (let version = versionOf(await lockSchema(transaction, 'ledger')); version < migrations.length; version++) {
-      const migration = migrations[version]!;
-      await recordChange(transaction, 'ledger', String(version + 1));
-      await transaction.script(typeof migration === 'string' ? migration : migration(store.dialect));
-    }
-  });
+  await store.transaction(async (transaction) =>
+    upgradeLedger(transaction, migrations, versionOf(await lockSchema(transaction, 'ledger'))),
+  );
+}
+
+/** For a ledger that is at the version `from`. */
+export async function upgradeLedger(
+  transaction: Transaction,
+  migrations: readonly LedgerMigration[],
+  from: number,
+): Promise<void> {
+  for (let version = from; version < migrations.length; version++) {
+    const migration = migrations[version]!;
+    await recordChange(transaction, 'ledger', String(version + 1));
+    await transaction.script(typeof migration === 'string' ? migration : migration(transaction.dialect));
+  }
 }

@@ -19,7 +19,7 @@ export interface MigrationOptions {
   readonly supply?: (table: string) => Promise<unknown>;
 }
 
-interface Migration extends MigrationFile {
+export interface Migration extends MigrationFile {
   readonly number: bigint;
   readonly variant: string | undefined;
   readonly fingerprint: string;
@@ -32,7 +32,7 @@ export async function applyMigrations(
   options: MigrationOptions = {},
 ): Promise<string[]> {
   if (files.length === 0) return [];
-  const migrations = chooseVariants(files.map(readMigration), store.dialect);
+  const migrations = migrationsFor(files, store.dialect.name);
   const applied = await readApplied(store, 'migration');
   const names: string[] = [];
   for (const migration of migrations.filter((candidate) => isDue(candidate, applied))) {
@@ -55,9 +55,11 @@ function readMigration({ name, text }: MigrationFile): Migration {
   return { name, text: sql, number: BigInt(number), variant, fingerprint };
 }
 
-function chooseVariants(migrations: readonly Migration[], dialect: Dialect): Migration[] {
+/** In order, with the variant for this store of each. */
+export function migrationsFor(files: readonly MigrationFile[], store: Dialect['name']): Migration[] {
+  const migrations = files.map(readMigration);
   const chosen = new Map<bigint, Migration>();
-  for (const variant of [undefined, dialect.name]) {
+  for (const variant of [undefined, store]) {
     for (const migration of migrations.filter((candidate) => candidate.variant === variant)) {
       const rival = chosen.get(migration.number);
       if (rival && rival.variant === variant) {
