@@ -12,7 +12,10 @@ const prose = (path) => readFileSync(path, 'utf8').replace(/^```[\s\S]*?^```/gm,
 
 const anchorsOf = (path) =>
   [...prose(path).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
-    title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'),
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
   );
 
 const linksOf = (page) =>
@@ -24,7 +27,12 @@ const linksOf = (page) =>
 
 test('every link leads to a file, and to a heading that it has', () => {
   const isBroken = ({ path, anchor }) => !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
-  expect(pages.flatMap(linksOf).filter(isBroken).map(({ shown }) => shown)).toEqual([]);
+  expect(
+    pages
+      .flatMap(linksOf)
+      .filter(isBroken)
+      .map(({ shown }) => shown),
+  ).toEqual([]);
 });
 
 test('the README leads to every page', () => {
