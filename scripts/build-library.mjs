@@ -9,6 +9,8 @@ export function buildLibrary(shared) {
     format: 'esm',
     splitting: true,
     // The bundled CommonJS packages ask for Node's own modules this way.
-    banner: { js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);" },
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+    },
   });
 }

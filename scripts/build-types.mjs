@@ -14,6 +14,8 @@ execFileSync(process.execPath, [tsc, ...emit, '--rootDir', 'src', '--outDir', al
 const reached = new Set(['library/index.d.ts']);
 for (const path of reached) {
   cpSync(join(all, path), join(kept, path));
-  for (const [, name] of readFileSync(join(all, path), 'utf8').matchAll(/(?:from |import ?\(?)['"](\.[^'"]+)\.[jt]s['"]/g))
+  for (const [, name] of readFileSync(join(all, path), 'utf8').matchAll(
+    /(?:from |import ?\(?)['"](\.[^'"]+)\.[jt]s['"]/g,
+  ))
     reached.add(join(dirname(path), `${name}.d.ts`));
 }

@@ -4,24 +4,29 @@ import { resolve } from 'node:path';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { buildConsole } from './build-console.mjs';
+import { buildLibrary } from './build-library.mjs';
 
 // Every command needs these three. Loaded file by file they take 150 ms; bundled, about a tenth of that.
 const bundled = ['commander', 'yaml', 'zod'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
+const shared = {
+  bundle: true,
+  // A bundle's constants become variables, which V8 reads afresh at each use. This writes the numbers in place.
+  minifySyntax: true,
+  platform: 'node',
+  target: 'node20',
+  external: Object.keys(dependencies).filter((dependency) => !bundled.includes(dependency)),
+  logLevel: 'warning',
+};
+
 async function bundle(name, entry) {
   const { outputFiles } = await build({
+    ...shared,
     entryPoints: [entry],
     write: false,
-    bundle: true,
-    // A bundle's constants become variables, which V8 reads afresh at each use. This writes the numbers in place.
-    minifySyntax: true,
     format: 'cjs',
-    platform: 'node',
-    target: 'node20',
-    external: Object.keys(dependencies).filter((dependency) => !bundled.includes(dependency)),
     define: { 'import.meta.url': 'moduleUrl' },
-    logLevel: 'warning',
   });
   // A script has no `import()` of its own, so its launcher lends it one.
   const body = outputFiles[0].text.replaceAll('await import(', 'await importModule(');
@@ -36,6 +41,7 @@ async function bundle(name, entry) {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await buildConsole();
+await buildLibrary(shared);
 await bundle('main', 'src/cli/main.ts');
 await bundle('decoder', 'src/reading/worker.ts');
 await bundle('packer', 'src/archive/worker.ts');

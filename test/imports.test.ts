@@ -41,6 +41,7 @@ const allowed = {
   server: ['finding', 'operations', 'contract/server.ts', 'contract/duration.ts', 'workspace/package.ts'],
   service: [...belowEngine, 'engine', 'operations', 'server'],
   console: ['operations', 'server'],
+  library: [...pure, 'workspace', 'reading', 'operations', 'cli/command.ts', 'cli/commands.ts'],
   cli: ['finding', 'service', 'operations', 'workspace/package.ts', 'workspace/modules.ts'],
 };
 

@@ -22,10 +22,11 @@ interface Paged<Result> {
 }
 
 /** An operation as the terminal sees it. */
-export type Command = Syntax<z.ZodObject, unknown, string> & (Drawn<unknown> | Paged<unknown>);
+export type Command<Input extends z.ZodObject = z.ZodObject, Result = unknown> = Syntax<Input, Result, string> &
+  (Drawn<Result> | Paged<Result>);
 
 export function command<Input extends z.ZodObject, Result>(
   declared: Syntax<Input, Result, keyof Input['shape'] & string> & NoInfer<Drawn<Result> | Paged<Result>>,
-): Command {
+): Command<Input, Result> {
   return declared;
 }

@@ -1,7 +1,6 @@
 import type { Command } from './command.ts';
 
-/** Every command, in the order of `--help`. Only the one that is asked for is loaded. */
-export const commands: Readonly<Record<string, () => Promise<Command>>> = {
+const table = {
   demo: async () => (await import('./commands/demo.ts')).demoCommand,
   init: async () => (await import('./commands/init.ts')).initCommand,
   lint: async () => (await import('./commands/lint.ts')).lintCommand,
@@ -9,6 +8,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   check: async () => (await import('./commands/check.ts')).checkCommand,
   convert: async () => (await import('./commands/convert.ts')).convertCommand,
   write: async () => (await import('./commands/write.ts')).writeCommand,
+  types: async () => (await import('./commands/typescript.ts')).typesCommand,
   load: async () => (await import('./commands/load.ts')).loadCommand,
   send: async () => (await import('./commands/send.ts')).sendCommand,
   try: async () => (await import('./commands/try.ts')).tryCommand,
@@ -49,4 +49,11 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   'remove-user': async () => (await import('./commands/access.ts')).removeUserCommand,
   'add-token': async () => (await import('./commands/access.ts')).addTokenCommand,
   'remove-token': async () => (await import('./commands/access.ts')).removeTokenCommand,
+  completion: async () => (await import('./commands/completion.ts')).completionCommand,
 };
+
+/** Every command, in the order of `--help`. Only the one that is asked for is loaded. */
+export const commands: Readonly<Record<string, () => Promise<Command>>> = table;
+
+/** The same with each one's input and result, from which the library types its methods. */
+export type Commands = typeof table;

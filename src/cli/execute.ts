@@ -1,4 +1,4 @@
-import { userInfo } from 'node:os';
+import { userName } from '../operations/actor.ts';
 import { type Caller, Context } from '../operations/context.ts';
 import { perform } from '../operations/operation.ts';
 import { allowingCode } from '../workspace/modules.ts';
@@ -16,15 +16,6 @@ export interface GlobalOptions {
   readonly now?: string;
   readonly env?: string;
   readonly allowCode?: boolean;
-}
-
-function userName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run under a number that has no account.
-    return `uid ${process.getuid?.()}`;
-  }
 }
 
 function printableBytes(bytes: Uint8Array): string {

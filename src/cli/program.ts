@@ -1,11 +1,10 @@
-import { CommanderError, Command as Parser } from 'commander';
+import { CommanderError } from 'commander';
 import { packageVersion } from '../workspace/package.ts';
 import { commands } from './commands.ts';
 import { execute, type GlobalOptions } from './execute.ts';
 import { exitStatuses } from './report.ts';
-import { declare } from './syntax.ts';
+import { declare, topParser } from './syntax.ts';
 import { jsonText } from './terminal/json.ts';
-import { printable } from './terminal/line.ts';
 
 const epilogue = `
 Exit status:
@@ -16,19 +15,6 @@ Exit status:
 
 Example:
   waybill init payments && cd payments && waybill load payments samples/*`;
-
-function topParser(): Parser {
-  return new Parser('waybill')
-    .description('Checks, loads and writes the files that systems exchange, from one contract for each interface.')
-    .option('-C, --workspace <dir>', 'the workspace (default: the nearest folder above that holds waybill.yaml)')
-    .option('--env <name>', "use the store, endpoints and channels of one of waybill.yaml's environments")
-    .option('--json', 'print the result as JSON')
-    .option('--allow-code', "let layouts run the functions in their workspace's functions/ folder")
-    .option('--now <time>', 'set the clock to this ISO time; the effects are real')
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (text, write) => write(text.replace(/[^\n]+/g, printable)) })
-    .exitOverride();
-}
 
 /** The one command that the arguments name, or all of them for help and for suggestions. */
 function namesToLoad(argv: readonly string[]): string[] {

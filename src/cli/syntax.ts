@@ -1,6 +1,21 @@
-import { Argument, Option, type Command as Parser } from 'commander';
+import { Argument, Option, Command as Parser } from 'commander';
 import * as z from 'zod';
 import type { Command } from './command.ts';
+import { printable } from './terminal/line.ts';
+
+/** With the options that every command takes. */
+export function topParser(): Parser {
+  return new Parser('waybill')
+    .description('Checks, loads and writes the files that systems exchange, from one contract for each interface.')
+    .option('-C, --workspace <dir>', 'the workspace (default: the nearest folder above that holds waybill.yaml)')
+    .option('--env <name>', "use the store, endpoints and channels of one of waybill.yaml's environments")
+    .option('--json', 'print the result as JSON')
+    .option('--allow-code', "let layouts run the functions in their workspace's functions/ folder")
+    .option('--now <time>', 'set the clock to this ISO time; the effects are real')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(text.replace(/[^\n]+/g, printable)) })
+    .exitOverride();
+}
 
 const kebab = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -15,7 +30,8 @@ export function spelling(command: Command, key: string): string {
 
 function argumentFor(key: string, schema: z.ZodType): Argument {
   const name = kebab(key) + (unwrapped(schema) instanceof z.ZodArray ? '...' : '');
-  return new Argument(schema.safeParse(undefined).success ? `[${name}]` : `<${name}>`, schema.description);
+  const argument = new Argument(schema.safeParse(undefined).success ? `[${name}]` : `<${name}>`, schema.description);
+  return schema instanceof z.ZodEnum ? argument.choices(schema.options.map(String)) : argument;
 }
 
 function optionFor(key: string, schema: z.ZodType): Option {

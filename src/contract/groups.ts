@@ -1,5 +1,5 @@
 // Questions about a structure that the contract's checks and the codec both ask.
-import type { Structure } from './model.ts';
+import type { Layout, Structure } from './model.ts';
 
 /** A group and those around it, innermost first. */
 export function enclosing(structure: Structure, group: number): number[] {
@@ -18,6 +18,21 @@ export function positionsOf(structure: Structure, record: number): number[] {
 export function siblingGroup(structure: Structure, position: number): number {
   const { group, head } = structure.positions[position]!;
   return head ? structure.groups[group]!.parent : group;
+}
+
+/** The type of each position's parent, where a record's own type does not tell which XML element it was in. */
+export function parentNames(
+  { framing, structure, records }: Layout,
+  type: number,
+): Map<number, string | undefined> | undefined {
+  const positions = positionsOf(structure, type);
+  if (framing.format !== 'xml' || positions.length < 2) return undefined;
+  return new Map(
+    positions.map((position) => {
+      const parent = structure.positions.find(({ head, group }) => head && group === siblingGroup(structure, position));
+      return [position, parent && records[parent.record]!.name];
+    }),
+  );
 }
 
 /** The positions that can follow this one before its instance of `group` ends. */

@@ -1,5 +1,5 @@
 import { ABSENT, type Batch, DETAIL, ENTRY, HEAP, lineOf, ROW, TYPE, VALUE } from '../codec/batch.ts';
-import { positionsOf, siblingGroup } from '../contract/groups.ts';
+import { parentNames } from '../contract/groups.ts';
 import type { Field, Layout, RecordType } from '../contract/model.ts';
 import { cellBytes, putCell, textBytes, textCellsOf } from './cells.ts';
 import { type Converter, OutputBuffer, type Sink } from './converter.ts';
@@ -63,14 +63,11 @@ function putString(out: Uint8Array, at: number, source: Uint8Array, start: numbe
   return next + 1;
 }
 
-function parentsOf({ framing, structure, records }: Layout, type: number): Shape['parents'] {
-  const positions = positionsOf(structure, type);
-  if (framing.format !== 'xml' || positions.length < 2) return undefined;
-  return new Map(
-    positions.map((position) => {
-      const parent = structure.positions.find(({ head, group }) => head && group === siblingGroup(structure, position));
-      return [position, literal(parent ? `,"_in":${JSON.stringify(records[parent.record]!.name)}` : '')];
-    }),
+function parentsOf(layout: Layout, type: number): Shape['parents'] {
+  const names = parentNames(layout, type);
+  return (
+    names &&
+    new Map([...names].map(([position, name]) => [position, literal(name ? `,"_in":${JSON.stringify(name)}` : '')]))
   );
 }
 

@@ -1,6 +1,6 @@
+import { Failure } from '../finding/failure.ts';
 import { userName } from '../operations/actor.ts';
 import type { Caller } from '../operations/context.ts';
-import { Failure } from '../finding/failure.ts';
 
 /** A program owns its workspace, as whoever runs the CLI does. It is told nothing that it did not ask to hear. */
 export function programCaller(given: Partial<Caller>): Caller {

@@ -54,7 +54,8 @@ export class Layout<Types extends LayoutTypes = Untyped> {
 
   #modelFor({ name }: Source): Model {
     const model = name === '' ? this.#nameless : this.#model;
-    if (!model) throw new Failure('usage', `the rules of ${this.name} read the file's name, so give the option \`name\``);
+    if (!model)
+      throw new Failure('usage', `the rules of ${this.name} read the file's name, so give the option \`name\``);
     return model;
   }
 

@@ -1,5 +1,17 @@
 // Compiles the code that turns a layout's batches into objects, or into columns.
-import { ABSENT, type Batch, cellValue, DETAIL, ENTRY, HEAP, LINE, ROW, type Rows, TYPE, VALUE } from '../codec/batch.ts';
+import {
+  ABSENT,
+  type Batch,
+  cellValue,
+  DETAIL,
+  ENTRY,
+  HEAP,
+  LINE,
+  ROW,
+  type Rows,
+  TYPE,
+  VALUE,
+} from '../codec/batch.ts';
 import { parentNames } from '../contract/groups.ts';
 import type { Field, Layout, RecordType } from '../contract/model.ts';
 import { mayBeAbsent } from '../contract/shape.ts';

@@ -12,7 +12,9 @@ const PIECE_LENGTH = 1 << 16;
 /** Why a value cannot be written. JSON would turn NaN or a bad Date into null, and a float is not the decimal that was meant. */
 function faultOf(value: unknown): string | undefined {
   if (typeof value === 'number')
-    return Number.isSafeInteger(value) ? undefined : "is not a safe integer; give a decimal as a string, such as '12.50'";
+    return Number.isSafeInteger(value)
+      ? undefined
+      : "is not a safe integer; give a decimal as a string, such as '12.50'";
   if (value instanceof Date) return "is a Date, which has a time zone; give a string, such as '2027-03-01'";
   const isPlain = value === null || ['string', 'boolean', 'bigint', 'undefined'].includes(typeof value);
   return isPlain ? undefined : 'is not a string, an integer, true, false or null';

@@ -21,7 +21,8 @@ export class Texts {
 
   at(from: number, to: number): string {
     const { bytes, whole } = this;
-    if (to - from > 3 * COPIED || !(this.ascii || isAsciiFrom(bytes, from, to))) return bytes.toString('utf8', from, to);
+    if (to - from > 3 * COPIED || !(this.ascii || isAsciiFrom(bytes, from, to)))
+      return bytes.toString('utf8', from, to);
     let text = whole.substring(from, Math.min(from + COPIED, to));
     for (let at = from + COPIED; at < to; at += COPIED) text += whole.substring(at, Math.min(at + COPIED, to));
     return text;
@@ -36,17 +37,17 @@ function isAsciiFrom(bytes: Buffer, from: number, to: number): boolean {
 
 /** Spells each of a run of small numbers once, when it is first met. */
 class Spellings {
-  private readonly known: string[];
+  private readonly known: (string | undefined)[];
   private readonly spell: (value: number) => string;
 
   constructor(count: number, spell: (value: number) => string) {
-    this.known = Array(count).fill('');
+    this.known = Array(count).fill(undefined);
     this.spell = spell;
   }
 
   of(value: number): string {
-    const text = this.known[value]!;
-    return text.length > 0 ? text : (this.known[value] = this.spell(value));
+    this.known[value] ??= this.spell(value);
+    return this.known[value];
   }
 }
 

@@ -1,7 +1,7 @@
 // The commands as methods. They run the operations that the CLI runs, so the results are those of `--json`.
 import type * as z from 'zod';
 import type { Command } from '../cli/command.ts';
-import { commands, type Commands } from '../cli/commands.ts';
+import { type Commands, commands } from '../cli/commands.ts';
 import { Failure } from '../finding/failure.ts';
 import { type Caller, Context, type Progress } from '../operations/context.ts';
 import { type Operation, type Outcome, perform } from '../operations/operation.ts';

@@ -15,14 +15,20 @@ export interface Output {
   keep(): Promise<void>;
 }
 
+export const namesFolder = (out: string): boolean =>
+  statSync(out, { throwIfNoEntry: false })?.isDirectory() ?? /[/\\]$/.test(out);
+
 /** Whether `out` stands for a folder. It must not stand for the file that is being read. */
 export function isFolder(out: string, file: InputFile): boolean {
   const [target, source] = [statSync(out, { throwIfNoEntry: false }), statSync(file.path)];
   if (target?.isFile() && target.dev === source.dev && target.ino === source.ino) {
     throw new Failure('usage', `--out: ${out} is the file being read; name another`);
   }
-  return target?.isDirectory() ?? /[/\\]$/.test(out);
+  return namesFolder(out);
 }
+
+/** A program may write to one path twice at once. */
+let drafts = 0;
 
 /** Opens a file, or with no path the caller's stream. Whatever is not kept goes when the context closes. */
 export async function openOutput(path: string | undefined, context: Context): Promise<Output> {
@@ -35,7 +41,9 @@ export async function openOutput(path: string | undefined, context: Context): Pr
   // A rename would replace a device, a pipe or a link, where the caller means to write through it.
   const direct = existing !== undefined && !existing.isFile();
   const final = existing?.isFile() ? realpathSync(path) : path;
-  const draft = direct ? path : join(dirname(final), `.${basename(final).slice(0, 60)}.${process.pid}.part`);
+  const draft = direct
+    ? path
+    : join(dirname(final), `.${basename(final).slice(0, 60)}.${process.pid}-${drafts++}.part`);
   const handle: FileHandle = await open(draft, 'w', existing?.mode).catch(named);
   if (!direct) context.scratch.add(draft);
   context.defer(() => handle.close());

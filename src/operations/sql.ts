@@ -4,7 +4,7 @@ import { Failure } from '../finding/failure.ts';
 import { notAQuery } from '../store/failures.ts';
 import { audit } from '../store/ledger/acts.ts';
 import { confinedRead, confinedWrite, needsConfining } from '../store/postgres/confine.ts';
-import type { Page, Store, Transaction } from '../store/store.ts';
+import type { Page, Plain, Store, Transaction } from '../store/store.ts';
 import type { Context } from './context.ts';
 import { operation } from './operation.ts';
 import { openReadyStore } from './store.ts';
@@ -94,7 +94,7 @@ export const confinedSql = operation({
 });
 
 /** PostgreSQL names both columns of `select sum(a), sum(b)` `sum`, and an object would keep only one. */
-export function distinctKeys(columns: readonly string[]): string[] {
+function distinctKeys(columns: readonly string[]): string[] {
   const keys: string[] = [];
   for (const name of columns) {
     let key = name;
@@ -102,4 +102,9 @@ export function distinctKeys(columns: readonly string[]): string[] {
     keys.push(key);
   }
   return keys;
+}
+
+export function objectsOf({ columns, rows }: Page): Record<string, Plain>[] {
+  const keys = distinctKeys(columns);
+  return rows.map((row) => Object.fromEntries(keys.map((key, at) => [key, row[at]!])));
 }

@@ -51,7 +51,10 @@ export async function chooseName(order: Order): Promise<string | null> {
 }
 
 /** If the report has errors, nothing was written. */
-export async function writeOut(order: Order, context: Context): Promise<{ report: Report; output: WrittenFile | null }> {
+export async function writeOut(
+  order: Order,
+  context: Context,
+): Promise<{ report: Report; output: WrittenFile | null }> {
   const { layout, rows, out, intoFolder, options, onProgress } = order;
   const name = await chooseName(order);
   const path = intoFolder ? join(out!, name!) : out;
@@ -69,6 +72,7 @@ export async function writeOut(order: Order, context: Context): Promise<{ report
   if (report.errors > 0) return { report, output: null };
   await output.keep();
   if (path === undefined)
-    for await (const piece of createReadStream(draft, { highWaterMark: READ_BYTES })) await context.caller.output(piece);
+    for await (const piece of createReadStream(draft, { highWaterMark: READ_BYTES }))
+      await context.caller.output(piece);
   return { report, output: { name, path: path ?? null } };
 }

@@ -122,6 +122,8 @@ export const withoutRoute: Readonly<Record<string, string>> = {
   init: 'it makes a workspace, and a server already has one',
   infer: "it writes a layout into the workspace, which changes only through the user's own git",
   table: 'its parts are the routes tables, table-rows, add-row, edit-row and remove-row',
+  types: "it writes source code for a program, which is built from the workspace's own files",
+  completion: 'it serves a shell',
   serve: 'it is the server',
   backup: "it writes every table, unmasked, to a folder on the server's machine",
   restore: 'it needs an empty store, which a server does not have',

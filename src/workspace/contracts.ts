@@ -26,6 +26,13 @@ export interface Contract {
   layoutFor(fileName: string): Layout | undefined;
 }
 
+/** For work that has no file's name to choose a kind by. */
+export function onlyLayout(contract: Contract): Layout {
+  const layout = contract.matches.length > 0 ? undefined : contract.layoutFor('');
+  if (!layout) throw new Failure('usage', `${contract.interface} chooses its layout by a file's name; name the layout`);
+  return layout;
+}
+
 export const layoutFiles: LayoutFiles = {
   base(name, from) {
     const path = layoutNamedBy(name, from.file);

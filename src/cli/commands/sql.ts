@@ -1,4 +1,4 @@
-import { distinctKeys, type Page, type Plain, sql } from '../../operations/sql.ts';
+import { objectsOf, type Page, type Plain, sql } from '../../operations/sql.ts';
 import { command } from '../command.ts';
 import { jsonLine } from '../terminal/json.ts';
 import { type Line, styled } from '../terminal/line.ts';
@@ -40,12 +40,11 @@ async function* asTables(pages: AsyncIterable<Page> | Iterable<Page>, screen: Sc
 async function* asJson(pages: AsyncIterable<Page> | Iterable<Page>): AsyncIterable<Line[]> {
   // A row is held back until it is known whether a comma follows it.
   let held: string | undefined;
-  for await (const { columns, rows } of pages) {
-    const keys = distinctKeys(columns);
+  for await (const page of pages) {
     const lines: string[] = [];
-    for (const row of rows) {
+    for (const row of objectsOf(page)) {
       lines.push(held === undefined ? '[' : `  ${held},`);
-      held = jsonLine(Object.fromEntries(keys.map((key, index) => [key, row[index]])));
+      held = jsonLine(row);
     }
     yield lines;
   }
