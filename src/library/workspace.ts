@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import type { Command } from '../cli/command.ts';
 import { type Commands, commands } from '../cli/commands.ts';
 import { Failure } from '../finding/failure.ts';
+import { userName } from '../operations/actor.ts';
 import { type Caller, Context, type Progress } from '../operations/context.ts';
 import { type Operation, type Outcome, perform } from '../operations/operation.ts';
 import { Premises } from '../operations/premises.ts';
@@ -10,7 +11,6 @@ import { objectsOf, type Plain, sql } from '../operations/sql.ts';
 import { asFailure } from '../operations/system-failure.ts';
 import { allowingCode } from '../workspace/modules.ts';
 import { Workspace as Folder } from '../workspace/workspace.ts';
-import { programCaller } from './caller.ts';
 
 export interface WorkspaceOptions {
   /** One of waybill.yaml's `environments`. */
@@ -55,15 +55,22 @@ export interface Workspace extends Methods {
 
 const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
-function callerOf(directory: string, { allowCode, onProgress, onNotice, ...given }: WorkspaceOptions): Caller {
-  const { environment = process.env } = given;
-  return programCaller({
-    ...given,
+/** A program owns its workspace, as whoever runs the CLI does. */
+function callerOf(directory: string, options: WorkspaceOptions): Caller {
+  const { env, now, signal, environment = process.env } = options;
+  return {
     directory,
-    environment: allowCode ? allowingCode(environment) : environment,
-    progress: onProgress,
-    notice: onNotice,
-  });
+    env,
+    now,
+    signal,
+    environment: options.allowCode ? allowingCode(environment) : environment,
+    actor: options.actor ?? userName(),
+    role: 'admin',
+    progress: options.onProgress ?? (() => {}),
+    notice: options.onNotice ?? (() => {}),
+    output: () => Promise.reject(new Failure('usage', 'this writes a file, so give `out` its path')),
+    outputIsShown: false,
+  };
 }
 
 export function open(directory: string, options: WorkspaceOptions): Workspace {

@@ -5,11 +5,9 @@ import { promisify } from 'node:util';
 import type { Report } from '../codec/report.ts';
 import { type Rows, writeRows } from '../codec/write/write.ts';
 import type { Layout } from '../contract/model.ts';
-import { Context } from '../operations/context.ts';
 import { namesFolder } from '../operations/output-file.ts';
-import { Premises } from '../operations/premises.ts';
+import { Scratch } from '../operations/scratch.ts';
 import { chooseName, type Order, type WrittenFile, writeOut } from '../operations/written-file.ts';
-import { programCaller } from './caller.ts';
 import { pathOf } from './input.ts';
 import { type Records, rowsOf } from './rows.ts';
 import { Rejected, type Verdict, verdictOf } from './verdict.ts';
@@ -54,15 +52,18 @@ async function deliver(
   to: string | ((bytes: Uint8Array) => Promise<void>),
   options: WriteOptions,
 ): Promise<Written> {
-  const [out, output] = typeof to === 'string' ? [to] : [undefined, to];
-  // With premises that are lent, it leaves the program's signals alone.
-  const context = new Context(programCaller({ output }), { premises: new Premises() });
+  const [out, output] = typeof to === 'string' ? [to, async () => {}] : [undefined, to];
+  // The program's signals are its own.
+  const scratch = new Scratch(false);
+  const releases: (() => unknown)[] = [];
   try {
-    const order = orderOf(layout, await rowsOf(records, () => context.scratch.folder()), options);
-    const result = await writeOut({ ...order, out, intoFolder: out !== undefined && namesFolder(out) }, context);
+    const order = orderOf(layout, await rowsOf(records, () => scratch.folder()), options);
+    const desk = { caller: { output }, scratch, defer: (release: () => unknown) => releases.push(release) };
+    const result = await writeOut({ ...order, out, intoFolder: out !== undefined && namesFolder(out) }, desk);
     return { ...accepted(result.report), ...result.output! };
   } finally {
-    await context.close();
+    await Promise.allSettled(releases.map((release) => release()));
+    scratch.remove();
   }
 }
 

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { type FileHandle, open, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../finding/failure.ts';
-import type { Context } from './context.ts';
+import type { Caller, Context } from './context.ts';
 import type { InputFile } from './input-file.ts';
 import { asFailure } from './system-failure.ts';
 
@@ -13,6 +13,11 @@ export interface Output {
   /** The bytes' memory may be used again once this resolves. */
   write(bytes: Uint8Array): Promise<void>;
   keep(): Promise<void>;
+}
+
+/** As much of a context as writing needs. */
+export interface Desk extends Pick<Context, 'scratch' | 'defer'> {
+  readonly caller: Pick<Caller, 'output'>;
 }
 
 export const namesFolder = (out: string): boolean =>
@@ -31,7 +36,7 @@ export function isFolder(out: string, file: InputFile): boolean {
 let drafts = 0;
 
 /** Opens a file, or with no path the caller's stream. Whatever is not kept goes when the context closes. */
-export async function openOutput(path: string | undefined, context: Context): Promise<Output> {
+export async function openOutput(path: string | undefined, context: Desk): Promise<Output> {
   if (path === undefined) return { path: null, write: context.caller.output, keep: async () => {} };
   const named = (error: unknown): never => {
     throw asFailure(error, path) ?? error;

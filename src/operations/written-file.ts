@@ -8,8 +8,7 @@ import { nameOfRows, type Rows, writeRows } from '../codec/write/write.ts';
 import { usesName } from '../codec/write/writer.ts';
 import type { Layout } from '../contract/model.ts';
 import { Failure } from '../finding/failure.ts';
-import type { Context } from './context.ts';
-import { openOutput } from './output-file.ts';
+import { type Desk, openOutput } from './output-file.ts';
 
 export interface WrittenFile {
   /** The name that the file must have for its partner, where the layout gives one. */
@@ -51,10 +50,7 @@ export async function chooseName(order: Order): Promise<string | null> {
 }
 
 /** If the report has errors, nothing was written. */
-export async function writeOut(
-  order: Order,
-  context: Context,
-): Promise<{ report: Report; output: WrittenFile | null }> {
+export async function writeOut(order: Order, context: Desk): Promise<{ report: Report; output: WrittenFile | null }> {
   const { layout, rows, out, intoFolder, options, onProgress } = order;
   const name = await chooseName(order);
   const path = intoFolder ? join(out!, name!) : out;

@@ -22,19 +22,32 @@ const records = [
   { ...row, _line: 2 },
   { _record: 'trailer', _line: 3, payments: 1, total: '12.50' },
 ];
-const failureOf = (work) => work.then(() => expect.unreachable('it did not fail'), (error) => error);
+const failureOf = (work) =>
+  work.then(
+    () => expect.unreachable('it did not fail'),
+    (error) => error,
+  );
 
 test('every kind of input gives the same records', async () => {
   const path = join(folderWith({ [name]: good }), name);
   const byBytes = [...good].map((byte) => Uint8Array.of(byte));
-  const inputs = [good, Uint8Array.from(good).buffer, new Blob([good]), new Response(good).body, byBytes, Readable.from(byBytes)];
+  const inputs = [
+    good,
+    Uint8Array.from(good).buffer,
+    new Blob([good]),
+    new Response(good).body,
+    byBytes,
+    Readable.from(byBytes),
+  ];
   for (const input of inputs) expect(await payments.read(input, { name }).toArray()).toStrictEqual(records);
   for (const named of [path, new URL(`file://${path}`), new File([good], name), createReadStream(path)]) {
     const seen = [];
     for await (const record of payments.read(named)) seen.push(record);
     expect(seen).toStrictEqual(records);
   }
-  await expect(payments.read(createReadStream(path, 'utf8')).toArray()).rejects.toThrow('must give bytes, not a string');
+  await expect(payments.read(createReadStream(path, 'utf8')).toArray()).rejects.toThrow(
+    'must give bytes, not a string',
+  );
   expect(() => payments.read(good)).toThrow("read the file's name");
   expect(() => payments.read(good.toString())).toThrow('a string is a path');
 
@@ -49,7 +62,12 @@ test("each shipped sample gives convert's rows, as objects and as columns, and i
     const layout = loadLayout(contract);
     const read = await layout.read(file).toArray();
     await run('convert', { contract, file, to: 'jsonl' });
-    expect(read).toEqual(output().trim().split('\n').map((line) => JSON.parse(line)));
+    expect(read).toEqual(
+      output()
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    );
 
     for await (const { _record, count, lines, columns } of layout.read(file).columns()) {
       const own = read.filter((record) => record._record === _record);
@@ -59,18 +77,27 @@ test("each shipped sample gives convert's rows, as objects and as columns, and i
 
     const fileName = file.split('/').at(-1);
     const { bytes } = await layout.encode(read, { name: fileName });
-    const unplaced = (all) => all.map(({ _line, ...fields }) => fields);
+    // BAI2's counts are of lines, and continuations are joined when it is written.
+    const unplaced = (all) => all.map(({ _line, record_count, ...fields }) => fields);
     expect(unplaced(await layout.read(bytes, { name: fileName }).toArray())).toEqual(unplaced(read));
   }
 });
 
 test('bad data throws, whichever way it is read, and no bad record is handed over', async () => {
-  const bad = Buffer.from(`H20270301\n${payment('00000x2.50')}${payment('0000001.00', '20270230')}T000002000000013.50\n`);
+  const bad = Buffer.from(
+    `H20270301\n${payment('00000x2.50')}${payment('0000001.00', '20270230')}T000002000000013.50\n`,
+  );
   const seen = [];
   const drain = async (pieces) => {
     for await (const piece of pieces) seen.push(piece);
   };
-  const ways = [(r) => r.toArray(), (r) => r.forEach((x) => seen.push(x)), drain, (r) => drain(r.batches()), (r) => drain(r.columns())];
+  const ways = [
+    (r) => r.toArray(),
+    (r) => r.forEach((x) => seen.push(x)),
+    drain,
+    (r) => drain(r.batches()),
+    (r) => drain(r.columns()),
+  ];
   for (const way of ways) {
     const error = await failureOf(way(payments.read(bad, { name })));
     expect(error).toBeInstanceOf(Rejected);
@@ -86,7 +113,9 @@ test('bad data throws, whichever way it is read, and no bad record is handed ove
   const long = Buffer.from(`H20270301\n${payment('0000001.00').repeat(60_000)}T060000000000000.01\n`);
   const reading = payments.read(long, { name });
   expect(() => reading.verdict).toThrow('no verdict until');
-  expect((await failureOf(reading.forEach(() => {}))).verdict.findings).toMatchObject([{ code: 'total', line: 60_002 }]);
+  expect((await failureOf(reading.forEach(() => {}))).verdict.findings).toMatchObject([
+    { code: 'total', line: 60_002 },
+  ]);
   await expect(reading.toArray()).rejects.toThrow('can be used once');
 });
 
@@ -111,7 +140,9 @@ test('with onError a reading goes on without the bad records and their children,
   expect(heard).toEqual(['1 bad-number', '4 required']);
   expect(reading.verdict).toMatchObject({ status: 'rejected', skipped: 3 });
   await expect(layout.read(Buffer.from('O,1\nL,1\n'), { onError }).toArray()).rejects.toBeInstanceOf(Rejected);
-  expect(String((await layout.encode([{ _record: 'order', id: 90071992547409931n }])).bytes)).toMatch(/^O,90071992547409931\r?\nE/);
+  expect(String((await layout.encode([{ _record: 'order', id: 90071992547409931n }])).bytes)).toMatch(
+    /^O,90071992547409931\r?\nE/,
+  );
 });
 
 test('a file is written whole, with its totals and name, or not at all', async () => {
@@ -133,10 +164,14 @@ test('a file is written whole, with its totals and name, or not at all', async (
   expect(error.verdict.findings).toMatchObject([{ line: 2, field: 'amount', code: 'too-many-decimals' }]);
   expect([existsSync(join(folder, 'bad.txt')), readdirSync(folder)]).toEqual([false, [name]]);
   const refused = new PassThrough();
-  await Promise.all([payments.write(wrong, refused), buffer(refused)].map((work) => expect(work).rejects.toThrow('rejected')));
+  await Promise.all(
+    [payments.write(wrong, refused), buffer(refused)].map((work) => expect(work).rejects.toThrow('rejected')),
+  );
 
   for (const amount of [0.1 + 0.2, Number.NaN, 2 ** 60])
-    await expect(payments.encode([header, { ...row, amount }])).rejects.toThrow('record 2: `amount` is not a safe integer');
+    await expect(payments.encode([header, { ...row, amount }])).rejects.toThrow(
+      'record 2: `amount` is not a safe integer',
+    );
   await expect(payments.encode([{ ...header, day: new Date() }])).rejects.toThrow('is a Date');
   await expect(payments.encode([header, { ...row, payer: 'x' }])).rejects.toThrow('no field "payer"');
 });
@@ -150,18 +185,26 @@ test('a mistake in a layout has its place, and text can extend a built-in format
 });
 
 test('the quick spellings are the plain ones', () => {
-  const whole = (min, max) => fc.oneof(...[1e3, 1e7, 1e11, 9e15].map((top) => fc.integer({ min: Math.max(min, -top), max: Math.min(max, top) })));
+  const whole = (min, max) =>
+    fc.oneof(...[1e3, 1e7, 1e11, 9e15].map((top) => fc.integer({ min: Math.max(min, -top), max: Math.min(max, top) })));
   const round = (arbitrary) => fc.tuple(arbitrary, fc.constantFrom(1, 1e4, 1e6)).map(([n, step]) => n - (n % step));
   const texts = new Texts();
   fc.assert(
-    fc.property(whole(-9e15, 9e15), fc.nat(6), whole(-700_000, 2e6), round(whole(0, 86_400e6)), round(whole(-9e15, 9e15)), (units, scale, day, time, stamp) => {
-      expect([decimalString(units, scale), dateString(day), timeString(time), timestampString(stamp)]).toEqual([
-        valueText(units, typeOf('decimal', scale)),
-        valueText(day, typeOf('date')),
-        valueText(time, typeOf('time')),
-        valueText(stamp, typeOf('timestamp')),
-      ]);
-    }),
+    fc.property(
+      whole(-9e15, 9e15),
+      fc.nat(6),
+      whole(-700_000, 2e6),
+      round(whole(0, 86_400e6)),
+      round(whole(-9e15, 9e15)),
+      (units, scale, day, time, stamp) => {
+        expect([decimalString(units, scale), dateString(day), timeString(time), timestampString(stamp)]).toEqual([
+          valueText(units, typeOf('decimal', scale)),
+          valueText(day, typeOf('date')),
+          valueText(time, typeOf('time')),
+          valueText(stamp, typeOf('timestamp')),
+        ]);
+      },
+    ),
     { seed: 1, numRuns: 2000 },
   );
   const text = fc.oneof(fc.string({ maxLength: 50, size: 'max' }), fc.string({ unit: 'grapheme' }));

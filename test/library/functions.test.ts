@@ -40,7 +40,10 @@ test("a layout's code runs only when it is allowed, and then its check is a find
   const cwd = folderWith(files);
   const check = (words, env) => waybill(['check', 'payments', 'a.csv', '--json', ...words], { cwd, env });
   const refused = check([], { WAYBILL_ALLOW_CODE: join(cwd, 'elsewhere') });
-  expect([refused.status, refused.json().error.problems]).toMatchObject([2, [{ line: 2, message: expect.stringContaining('--allow-code') }]]);
+  expect([refused.status, refused.json().error.problems]).toMatchObject([
+    2,
+    [{ line: 2, message: expect.stringContaining('--allow-code') }],
+  ]);
   await expect(loadLayout(join(cwd, 'layouts/payments.yaml')).check(join(cwd, 'a.csv'))).rejects.toThrow('allowCode');
   expect(() => compileLayout(layout.replace('banking', '../inbox/x'))).toThrow('expected a name such as');
   expect(existsSync(join(cwd, 'ran'))).toBe(false);
@@ -52,7 +55,11 @@ test("a layout's code runs only when it is allowed, and then its check is a find
   const { contracts } = new Workspace(cwd, { WAYBILL_ALLOW_CODE: cwd });
   const path = join(folderWith({ 'b.csv': `account,amount\n${'12,1.00\n'.repeat(5000)}13,1.00\n` }), 'b.csv');
   const reader = new Reader({ workers: 2, shareFrom: 1 });
-  const reading = reader.read(contracts.resolve('payments').layoutFor(''), { name: 'b.csv', path }, { batchBytes: 4096 });
+  const reading = reader.read(
+    contracts.resolve('payments').layoutFor(''),
+    { name: 'b.csv', path },
+    { batchBytes: 4096 },
+  );
   for await (const _ of reading);
   await reader.close();
   expect(reading.report.findings).toMatchObject([{ line: 5002, field: 'account' }]);
@@ -65,7 +72,10 @@ test("a transform's result is held to its type", async () => {
       .toArray();
   expect(await read({})).toMatchObject([{ amount: '1.50', charge: '1.50' }]);
   const faults = [
-    [{ fee: () => 0.25 }, 'line 2: the function `fee` did not give a decimal in a string, with up to 2 places: it gave 0.25'],
+    [
+      { fee: () => 0.25 },
+      'line 2: the function `fee` did not give a decimal in a string, with up to 2 places: it gave 0.25',
+    ],
     [{ fee: () => '0.255' }, 'it gave "0.255"'],
     [{ fee: () => '100.00' }, 'is rejected'],
     [{ fee: () => null }, 'is rejected'],
@@ -78,7 +88,9 @@ test("a transform's result is held to its type", async () => {
   const secret = layout.replace('name: account,', 'name: account, sensitive: true,');
   const error = await read({ isAccount: (account) => BigInt(`${account}x`) }, secret).catch((thrown) => thrown);
   expect([error.message, error.cause]).toEqual([expect.stringMatching(/^(?!.*4929).*`isAccount` threw/), undefined]);
-  expect(() => compileLayout(layout.replace('scale: 2 }\n    -', 'scale: 2, when: isAccount(account) }\n    -'))).toThrow('cannot steer');
+  expect(() =>
+    compileLayout(layout.replace('scale: 2 }\n    -', 'scale: 2, when: isAccount(account) }\n    -')),
+  ).toThrow('cannot steer');
 });
 
 test('a function that throws loses nothing: once it is mended, the next run loads the file', async () => {
@@ -89,13 +101,22 @@ test('a function that throws loses nothing: once it is mended, the next run load
   const pass = await first.run();
   expect(pass).toMatchObject({
     outcome: 'usage',
-    faults: [{ message: expect.stringContaining('a.csv, line 3: the function `isAccount` threw an error: the table is missing') }],
+    faults: [
+      {
+        message: expect.stringContaining(
+          'a.csv, line 3: the function `isAccount` threw an error: the table is missing',
+        ),
+      },
+    ],
   });
   expect(await first.sql({ query: 'select * from payment' })).toEqual([]);
   await first.close();
   await expect(first.status()).rejects.toThrow('closed');
 
-  writeFileSync(join(directory, 'functions/banking.ts'), banking.replace("throw new Error('the table is missing')", 'return true'));
+  writeFileSync(
+    join(directory, 'functions/banking.ts'),
+    banking.replace("throw new Error('the table is missing')", 'return true'),
+  );
   const second = await openWorkspace(directory, options);
   expect(await second.run()).toMatchObject({ outcome: 'well', files: [{ name: 'a.csv', status: 'accepted' }] });
   expect(await second.sql({ query: 'select account, charge from payment order by 1' })).toEqual([
@@ -108,6 +129,8 @@ test('a function that throws loses nothing: once it is mended, the next run load
 
   writeFileSync(join(directory, 'functions/banking.ts'), 'export const isAccount = (;');
   const third = await openWorkspace(directory, options);
-  expect((await third.lint()).problems).toMatchObject([{ line: 2, message: expect.stringMatching(/cannot be loaded.*banking.ts:1:/) }]);
+  expect((await third.lint()).problems).toMatchObject([
+    { line: 2, message: expect.stringMatching(/cannot be loaded.*banking.ts:1:/) },
+  ]);
   await third.close();
 });

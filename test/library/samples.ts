@@ -14,4 +14,7 @@ export const samples = [
     file: join(root, 'formats/samples', name),
   })),
   inExample('horizon-mi', 'horizon', 'W_093095.TPB'),
+  inExample('polfs-sapads', 'payments', 'pf20040804001.pay'),
+  inExample('purchase-orders', 'orders', 'po_0001.xml'),
+  inExample('bankbi', 'measures', 'measures_f1.csv'),
 ];
