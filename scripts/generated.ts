@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { casesSchema } from '../src/authoring/cases/schema.ts';
 import { actionSchema } from '../src/contract/action.ts';
 import { interfaceSchema } from '../src/contract/interface/schema.ts';
 import { layoutFileSchema } from '../src/contract/layout/schema.ts';
@@ -48,6 +49,7 @@ export function generatedFiles() {
     'schemas/interface.json': jsonSchema(interfaceSchema),
     'schemas/action.json': jsonSchema(actionSchema),
     'schemas/report.json': jsonSchema(reportSchema),
+    'schemas/cases.json': jsonSchema(casesSchema),
     'docs/findings.md': findingsPage,
   };
 }

@@ -25,7 +25,7 @@ const allowed = {
   expression: ['finding'],
   contract: ['finding', 'expression'],
   codec: ['finding', 'expression', 'contract'],
-  workspace: ['finding', 'expression', 'contract'],
+  workspace: ['finding', 'expression', 'contract', 'codec/kind.ts'],
   reading: pure,
   wrapping: ['finding', 'contract', 'reading/zip-entry.ts'],
   store: ['finding', 'expression', 'contract/model.ts', 'codec/batch.ts', 'transport/folder/durable.ts'],

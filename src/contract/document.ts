@@ -126,7 +126,8 @@ export class Document {
     return new ContractFailure([this.problem(path, message)]);
   }
 
-  private problem(path: Path, message: string, at?: number | 'key'): Problem {
+  /** The place of `path`, or of as much of it as the document has. */
+  private find(path: Path): Place {
     let place = this.top;
     let data = this.data;
     for (const key of path) {
@@ -134,6 +135,26 @@ export class Document {
       place = places.get(data)?.get(key) ?? place;
       data = Reflect.get(data, key);
     }
+    return place;
+  }
+
+  /** Where the key at `path` is written. */
+  placeOf(path: Path): Pick<Problem, 'file' | 'line'> {
+    const { file, lines, key } = this.find(path);
+    return { file, line: lines.linePos(key).line };
+  }
+
+  /** Adds a remark to each problem that `work` is the first to meet. */
+  noting<T>(remark: string, work: () => T): T {
+    const known = this.problems.length;
+    const result = work();
+    const fresh = this.problems.splice(known);
+    this.problems.push(...fresh.map((problem) => ({ ...problem, message: `${problem.message} (${remark})` })));
+    return result;
+  }
+
+  private problem(path: Path, message: string, at?: number | 'key'): Problem {
+    const place = this.find(path);
     const inText = typeof at === 'number' && place.verbatim !== undefined ? place.verbatim + at : place.value;
     return problemAt(place, at === 'key' ? place.key : inText, message);
   }

@@ -1,6 +1,6 @@
 // Judges a file, or the parts of one, and records the ruling. Its rows and its entry commit together or not at all.
 
-import { kindFor } from '../contract/interface/compile.ts';
+import { kindFor } from '../codec/kind.ts';
 import { either } from '../finding/nearest.ts';
 import { directSteps, FactTooLate } from '../load/direct.ts';
 import { ConstraintFailure } from '../store/failures.ts';
@@ -58,7 +58,7 @@ export async function judge(
   const docket = docketOf(engine, bound, files);
   if (files[0]!.refusal) return rule(bound, docket, plainRuling(files, 'rejected', files[0]!.refusal));
   if (!hasKind(docket)) {
-    const names = either(bound.contract.kinds.map(({ match }) => match!));
+    const names = either([...new Set(bound.contract.kinds.map(({ match }) => match!))]);
     const finding = fileFinding('unknown-kind', `${bound.contract.name} takes files named ${names}`);
     return rule(bound, docket, plainRuling(files, 'rejected', finding));
   }

@@ -1,5 +1,5 @@
 // An append that went straight to its table noted nothing of its rows. The archived file can still say what they were.
-import { kindFor } from '../contract/interface/compile.ts';
+import { kindFor } from '../codec/kind.ts';
 import { directTarget, recordOf } from '../load/direct.ts';
 import { fingerprint } from '../load/shadow.ts';
 import type { Facts } from '../load/work.ts';

@@ -1,5 +1,5 @@
 // Takes a batch of files through one interface.
-import { kindFor } from '../contract/interface/compile.ts';
+import { kindFor } from '../codec/kind.ts';
 import type { FileKind, Parts } from '../contract/interface/model.ts';
 import { reserveFileIds } from '../store/ledger/files.ts';
 import type { Bound } from './bind.ts';

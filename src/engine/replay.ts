@@ -1,4 +1,4 @@
-import { kindFor } from '../contract/interface/compile.ts';
+import { kindFor } from '../codec/kind.ts';
 import { Failure } from '../finding/failure.ts';
 import { effectsOf } from '../store/ledger/effects.ts';
 import type { FileEntry, FileStatus } from '../store/ledger/files.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { kindFor } from '../contract/interface/compile.ts';
+import { kindFor } from '../codec/kind.ts';
 import { failedRecords } from '../engine/export.ts';
 import { plainBytes } from '../engine/plain.ts';
 import { lookUp } from '../engine/repair.ts';

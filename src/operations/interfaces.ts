@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Interface } from '../contract/interface/model.ts';
+import { inForce } from '../contract/versions.ts';
 import { ContractFailure, NotFound } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { pausesOf } from '../store/ledger/pauses.ts';
@@ -20,7 +21,7 @@ function summaryOf(contracts: Contracts, name: string, paused: boolean): Interfa
     if (!(error instanceof ContractFailure)) throw error;
     problem = error.message;
   }
-  const kinds = (contract?.kinds ?? []).map(({ name, match = null, layout }) => ({
+  const kinds = inForce(contract?.kinds ?? [], null).map(({ name, match = null, layout }) => ({
     name,
     match,
     layout: layout.name,

@@ -13,13 +13,14 @@ import { locate, SETTINGS_FILE, shownPath } from '../workspace/folders.ts';
 import { checkReferences } from '../workspace/references.ts';
 import { readSettings } from '../workspace/settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { CASES_FOLDER, casesAt, holdsCases } from './cases/read.ts';
 import { operation } from './operation.ts';
 
 /** A workspace's contracts, or those that lie in any other folder. */
 function contractsUnder(folder: string): string[] {
   const loose = contractsIn(folder);
   const settings = loose.filter((path) => basename(path) === SETTINGS_FILE);
-  const filed = ['layouts', 'interfaces', ...shelves.map((shelf) => shelf.folder)].flatMap((part) =>
+  const filed = ['layouts', 'interfaces', ...shelves.map((shelf) => shelf.folder), CASES_FOLDER].flatMap((part) =>
     contractsIn(join(folder, part)),
   );
   const paths = [...(settings.length > 0 ? settings : loose), ...filed];
@@ -47,6 +48,7 @@ function findFunctions(contract: Layout | Interface): void {
 function problemsOf(path: string, workspace: Workspace): readonly Problem[] {
   try {
     if (basename(path) === SETTINGS_FILE) readSettings(path);
+    else if (holdsCases(path)) casesAt(path);
     else if (!shelfOf(path)?.at(path)) findFunctions(workspace.contracts.compile(path));
     checkReferences(workspace, path);
     return [];

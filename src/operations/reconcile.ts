@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { isoDate } from '../contract/calendar.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import { sensitiveColumns, tableKey } from '../contract/interface/sensitive.ts';
+import { inForce } from '../contract/versions.ts';
 import { localTime } from '../engine/calendar/zone.ts';
 import type { Engine } from '../engine/engine.ts';
 import { inboundAccounts } from '../engine/reconcile/inbound.ts';
@@ -47,7 +48,7 @@ async function accountsOf(engine: Engine, contract: Interface, date: string): Pr
     const measures = statement.measures.map(({ name }) => name);
     accounts.push({ interface: contract.name, direction, ...account, measures, entries: statement.entries() });
   };
-  for (const message of contract.send?.messages ?? []) {
+  for (const message of inForce(contract.send?.messages ?? [], date)) {
     const sent = filesOf('outbound', message.name);
     if (sent.length === 0) continue;
     const changed = await engine.transact((transaction) =>
@@ -60,7 +61,7 @@ async function accountsOf(engine: Engine, contract: Interface, date: string): Pr
     const daily = contract.send!.daily !== undefined;
     note('outbound', outboundAccount({ message, files: sent, daily, changed: changed.length > 0, sensitive }));
   }
-  for (const kind of contract.kinds) {
+  for (const kind of inForce(contract.kinds, date)) {
     const received = filesOf('inbound', kind.name);
     if (received.length > 0)
       for (const account of await inboundAccounts(engine, kind, received)) note('inbound', account);

@@ -14,6 +14,8 @@ import { duckdbCopies, postgresCopies } from './cases/stores.ts';
 import { operation } from './operation.ts';
 import { openOutput } from './output-file.ts';
 
+export { type CaseResult, sideBySide } from '../authoring/cases/result.ts';
+
 export interface Tested {
   readonly store: 'duckdb' | 'postgres';
   readonly passed: number;
@@ -32,7 +34,10 @@ function chosenCases(workspace: Workspace, names: readonly string[]): Case[] {
     if (file) return casesIn(file);
     const cases = paths.flatMap(casesIn).filter((each) => each.name.toLowerCase().includes(name.toLowerCase()));
     if (cases.length > 0) return cases;
-    throw new Failure('usage', `no file of cases, and no case, is named \`${name}\`${suggestion(name, paths.map(stemOf))}`);
+    throw new Failure(
+      'usage',
+      `no file of cases, and no case, is named \`${name}\`${suggestion(name, paths.map(stemOf))}`,
+    );
   };
   return names.length === 0 ? paths.flatMap(casesIn) : [...new Set(names.flatMap(named))];
 }

@@ -14,7 +14,7 @@ import { openSchema } from './store.ts';
 export type TriedFile = Omit<LedgerFile, 'id' | 'batch'>;
 
 /** A contract under which every file is read at once, though its name be taken or its other parts missing. */
-function unhindered(bound: Bound): Bound {
+export function unhindered(bound: Bound): Bound {
   const kinds = bound.contract.kinds.map((kind) => ({ ...kind, identity: null }));
   return { ...bound, contract: { ...bound.contract, parts: undefined, kinds } };
 }

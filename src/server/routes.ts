@@ -124,6 +124,8 @@ export const withoutRoute: Readonly<Record<string, string>> = {
   table: 'its parts are the routes tables, table-rows, add-row, edit-row and remove-row',
   types: "it writes source code for a program, which is built from the workspace's own files",
   completion: 'it serves a shell',
+  test: 'it tries contracts on a store of its own, before they reach a server',
+  diff: "it compares contracts by their paths, which lie outside a server's workspace",
   serve: 'it is the server',
   backup: "it writes every table, unmasked, to a folder on the server's machine",
   restore: 'it needs an empty store, which a server does not have',

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { datedBy, kindFor, messageFor } from '../codec/kind.ts';
 import type { Document } from '../contract/document.ts';
-import { compileInterface, kindFor } from '../contract/interface/compile.ts';
+import { compileInterface } from '../contract/interface/compile.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import { compileLayout, type LayoutFiles } from '../contract/layout/compile.ts';
 import type { ModuleLoader } from '../contract/layout/functions.ts';
@@ -55,6 +56,7 @@ export class Contracts {
   readonly #directory: string;
   readonly #modules: (layoutPath: string) => ModuleLoader;
   readonly #layouts = new Map<string, Layout>();
+  readonly #documents = new WeakMap<Layout | Interface, Document>();
   readonly #interfaces = new Map<string, Interface>();
 
   /** `modules` finds the code of the layout at a path. By default none may run. */
@@ -115,6 +117,11 @@ export class Contracts {
     return isInterface(document) ? this.#interfaceOf(document) : this.#layoutAt(path, document);
   }
 
+  /** Where a contract that was compiled here is written. */
+  documentOf(contract: Layout | Interface): Document {
+    return this.#documents.get(contract)!;
+  }
+
   resolve(reference: string): Contract {
     const path = this.find(reference);
     const document = readDocument(path);
@@ -125,14 +132,18 @@ export class Contracts {
     });
     if (!isInterface(document)) return only(null, this.#layoutAt(path, document));
     // Rules and steps play no part in reading a file, so where there is no kind to choose they are left uncompiled.
-    const { layout: name, kinds, unwrap } = Object(document.data);
-    const layout = kinds === undefined && typeof name === 'string' ? this.#layoutFor(name, document) : undefined;
+    const { layout: name, kinds, versions, unwrap } = Object(document.data);
+    const layout =
+      (kinds ?? versions) === undefined && typeof name === 'string' ? this.#layoutFor(name, document) : undefined;
     if (layout && unwrap === undefined) return only(stemOf(path), layout);
     const whole = this.#interfaceOf(document);
     const sent = new Set(whole.kinds.length > 0 ? [] : whole.send!.messages.map(({ layout }) => layout));
     if (sent.size === 1) return only(whole.name, [...sent][0]!);
+    const messages = whole.send?.messages ?? [];
+    if (sent.size > 1 && messages.every((message) => message.name === messages[0]!.name && datedBy(message)))
+      return { interface: whole.name, matches: [], layoutFor: (fileName) => messageFor(messages, fileName)!.layout };
     if (sent.size > 1) throw new Failure('usage', `${whole.name} sends files of several layouts; name one of those`);
-    const matches = whole.kinds.flatMap((kind) => kind.match ?? []);
+    const matches = [...new Set(whole.kinds.flatMap((kind) => kind.match ?? []))];
     return {
       interface: whole.name,
       matches,
@@ -151,7 +162,9 @@ export class Contracts {
   }
 
   #interfaceOf(document: Document): Interface {
-    return compileInterface(document, (name) => this.#layoutFor(name, document));
+    const contract = compileInterface(document, (name) => this.#layoutFor(name, document));
+    this.#documents.set(contract, document);
+    return contract;
   }
 
   #layoutFor(name: string, from: Document): Layout | undefined {
@@ -161,8 +174,11 @@ export class Contracts {
 
   #layoutAt(path: string, document?: Document): Layout {
     const key = shownPath(path);
-    const files = { ...layoutFiles, module: this.#modules(path) };
-    const layout = this.#layouts.get(key) ?? compileLayout(document ?? readDocument(path), stemOf(path), files);
+    const known = this.#layouts.get(key);
+    if (known) return known;
+    const source = document ?? readDocument(path);
+    const layout = compileLayout(source, stemOf(path), { ...layoutFiles, module: this.#modules(path) });
+    this.#documents.set(layout, source);
     this.#layouts.set(key, layout);
     return layout;
   }

@@ -23,7 +23,9 @@ export const described = (facts: Facts, keys: readonly string[] = Object.keys(fa
 
 export function listed(lines: readonly string[]): string[] {
   if (lines.length === 0) return ['none'];
-  return lines.length > MOST_SHOWN ? [...lines.slice(0, MOST_SHOWN), `and ${lines.length - MOST_SHOWN} more`] : [...lines];
+  return lines.length > MOST_SHOWN
+    ? [...lines.slice(0, MOST_SHOWN), `and ${lines.length - MOST_SHOWN} more`]
+    : [...lines];
 }
 
 /** Words are looked for inside a message or a reason. All else must be equal. */
@@ -35,7 +37,8 @@ function pair(candidates: readonly (readonly number[])[]): Map<number, number> {
   const partners = new Map<number, number>();
   const place = (entry: number, tried: Set<number>): boolean => {
     const free = candidates[entry]!.find((other) => !partners.has(other));
-    const taken = free ?? candidates[entry]!.find((other) => !tried.has(other) && place(partners.get(other)!, tried.add(other)));
+    const taken =
+      free ?? candidates[entry]!.find((other) => !tried.has(other) && place(partners.get(other)!, tried.add(other)));
     if (taken !== undefined) partners.set(taken, entry);
     return taken !== undefined;
   };
@@ -52,7 +55,9 @@ export function compareLists(
 ): Mismatch[] {
   const partners = pair(
     expected.map((entry) =>
-      [...found.keys()].filter((at) => Object.entries(entry).every(([key, value]) => fits(key, value, found[at]![key]))),
+      [...found.keys()].filter((at) =>
+        Object.entries(entry).every(([key, value]) => fits(key, value, found[at]![key])),
+      ),
     ),
   );
   if (partners.size === expected.length && partners.size === found.length) return [];
@@ -63,7 +68,9 @@ export function compareLists(
       subject: partners.size > 0 ? `${subject}, besides ${partners.size} as expected` : subject,
       expected: listed(expected.filter((_, at) => !paired.has(at)).map((entry) => described(entry))),
       found: listed(
-        found.filter((_, at) => !partners.has(at)).map((entry) => described(entry, given.length > 0 ? given : undefined)),
+        found
+          .filter((_, at) => !partners.has(at))
+          .map((entry) => described(entry, given.length > 0 ? given : undefined)),
       ),
     },
   ];
@@ -73,7 +80,9 @@ function compareText(subject: string, expected: string, found: string): Mismatch
   const [ours, theirs] = [expected.split(/\r?\n/), found.split(/\r?\n/)];
   const at = (ours.length > theirs.length ? ours : theirs).findIndex((_, line) => ours[line] !== theirs[line]);
   if (at < 0) return [];
-  const lineOf = (lines: string[]): string[] => [at < lines.length ? JSON.stringify(lines[at]) : 'the end, with no line end'];
+  const lineOf = (lines: string[]): string[] => [
+    at < lines.length ? JSON.stringify(lines[at]) : 'the end, with no line end',
+  ];
   return [{ subject: `line ${at + 1} of ${subject}`, expected: lineOf(ours), found: lineOf(theirs) }];
 }
 
@@ -88,10 +97,15 @@ export function compareContents(subject: string, expected: ExpectedContents, byt
   }
   for (const piece of expected.lacks ?? []) {
     const found = listed(lines.filter((line) => line.includes(piece.split('\n')[0]!)));
-    if (lines.join('\n').includes(piece)) mismatches.push({ subject, expected: [`to lack ${JSON.stringify(piece)}`], found });
+    if (lines.join('\n').includes(piece))
+      mismatches.push({ subject, expected: [`to lack ${JSON.stringify(piece)}`], found });
   }
   if (!twin || twin.equals(bytes)) return mismatches;
   const differing = compareText(subject, twin.toString('latin1'), bytes.toString('latin1'));
-  const otherwise = { subject, expected: [`the bytes of ${expected.same_as}`], found: ['the same lines, with other line ends'] };
+  const otherwise = {
+    subject,
+    expected: [`the bytes of ${expected.same_as}`],
+    found: ['the same lines, with other line ends'],
+  };
   return [...mismatches, differing[0] ?? otherwise];
 }

@@ -61,7 +61,8 @@ function filesOf(document: Document, known: Known, path: Path, source: StepSourc
   }
   if (Object.keys(source).length === 0) document.report(path, 'expected at least one file');
   return Object.entries(source).map(([name, given]) => {
-    if (/^\.*$|[/\\\p{Cc}]/u.test(name)) document.report([...path, name], "expected a file's name, with no folder", 'key');
+    if (/^\.*$|[/\\\p{Cc}]/u.test(name))
+      document.report([...path, name], "expected a file's name, with no folder", 'key');
     if (typeof given === 'string') return { name, bytes: Buffer.from(given) };
     let text = bytesAt(document, known, [...path, name, 'from'], given.from).toString('latin1');
     for (const [piece, other] of Object.entries(given.replace ?? {})) {
@@ -97,7 +98,8 @@ function stepOf(document: Document, known: Known, path: Path, source: StepSource
   const [verb, second] = verbs.filter((each) => source[each] !== undefined);
   if (second) document.report([...path, second], `a step does one thing, and this one has \`${verb}\` too`, 'key');
   if (!verb && !source.at && !source.expect) document.report(path, 'this step does nothing and expects nothing');
-  if (!verb && source.expect?.refused) document.report([...path, 'expect', 'refused'], 'this step does nothing to refuse');
+  if (!verb && source.expect?.refused)
+    document.report([...path, 'expect', 'refused'], 'this step does nothing to refuse');
   for (const [key, owners, needed] of companions) {
     const belongs = owners.some((owner) => source[owner] !== undefined);
     if (source[key] !== undefined && !belongs)
@@ -127,7 +129,8 @@ export function compileCases(document: Document, known: Known): Case[] {
   const cases = Object.entries(source.cases).map(([name, own]) => {
     const path = ['cases', name];
     const steps = [...before, ...stepsAt(path, own)];
-    if (!own.some(({ expect }) => expect)) document.report(path, 'this case expects nothing, so it proves nothing', 'key');
+    if (!own.some(({ expect }) => expect))
+      document.report(path, 'this case expects nothing, so it proves nothing', 'key');
     const first = steps.find((step) => step.at ?? step.run ?? step.send);
     if (first && !first.at)
       document.report(path, 'what `run` and `send` do depends on the time, so give `at` with them or before', 'key');

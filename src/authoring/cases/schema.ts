@@ -72,7 +72,10 @@ const expectation = z.strictObject({
     .optional()
     .describe('All the open alerts, in any order. A word alone is a kind.'),
   out: z
-    .record(z.string(), z.record(z.string(), z.union([z.string().transform((all) => ({ text: all })), contents]).nullable()))
+    .record(
+      z.string(),
+      z.record(z.string(), z.union([z.string().transform((all) => ({ text: all })), contents]).nullable()),
+    )
     .optional()
     .describe('Endpoints, each with all its files: names, with `*` and `?`, and what they hold.'),
 });

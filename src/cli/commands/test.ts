@@ -1,5 +1,4 @@
-import { type CaseResult, sideBySide } from '../../authoring/cases/result.ts';
-import { test } from '../../operations/test.ts';
+import { type CaseResult, sideBySide, test } from '../../operations/test.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
 import { counted } from '../terminal/quantity.ts';
@@ -9,7 +8,9 @@ function drawCase({ name, file, passed, failures }: CaseResult): Line[] {
     ['  ', passed ? styled('pass', 'green') : styled('FAIL', 'red', 'bold'), `  ${name}`],
     ...failures.flatMap((failure): Line[] => [
       ['        ', styled(`${file}:${failure.line}`, 'cyan'), `: ${failure.subject}`],
-      ...sideBySide(failure).map((line, at) => styled(`          ${line}`, at < failure.expected.length ? 'green' : 'red')),
+      ...sideBySide(failure).map((line, at) =>
+        styled(`          ${line}`, at < failure.expected.length ? 'green' : 'red'),
+      ),
     ]),
   ];
 }
@@ -19,7 +20,10 @@ export const testCommand = command({
   positional: ['names'],
   examples: ['waybill test', "waybill test payments 'wrong total'", 'waybill test --junit results.xml'],
   draw: ({ cases, passed, failed }) => [
-    ...cases.flatMap((each, at) => [...(each.file === cases[at - 1]?.file ? [] : [styled(each.file, 'bold')]), ...drawCase(each)]),
+    ...cases.flatMap((each, at) => [
+      ...(each.file === cases[at - 1]?.file ? [] : [styled(each.file, 'bold')]),
+      ...drawCase(each),
+    ]),
     '',
     [
       `${counted(cases.length, 'case')}: `,

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { kindFor } from '../../codec/kind.ts';
 import { Document } from '../document.ts';
 import { compileLayout } from '../layout/compile.ts';
-import { compileInterface, kindFor } from './compile.ts';
+import { compileInterface } from './compile.ts';
 
 const layout = compileLayout(
   new Document(

@@ -1,14 +1,15 @@
 import { compileExpression } from '../../expression/compile.ts';
 import { type Expression, ExpressionError } from '../../expression/tree.ts';
 import { compileAcknowledgements } from '../acknowledgement/compile.ts';
-import type { Document } from '../document.ts';
+import type { Document, Path } from '../document.ts';
 import { millisecondsOf } from '../duration.ts';
-import { globs, literally } from '../glob.ts';
+import { literally } from '../glob.ts';
 import type { Layout } from '../model.ts';
 import { compileSend } from '../send/compile.ts';
+import { compileVersions } from '../versions.ts';
 import { compileExpect } from './expect.ts';
 import { compileFollowUps } from './follow-ups.ts';
-import { compileKind, inherited, type Levels } from './kind.ts';
+import { compileKind, inherited, type Levels, requireDateInName } from './kind.ts';
 import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
 import { compileReceive } from './receive.ts';
 import { type InterfaceSource, interfaceSchema } from './schema.ts';
@@ -59,12 +60,7 @@ function kindsOf(
     keys.name,
     [top, { path: ['kinds', at], keys }],
   ]) ?? [[name, [top]]];
-  return entries.flatMap(([kindName, levels], at) => {
-    const own = levels.at(-1)!;
-    if (entries.findIndex(([other]) => other === kindName) < at)
-      document.report([...own.path, 'name'], `another kind is named \`${kindName}\``);
-    if (at < entries.length - 1 && own.keys.match === undefined)
-      document.report(own.path, 'every kind but the last needs `match`');
+  const compileOne = (kindName: string, levels: Levels, versions?: Path): FileKind[] => {
     const [path, layoutName] = inherited(levels, 'layout');
     const layout = layoutName === undefined ? undefined : findLayout(layoutName);
     if (!layout) {
@@ -77,7 +73,16 @@ function kindsOf(
     const kind = compileKind({ document, catalogue, constants, layout }, kindName, levels);
     if (source.parts && kind.unit !== null)
       document.report(inherited(levels, 'reject')[0], 'parts load as one or not at all, so they need `reject: file`');
-    return kind;
+    if (versions) requireDateInName(document, versions, levels, kind);
+    return [kind];
+  };
+  return entries.flatMap(([kindName, levels], at) => {
+    const own = levels.at(-1)!;
+    if (entries.findIndex(([other]) => other === kindName) < at)
+      document.report([...own.path, 'name'], `another kind is named \`${kindName}\``);
+    if (at < entries.length - 1 && own.keys.match === undefined)
+      document.report(own.path, 'every kind but the last needs `match`');
+    return compileVersions(document, levels, (version, versions) => compileOne(kindName, version, versions));
   });
 }
 
@@ -117,9 +122,4 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
     };
   };
   return build();
-}
-
-/** The first kind that takes a file of this name. */
-export function kindFor(contract: Interface, fileName: string): FileKind | undefined {
-  return contract.kinds.find(({ match }) => match === undefined || globs([match]).test(fileName));
 }

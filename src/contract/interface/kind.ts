@@ -1,7 +1,7 @@
 import { typeOf, type ValueType } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
-import type { Path } from '../document.ts';
-import { factTypes } from './facts.ts';
+import type { Document, Path } from '../document.ts';
+import { factTypes, nameFacts } from './facts.ts';
 import { formulaAt } from './formula.ts';
 import type { FileKind, Formula } from './model.ts';
 import { recordNamed } from './names.ts';
@@ -73,4 +73,14 @@ export function compileKind(
       levels.flatMap(({ path, keys }) => (keys.load ?? []).map((step, at) => [[...path, 'load', at], step] as const)),
     ),
   };
+}
+
+/** A version is chosen before the file is opened, since only its layout can open it. */
+export function requireDateInName(document: Document, versions: Path, levels: Levels, kind: FileKind): void {
+  const [path, text] = inherited(levels, 'business_date');
+  const why = "`versions` chooses a layout by the file's business date";
+  if (text === undefined) document.report(versions, `${why}, so give \`business_date\`, from the file's name`, 'key');
+  const named = new Set(['file.name', 'file.stem', 'file.extension', ...nameFacts(kind.layout).keys()]);
+  if (kind.businessDate?.reads.some((name) => name.of !== 'fact' || !named.has(name.key)))
+    document.report(path, `${why}, before it is read, so the date must come from the file's name alone`);
 }

@@ -6,6 +6,7 @@ import type { Acknowledge, Answers, Needs } from '../acknowledgement/model.ts';
 import type { OwnCalendar } from '../calendar.ts';
 import type { Field, Layout } from '../model.ts';
 import type { Send } from '../send/model.ts';
+import type { Version } from '../versions.ts';
 import type { Unwrap } from '../wrapping.ts';
 import type { Expectation } from './expect.ts';
 import type { FollowUp } from './follow-ups.ts';
@@ -15,7 +16,7 @@ import type { Receive } from './receive.ts';
 export interface Interface extends OwnCalendar {
   readonly name: string;
   readonly description?: string;
-  /** In the order that a batch loads them. An interface that only sends has none. */
+  /** In the order that a batch loads them, each in all its versions, oldest first. An interface that only sends has none. */
   readonly kinds: readonly FileKind[];
   readonly parts?: Parts;
   readonly expect?: Expectation;
@@ -54,8 +55,7 @@ export interface Parts {
   readonly wait: string;
 }
 
-export interface FileKind {
-  readonly name: string;
+export interface FileKind extends Version {
   /** The names that it takes, as a pattern with `*` and `?`. Without one it takes any. */
   readonly match?: string;
   readonly layout: Layout;

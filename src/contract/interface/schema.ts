@@ -4,6 +4,7 @@ import { calendarKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
 import { sendSchema } from '../send/schema.ts';
+import { versionsSchema } from '../versions.ts';
 import { unwrapSchema } from '../wrapping.ts';
 import { expectSchema } from './expect.ts';
 import { followUpsSchema } from './follow-ups.ts';
@@ -138,6 +139,9 @@ const handling = {
   load: z.array(step).optional().describe('The steps that write the tables, in order and in one transaction.'),
 };
 
+const { match: _, ...changeable } = handling;
+const versions = versionsSchema(changeable);
+
 export const interfaceSchema = z.strictObject({
   description: z.string().optional().describe('What the interface is for.'),
   settings: values.optional().describe('Named constants, such as limits, which expressions read as settings.NAME.'),
@@ -145,6 +149,7 @@ export const interfaceSchema = z.strictObject({
   unwrap: unwrapSchema.optional(),
   send: sendSchema.optional(),
   ...handling,
+  versions,
   ...calendarKeys,
   acknowledge: acknowledgeSchema.optional(),
   answers: answersSchema.optional(),
@@ -162,7 +167,7 @@ export const interfaceSchema = z.strictObject({
     .optional()
     .describe('Lets a file come in parts, which load as one.'),
   kinds: z
-    .array(z.strictObject({ name: name.describe("The kind's name in the ledger."), ...handling }))
+    .array(z.strictObject({ name: name.describe("The kind's name in the ledger."), ...handling, versions }))
     .min(1)
     .optional()
     .describe("Several kinds of file, in the order that a batch loads them. The interface's own keys apply to each."),

@@ -1,10 +1,11 @@
 import { suggestion } from '../../finding/nearest.ts';
 import { timetableOf } from '../calendar.ts';
-import type { Document } from '../document.ts';
+import type { Document, Path } from '../document.ts';
 import { millisecondsOf } from '../duration.ts';
 import type { Formula } from '../interface/model.ts';
 import type { Setting } from '../interface/setting.ts';
 import type { Layout } from '../model.ts';
+import { compileVersions } from '../versions.ts';
 import { compileMessageType } from './message.ts';
 import type { Daily, MessageType, Send } from './model.ts';
 import type { Levels } from './parts.ts';
@@ -55,10 +56,10 @@ function messagesOf(base: Base, name: string, source: SendSource, findLayout: Fi
     [top, { path: ['send', 'messages', at], keys }],
   ]) ?? [[name, [top]]];
   const subjects = entries.flatMap(([, levels]) => Object.keys(keysOf(levels)('about')[1] ?? {}));
-  return entries.flatMap(([own, levels], at) => {
+  const compileOne = (own: string, levels: Levels<MessageSource>, versions?: Path): MessageType[] => {
     const keys = keysOf(levels);
-    if (entries.findIndex(([other]) => other === own) < at)
-      document.report(levels.at(-1)!.path, `another message is named \`${own}\``);
+    if (versions && !source.daily)
+      document.report(versions, '`versions` chooses a layout by business date, and only `daily` gives one', 'key');
     if (keys('from')[1] === undefined) document.report(keys('from')[0], '`from` is missing');
     const layout = layoutOf(document, levels, findLayout);
     if (!layout || keys('from')[1] === undefined) return [];
@@ -78,7 +79,12 @@ function messagesOf(base: Base, name: string, source: SendSource, findLayout: Fi
         `no message is \`about\` a ${name}${suggestion(name, subjects)}`,
         'key',
       );
-    return message;
+    return [message];
+  };
+  return entries.flatMap(([own, levels], at) => {
+    if (entries.findIndex(([other]) => other === own) < at)
+      document.report(levels.at(-1)!.path, `another message is named \`${own}\``);
+    return compileVersions(document, levels, (version, versions) => compileOne(own, version, versions));
   });
 }
 

@@ -3,6 +3,7 @@
 import type { Timetable, WorkingDays } from '../calendar.ts';
 import type { Assignment, Formula, Match, Rule } from '../interface/model.ts';
 import type { Field, Layout } from '../model.ts';
+import type { Version } from '../versions.ts';
 import type { Wrap } from '../wrapping.ts';
 
 export interface Send {
@@ -12,7 +13,7 @@ export interface Send {
   /** Absent for an outbox, whose rows go as they fall due. */
   readonly daily?: Daily;
   readonly sequence: 'daily' | 'running';
-  /** In the order that they are sent. */
+  /** In the order that they are sent, each in all its versions, oldest first. */
   readonly messages: readonly MessageType[];
   /** Every table that it reads or marks, as the contract names it. */
   readonly tables: readonly string[];
@@ -24,7 +25,7 @@ export interface Daily extends WorkingDays {
   readonly watchMilliseconds: number;
 }
 
-export interface MessageType {
+export interface MessageType extends Version {
   /** The `kind` of its files. */
   readonly name: string;
   readonly layout: Layout;

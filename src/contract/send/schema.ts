@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { dayTime, weekdayTimeKeys, workingDayKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
 import { oneOrMore, text } from '../scalars.ts';
+import { versionsSchema } from '../versions.ts';
 import { wrapSchema } from '../wrapping.ts';
 
 const name = z.string().min(1);
@@ -88,6 +89,8 @@ const message = {
   after: subjects.optional().describe('Other things, named as in `about`, whose held messages this one waits for.'),
 };
 
+const versions = versionsSchema(message);
+
 const daily = z.strictObject({
   date: name.optional().describe("The column that holds a row's business date. With none, each day takes every row."),
   at: dayTime.optional().describe("When a day's extract is made. By default `next day 00:00`."),
@@ -110,8 +113,15 @@ export const sendSchema = z
       .optional()
       .describe("Whether an extract's numbers start again on each business date, as they do by default."),
     ...message,
+    versions,
     messages: z
-      .array(z.strictObject({ name: name.describe("The type's name in the ledger, and `file.kind`."), ...message }))
+      .array(
+        z.strictObject({
+          name: name.describe("The type's name in the ledger, and `file.kind`."),
+          ...message,
+          versions,
+        }),
+      )
       .min(1)
       .optional()
       .describe('Several types of message, in the order that they are sent. The keys beside this are their defaults.'),
@@ -119,6 +129,6 @@ export const sendSchema = z
   .describe('Makes files from rows, and delivers them.');
 
 export type SendSource = z.output<typeof sendSchema>;
-export type MessageSource = Pick<SendSource, keyof typeof message>;
+export type MessageSource = Pick<SendSource, keyof typeof message | 'versions'>;
 export type RecordSource = z.output<typeof record>;
 export type MarkSource = z.output<typeof mark>;

@@ -1,5 +1,7 @@
 // The files that were delivered and have not been accepted, each with the key that its answer will have.
+
 import type { Interface } from '../../contract/interface/model.ts';
+import { inForce } from '../../contract/versions.ts';
 import { type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { appendRecords } from '../../store/ledger/rows.ts';
 import { NO_SIDECAR } from '../../store/ledger/wrapping.ts';
@@ -37,7 +39,8 @@ export function awaitedFiles(transaction: Transaction, name: string): Promise<Aw
 }
 
 async function keyFor(engine: Engine, { send, answers }: Interface, file: FileEntry): Promise<string | null> {
-  const { layout } = send!.messages.find(({ name }) => name === file.kind) ?? send!.messages[0]!;
+  const messages = inForce(send!.messages, file.business_date);
+  const { layout } = messages.find(({ name }) => name === file.kind) ?? messages[0]!;
   // A dry run has not archived the files that it made.
   const isArchived = !engine.dryRun || (await engine.archive.has(file.content));
   const values = new Map([

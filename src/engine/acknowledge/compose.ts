@@ -1,9 +1,10 @@
 // Makes the acknowledgement of one file.
+
 import { spellFileName } from '../../codec/file-name.ts';
+import { kindFor } from '../../codec/kind.ts';
 import { Fault } from '../../codec/types/field-type.ts';
 import { writeRows } from '../../codec/write/write.ts';
 import type { Acknowledge, Entry } from '../../contract/acknowledgement/model.ts';
-import { kindFor } from '../../contract/interface/compile.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import type { Layout } from '../../contract/model.ts';
 import { parseValue, typeOf, type Value, valueText } from '../../expression/value.ts';

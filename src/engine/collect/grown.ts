@@ -1,9 +1,10 @@
 // A file with no trailer may be loaded while its writer has only paused. When the rest comes, the tables must end as
 // the whole file would leave them, so the half is backed out first.
+
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { digest } from '../../archive/digest.ts';
-import { kindFor } from '../../contract/interface/compile.ts';
+import { kindFor } from '../../codec/kind.ts';
 import type { FileKind } from '../../contract/interface/model.ts';
 import { Failure } from '../../finding/failure.ts';
 import type { KnownSource } from '../../store/ledger/sources.ts';

@@ -1,8 +1,9 @@
 // Loads the files that are due, as one batch. Each source is recorded in the transaction that enters its file.
+
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { kindFor } from '../../codec/kind.ts';
 import type { Report } from '../../codec/report.ts';
-import { kindFor } from '../../contract/interface/compile.ts';
 import type { FileStatus } from '../../store/ledger/files.ts';
 import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
 import { type SourceRow, saveSource, takenAs, versionOf } from '../../store/ledger/sources.ts';

@@ -1,7 +1,8 @@
 // One try at one follow-up.
+
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { kindFor } from '../../contract/interface/compile.ts';
+import { kindFor } from '../../codec/kind.ts';
 import { type FollowUp, followUpParameters } from '../../contract/interface/follow-ups.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { parseValue, typeOf } from '../../expression/value.ts';

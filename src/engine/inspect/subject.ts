@@ -1,17 +1,18 @@
 import { hasSecrets } from '../../codec/fields.ts';
-import { kindFor } from '../../contract/interface/compile.ts';
+import { kindFor } from '../../codec/kind.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import type { Layout } from '../../contract/model.ts';
+import { inForce } from '../../contract/versions.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 
 /** By today's contract. */
 export function layoutOf(contract: Interface | undefined, file: FileEntry): Layout | undefined {
-  if (file.direction === 'outbound') return contract?.send?.messages.find(({ name }) => name === file.kind)?.layout;
-  return (
-    contract &&
-    (contract.kinds.find(({ name }) => name === file.kind) ?? kindFor(contract, file.wrapping?.inner ?? file.name))
-      ?.layout
-  );
+  const isItsKind = ({ name }: { readonly name: string }): boolean => name === file.kind;
+  if (file.direction === 'outbound')
+    return inForce(contract?.send?.messages ?? [], file.business_date).find(isItsKind)?.layout;
+  const name = file.wrapping?.inner ?? file.name;
+  const own = contract?.kinds.filter(isItsKind) ?? [];
+  return (kindFor({ kinds: own }, name) ?? own.at(-1) ?? (contract && kindFor(contract, name)))?.layout;
 }
 
 /** A file of no known layout may be of any of its interface's, and with no contract nothing can be ruled out. */

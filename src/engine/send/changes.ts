@@ -1,4 +1,5 @@
 // Notices when a day's source rows change after it was sent.
+import { inForce } from '../../contract/versions.ts';
 import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import { type ExtractedDay, extractedDays } from '../../store/ledger/sends.ts';
@@ -10,7 +11,7 @@ import { readingOf } from './snapshot.ts';
 
 /** How its rows differ, in words, if they do. */
 async function changeOf(engine: Engine, bound: Bound, transaction: Transaction, day: ExtractedDay) {
-  for (const message of bound.contract.send!.messages) {
+  for (const message of inForce(bound.contract.send!.messages, day.business_date)) {
     const was = day.fingerprints[message.name];
     const { columns } = bound.tables.get(message.due.table)!;
     const remain = was?.columns.every((column) => columns.some(({ name }) => name === column));

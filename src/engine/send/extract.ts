@@ -1,6 +1,8 @@
 // Makes one business date's files.
+
 import type { MessageType } from '../../contract/send/model.ts';
 import { messageFormulas } from '../../contract/send/walk.ts';
+import { inForce } from '../../contract/versions.ts';
 import { type Account, accountsOf } from '../../extract/accounts.ts';
 import { recordCovered } from '../../extract/drawn.ts';
 import { applyMarks, goneIn, recordLeftOut } from '../../extract/marks.ts';
@@ -86,7 +88,7 @@ export async function extractDay(engine: Engine, bound: Bound, asked: Day): Prom
     const day = { ...asked, working: asked.working || earlier !== undefined };
     const files: (Account & { id: number })[] = [];
     const fingerprints: Record<string, Fingerprint> = {};
-    for (const message of send!.messages) {
+    for (const message of inForce(send!.messages, date)) {
       const reading = readingOf(engine, bound, transaction, { kind: message.name, date });
       if (message.date !== undefined && message.marks.length === 0)
         fingerprints[message.name] = await fingerprintOf(reading, message);

@@ -60,9 +60,10 @@ export class Maker {
     return maker;
   }
 
-  /** Types that share a layout share its names, and so its numbers. */
+  /** Types that share a layout share its names, and so its numbers. Those run on through later versions. */
   private get counter(): string {
-    return `sequence ${this.message.layout.name}${this.contract.send!.sequence === 'daily' ? ` ${this.date}` : ''}`;
+    const { layout } = this.contract.send!.messages.find(({ name }) => name === this.message.name)!;
+    return `sequence ${layout.name}${this.contract.send!.sequence === 'daily' ? ` ${this.date}` : ''}`;
   }
 
   get count(): number {

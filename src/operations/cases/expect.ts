@@ -1,7 +1,14 @@
 // Looks at the store and the endpoints after a step.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { compareContents, compareLists, described, fitsFact, listed, type Mismatch } from '../../authoring/cases/compare.ts';
+import {
+  compareContents,
+  compareLists,
+  described,
+  fitsFact,
+  listed,
+  type Mismatch,
+} from '../../authoring/cases/compare.ts';
 import type { Step } from '../../authoring/cases/compile.ts';
 import type { CaseFailure } from '../../authoring/cases/result.ts';
 import type { ExpectedContents, ExpectedFile } from '../../authoring/cases/schema.ts';
@@ -33,7 +40,11 @@ async function compareFile(context: Context, name: string, { findings, ...facts 
   const found: Record<string, unknown> = { ...file };
   const wrong = Object.entries(facts).flatMap(([key, value]) => (fitsFact(key, value, found[key]) ? [] : key));
   const why = wrong.includes('status') && entry.reason && !wrong.includes('reason') ? [`because: ${entry.reason}`] : [];
-  const mismatch = { subject: entry.name, expected: [described(facts, wrong)], found: [described(found, wrong), ...why] };
+  const mismatch = {
+    subject: entry.name,
+    expected: [described(facts, wrong)],
+    found: [described(found, wrong), ...why],
+  };
   const noted = file!.findings.map((finding) => ({ ...finding }));
   return [
     ...(wrong.length > 0 ? [mismatch] : []),
@@ -41,7 +52,11 @@ async function compareFile(context: Context, name: string, { findings, ...facts 
   ];
 }
 
-function compareFolder(sandbox: Sandbox, endpoint: string, expected: Record<string, ExpectedContents | null>): Mismatch[] {
+function compareFolder(
+  sandbox: Sandbox,
+  endpoint: string,
+  expected: Record<string, ExpectedContents | null>,
+): Mismatch[] {
   const folder = sandbox.folderOf(endpoint);
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((name) => isFile(join(folder, name)))
@@ -66,11 +81,13 @@ export async function unmetBy(context: Context, sandbox: Sandbox, step: Step): P
   const note = (path: Path, mismatches: readonly Mismatch[]): void =>
     void failures.push(...mismatches.map((mismatch) => ({ line: step.lineOf('expect', ...path), ...mismatch })));
   for (const [name, file] of Object.entries(files)) note(['files', name], await compareFile(context, name, file));
-  for (const [source, expected] of Object.entries(rows)) note(['rows', source], await compareRows(context, source, expected));
+  for (const [source, expected] of Object.entries(rows))
+    note(['rows', source], await compareRows(context, source, expected));
   if (expectedAlerts) {
     const open = (await perform(alerts, {}, context)).alerts.map((alert) => ({ ...alert }));
     note(['alerts'], compareLists('open alerts', expectedAlerts, open, { keys: ['kind', 'interface', 'message'] }));
   }
-  for (const [endpoint, expected] of Object.entries(out)) note(['out', endpoint], compareFolder(sandbox, endpoint, expected));
+  for (const [endpoint, expected] of Object.entries(out))
+    note(['out', endpoint], compareFolder(sandbox, endpoint, expected));
   return failures;
 }

@@ -31,7 +31,8 @@ async function compare(context: Context, source: string, expected: number | read
   if (typeof expected === 'number')
     return count === expected ? [] : [{ subject, expected: [String(expected)], found: [String(count)] }];
   const missing = [...new Set(expected.flatMap(Object.keys))].filter((column) => !columns.includes(column));
-  if (missing.length > 0) return [{ subject: `columns of ${source.trim()}`, expected: listed(missing), found: [columns.join(', ')] }];
+  if (missing.length > 0)
+    return [{ subject: `columns of ${source.trim()}`, expected: listed(missing), found: [columns.join(', ')] }];
   const table = name && (await inStore(context, (transaction) => transaction.describe(name)));
   const texts = new Set(table?.columns.flatMap((column) => (column.type?.kind === 'text' ? column.name : [])));
   return compareLists(subject, expected, rows, { fits: fitsCell(texts) });
@@ -41,6 +42,8 @@ async function compare(context: Context, source: string, expected: number | read
 export function compareRows(context: Context, source: string, expected: number | readonly Row[]): Promise<Mismatch[]> {
   return compare(context, source, expected).catch((error: unknown) => {
     if (!(error instanceof Failure)) throw error;
-    return [{ subject: `rows of ${source.trim()}`, expected: ['that they can be read'], found: error.message.split('\n') }];
+    return [
+      { subject: `rows of ${source.trim()}`, expected: ['that they can be read'], found: error.message.split('\n') },
+    ];
   });
 }

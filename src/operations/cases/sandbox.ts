@@ -18,8 +18,11 @@ import { soundInterfaces } from '../store.ts';
  */
 function folderFor({ url, user, server }: EndpointSettings, directory: string, root: string): string {
   const plain = url.replace(/\$\{\w+:-([^}]+)\}/g, '$1').replace(/\$\{[^}]*\}/g, encodeURIComponent);
-  const [, scheme = 'file', login = '', host = '', path = ''] = /^(?:(\w+):\/\/(?:([^:/@]*)[^/]*@)?([^/]*))?(.*)$/s.exec(plain)!;
-  const site = createHash('sha256').update(JSON.stringify([scheme, user ?? login, host, server])).digest('hex');
+  const [, scheme = 'file', login = '', host = '', path = ''] =
+    /^(?:(\w+):\/\/(?:([^:/@]*)[^/]*@)?([^/]*))?(.*)$/s.exec(plain)!;
+  const site = createHash('sha256')
+    .update(JSON.stringify([scheme, user ?? login, host, server]))
+    .digest('hex');
   return join(root, 'endpoints', site.slice(0, 8), resolve(scheme === 'file' ? directory : '/', path).replace(':', ''));
 }
 
@@ -46,7 +49,10 @@ export class Sandbox extends Workspace {
       const { publish, marker, temporary, keeps_temporary_files, max_files } = settings;
       const url = folderFor(settings, workspace.directory, root);
       mkdirSync(url, { recursive: true });
-      return [name, endpointSchema.parse({ url, publish, marker, temporary, keeps_temporary_files, max_files, retries: 0 })];
+      return [
+        name,
+        endpointSchema.parse({ url, publish, marker, temporary, keeps_temporary_files, max_files, retries: 0 }),
+      ];
     });
     const nowhere = { store: undefined, archive: undefined, channels: {}, alerts: [], heartbeat: undefined };
     this.#settings = { ...real, ...nowhere, endpoints: Object.fromEntries(endpoints) };

@@ -31,7 +31,8 @@ export const newestNamed = (files: readonly FileEntry[], pattern: string): FileE
 /** Values go as bare literals, which each store reads as its column's type. */
 function insertSql(table: string, rows: readonly Row[]): string {
   const columns = [...new Set(rows.flatMap(Object.keys))];
-  const literal = (value?: string | null): string => (value === undefined ? 'default' : value === null ? 'null' : quoteText(value));
+  const literal = (value?: string | null): string =>
+    value === undefined ? 'default' : value === null ? 'null' : quoteText(value);
   const values = rows.map((row) => `(${columns.map((column) => literal(row[column])).join(', ')})`);
   return `insert into ${quoteTable(parseTableName(table))} (${columns.map(quoteName).join(', ')}) values ${values.join(', ')}`;
 }

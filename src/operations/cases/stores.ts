@@ -35,7 +35,8 @@ export async function duckdbCopies(context: Context): Promise<CopyStore> {
 
 export async function postgresCopies(context: Context, written: string): Promise<CopyStore> {
   const url = context.workspace.secret(written);
-  if (!/^postgres(ql)?:\/\//.test(url)) throw new Failure('usage', '--postgres: expected a URL that starts with postgres://');
+  if (!/^postgres(ql)?:\/\//.test(url))
+    throw new Failure('usage', '--postgres: expected a URL that starts with postgres://');
   const { throwawayDatabase } = await import('../../store/postgres/throwaway.ts');
   const model = await throwawayDatabase(url);
   context.defer(model.drop);
