@@ -1,34 +1,12 @@
 // Every shipped layout, through the writer and back through the reader.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { valueText } from '../src/expression/value.ts';
-import { layoutAt, read } from './support/codec.ts';
+import { read } from './support/codec.ts';
+import { comparable, samplesOf, shipped, withoutLines } from './support/shipped.ts';
 import { shell } from './support/waybill.ts';
 import { write } from './support/writing.ts';
-
-const inFolder = (folder, test = /./) =>
-  readdirSync(folder)
-    .filter((name) => test.test(name))
-    .map((name) => `${folder}/${name}`);
-const examples = readdirSync('examples').map((name) => `examples/${name}`);
-const shipped = [...examples, 'template']
-  .flatMap((folder) => inFolder(`${folder}/layouts`))
-  .concat(inFolder('formats', /\.yaml$/));
-
-/** A layout's samples are the files beside it that it accepts. One that is only ever written has its sample in test/samples. */
-async function samplesOf(path) {
-  const layout = layoutAt(path);
-  const folder = path.startsWith('formats') ? 'formats/samples' : path.replace(/layouts\/.*/, 'samples');
-  const samples = [];
-  for (const file of [...inFolder(folder), ...inFolder('test/samples')]) {
-    const { rows, report } = await read(layout, readFileSync(file), { name: basename(file), parents: true });
-    if (report.errors + report.warnings === 0) samples.push({ file, name: basename(file), rows });
-  }
-  return { layout, samples };
-}
 
 function values({ type, spelling, codes }) {
   if (codes) return fc.constantFrom(...codes.map((code) => valueText(code, type)));
@@ -81,10 +59,6 @@ function variation(layout, row) {
     .map((changes) => ({ ...row, ...changes }));
 }
 
-const withoutLines = (rows) => rows.map(({ _line, ...row }) => row);
-/** Where a count takes in continuation records, it depends on how lines are broken. Reading checks it all the same. */
-const comparable = ({ framing }, rows) =>
-  withoutLines(rows).map((row) => (framing.continuation ? { ...row, record_count: null } : row));
 const size = fc.oneof(fc.integer({ min: 1, max: 300 }), fc.constant(1 << 20));
 
 describe.each(shipped)('%s', async (path) => {

@@ -1,12 +1,14 @@
 import type { Layout } from '../contract/model.ts';
+import { exactSize } from '../contract/scalars.ts';
+import { raise } from '../finding/limit.ts';
 import { type Batch, FAULT } from './batch.ts';
-import { type Decoder, looksBack } from './decoder.ts';
+import { type Decoder, looksBack, MAX_BATCH_RECORDS } from './decoder.ts';
 import { DelimitedDecoder } from './delimited/decoder.ts';
 import type { Dialect } from './dialect.ts';
 import { FixedDecoder } from './fixed/decoder.ts';
 import { uniformLength } from './fixed/unbroken.ts';
 import { fill, type Input } from './input.ts';
-import { BATCH_BYTES, MAX_HELD_BYTES } from './limits.ts';
+import { BATCH_BYTES } from './limits.ts';
 import { createBatch, MARGIN, resetBatch, sharedBytes } from './memory.ts';
 import { Pool } from './pool.ts';
 import type { Report } from './report.ts';
@@ -30,6 +32,8 @@ export interface Stretch {
 const DECODERS = { fixed: FixedDecoder, delimited: DelimitedDecoder, xml: XmlDecoder };
 /** Read beyond a batch's bytes, so that its last record is usually whole. */
 const AHEAD = 8192;
+/** A held record costs this much in the batch's index alone, however short it is. */
+const LEAST_RECORD_BYTES = 32;
 const decoders = new Pool<Decoder>(8);
 const batches = new Pool<Batch>(8);
 
@@ -78,12 +82,8 @@ function refuseHeld(layout: Layout, dialect: Dialect, batch: Batch): void {
   const sink = new Sink(layout, dialect);
   const { start, offset, firstColumn } = batch;
   sink.batch = Object.assign(resetBatch(batch), { start, used: start, offset, firstColumn });
-  sink.halt(
-    'too-long',
-    start,
-    0,
-    `A group from here on must be held whole for its derived fields, and is longer than ${MAX_HELD_BYTES >> 20} MiB`,
-  );
+  const excess = `takes more than ${exactSize(layout.limits.groupBytes)}; ${raise('max_group_size')}`;
+  sink.halt('too-long', start, 0, `A group from here on must be held whole for its derived fields, and ${excess}`);
 }
 
 /** Turns a stretch of a file into batches whose records are not yet judged. Each is the caller's until it is recycled. */
@@ -108,6 +108,8 @@ export async function* decodeWith(
   input: Input,
 ): AsyncGenerator<Batch> {
   const { dialect, values, batchBytes = BATCH_BYTES } = stretch;
+  const { groupBytes, recordBytes } = layout.limits;
+  const mostRecords = 2 * MAX_BATCH_RECORDS + groupBytes / LEAST_RECORD_BYTES;
   decoder.reset(stretch.file);
   let [offset, line, column, carried, ended] = [stretch.start, stretch.line, 0, Buffer.alloc(0), false];
   for (let first = true; ; first = false) {
@@ -115,9 +117,11 @@ export async function* decodeWith(
     Object.assign(batch, { offset, firstLine: line, firstColumn: column });
     const stop = stretch.stop - offset < 2 * batchBytes ? stretch.stop - offset : batchBytes;
     let end = 0;
-    for (let wanted = Math.max(stop, carried.length) + AHEAD; ; wanted += Math.max(wanted - stop, AHEAD)) {
+    const least = Math.max(stop, carried.length) + AHEAD;
+    const most = least + BATCH_BYTES + groupBytes + 2 * recordBytes;
+    for (let wanted = least; ; wanted = Math.min(wanted + Math.max(wanted - stop, AHEAD), most)) {
       if (batch.bytes.length < wanted + MARGIN)
-        batch.bytes = sharedBytes(Math.max(wanted + 8 * AHEAD, 2 * end), end ? batch.bytes : undefined);
+        batch.bytes = sharedBytes(Math.max(wanted + 8 * AHEAD, Math.min(2 * end, most)), end ? batch.bytes : undefined);
       const fresh = end === 0;
       if (fresh) end = carried.copy(batch.bytes);
       if (!ended) end = await fill(input, batch.bytes, end, wanted);
@@ -125,7 +129,7 @@ export async function* decodeWith(
       if (fresh && first && stretch.guessed)
         batch.start = batch.used = batch.bytes.subarray(0, end).indexOf(dialect.newline) + 1 || end;
       if (decoder.decode(batch, end, stop, ended)) break;
-      if (end < MAX_HELD_BYTES + 2 * layout.maxRecordBytes) continue;
+      if (end < most && batch.count < mostRecords) continue;
       refuseHeld(layout, dialect, batch);
       break;
     }

@@ -70,7 +70,7 @@ export function readFeed(
   const report = newReport(name, file);
 
   async function* judged(): AsyncGenerator<Batch> {
-    const collector = new Collector(report, each);
+    const collector = new Collector(report, each, layout.limits.findings);
     const judge = judges.take(
       layout,
       String(values),

@@ -115,16 +115,17 @@ export class RecordCode {
   repeat(repeat: Repeat, more: Code): Code {
     const { name } = this.layout.records[repeat.record]!;
     const most = repeat.max ?? MAX_REPEATS;
+    const advice = repeat.max === undefined ? "; if that is right, set the repeat's `max`" : '';
     const read = js`p = ${variable(js`read`, repeat.record, 0)}(b, view, p, e, line);`;
     const refuse = (why: Code): Code =>
       js`${this.sink}.fault(rows.records[row], -1, 'repeat-count', p, p + 1, ${why});`;
     const loop = repeat.count
       ? js`const times = ${this.expression(repeat.count)};
         if (times === null || times < 0 || times > ${most}) {
-          ${refuse(js`times === null ? ${`the number of ${name} repeats is not known`} : ${`${name} may repeat up to ${most} times, not `} + times`)}
+          ${refuse(js`times === null ? ${`the number of ${name} repeats is not known`} : ${`${name} may repeat up to ${most} times, not `} + times + (times < 0 ? '' : ${advice})`)}
         } else for (let i = 0; i < times; i++) ${read}`
       : js`for (let i = 0; ${more}; i++) {
-          if (i === ${most}) { ${refuse(js`${`${name} may repeat up to ${most} times`}`)} break; }
+          if (i === ${most}) { ${refuse(js`${`${name} may repeat up to ${most} times${advice}`}`)} break; }
           ${read}
         }`;
     return js`if (${repeat.when ? this.expression(repeat.when) : true}) { ${loop} }`;

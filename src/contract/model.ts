@@ -23,10 +23,22 @@ export interface Layout {
   readonly decimalMark?: '.' | ',';
   /** Whether a file with nothing in it is valid. */
   readonly allowsEmpty: boolean;
-  /** Bytes that one record may take. */
-  readonly maxRecordBytes: number;
+  readonly limits: Limits;
   /** Whether reading notes where it found each field, as inspecting a file needs. No contract sets it. */
   readonly placesEveryField?: boolean;
+}
+
+/** The `max_…` keys. */
+export interface Limits {
+  readonly recordBytes: number;
+  readonly groupBytes: number;
+  readonly findings: number;
+  readonly sheetBytes: number;
+  readonly workbookBytes: number;
+  readonly workbookRatio: number;
+  readonly depth: number;
+  readonly names: number;
+  readonly xsdBytes: number;
 }
 
 export type Framing = FixedFraming | DelimitedFraming | XmlFraming;

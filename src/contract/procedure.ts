@@ -11,6 +11,7 @@ import { rule, step } from './interface/schema.ts';
 import type { Lookups, Offered, Setting } from './interface/setting.ts';
 import { compileSteps } from './interface/step.ts';
 import { namesIn, tablesIn, tablesRead } from './interface/walk.ts';
+import { limitsOf } from './layout/limits.ts';
 import type { Layout } from './model.ts';
 
 /** The one row of a procedure's parameters. */
@@ -86,7 +87,7 @@ const NO_FILE: Layout = {
   aggregates: [],
   rules: [],
   allowsEmpty: true,
-  maxRecordBytes: 0,
+  limits: limitsOf({}),
 };
 
 /** Notes its mistakes in the document. `path` holds the keys of `source`, whose steps are under `stepsKey`. */

@@ -18,12 +18,20 @@ const UNITS: Readonly<Record<string, number>> = {
   KiB: 2 ** 10,
   MiB: 2 ** 20,
   GiB: 2 ** 30,
+  TB: 1e12,
+  TiB: 2 ** 40,
 };
 
 /** A number of bytes, such as `20 MiB`. */
 export const bytes = z
-  .union([z.int().min(1), z.string().regex(/^[1-9]\d* ?(B|[KMG]i?B)$/, 'expected a size such as 20 MiB')])
+  .union([z.int().min(1), z.string().regex(/^[1-9]\d* ?(B|[KMGT]i?B)$/, 'expected a size such as 20 MiB')])
   .transform((size) => Number.parseInt(String(size), 10) * (UNITS[String(size).replace(/[\d ]/g, '')] ?? 1));
+
+/** As a contract would write it. */
+export function exactSize(size: number): string {
+  const unit = ['TiB', 'GiB', 'MiB', 'KiB'].find((name) => size % UNITS[name]! === 0);
+  return unit ? `${size / UNITS[unit]!} ${unit}` : `${size.toLocaleString('en')} bytes`;
+}
 
 /** One value or a list of them, always given as a list. */
 export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {

@@ -41,6 +41,7 @@ export const serverSchema = z
       .describe("The token in the printed link, which is an admin's. New at each start unless set; false for none."),
     session: duration.default('12 hours').describe('How long a sign-in lasts.'),
     max_upload: bytes.default(4 * 2 ** 30).describe('The most that one request may upload. 4 GiB unless set.'),
+    max_upload_files: z.int().min(1).default(1000).describe('The most files that one request may upload.'),
   })
   .describe('The API and the console of `waybill serve`.');
 

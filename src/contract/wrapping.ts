@@ -1,16 +1,7 @@
 // The keys for files that travel compressed, encrypted or signed: an interface's `unwrap`, and its `send.wrap`.
 import * as z from 'zod';
 import { companionName } from './companion.ts';
-import { oneOrMore } from './scalars.ts';
-
-const UNITS: Readonly<Record<string, number>> = { KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30, TiB: 2 ** 40 };
-
-const size = z.string().regex(/^\d{1,4} [KMGT]iB$/, 'expected a size such as 500 MiB or 4 GiB');
-
-export function bytesOf(text: string): number {
-  const [count, unit] = text.split(' ');
-  return Number(count) * UNITS[unit!]!;
-}
+import { bytes, oneOrMore, positive } from './scalars.ts';
 
 const secret = z.string().regex(/^\$\{[^}]+\}$/, 'a secret is not written in a contract; expected ${NAME} or ${file:PATH}');
 const publicKeys = oneOrMore(z.string().min(1));
@@ -31,7 +22,9 @@ export const unwrapSchema = z
     signed_by: publicKeys.optional().describe("The sender's armoured public keys. Every file must be signed by one."),
     ...sidecars,
     ignore: oneOrMore(z.string().min(1)).optional().describe('Names inside a zip that are passed over.'),
-    max_size: size.default('4 GiB').describe('The most that one file may unpack to.'),
+    max_size: bytes.default(4 * 2 ** 30).describe('The most that one file may unpack to. 4 GiB unless set.'),
+    max_ratio: positive.default(500).describe('How many times its own size a file may unpack to, past 32 MiB.'),
+    max_layers: z.int().min(1).max(100).default(5).describe('How many times over a file may be wrapped.'),
     max_files: z.int().min(1).default(10_000).describe('The most entries that one zip may have.'),
   })
   .refine(({ signature, signed_by }) => !signature || signed_by, {

@@ -3,14 +3,16 @@ import type { Finding } from '../finding/finding.ts';
 import type { Fault } from './faults.ts';
 import type { Work } from './work.ts';
 
-/** A rule's faults are listed up to here, and the last entry counts the rest. Each failed record's outcome has them all. */
+/** A rule's faults are listed up to here, or to `max_findings`, and the last entry counts the rest. Each failed record's outcome has them all. */
 const LISTED = 100;
 
 export type FiledFinding = Finding & { readonly file: number };
 
 /** `layout` says whether to include the layout's own faults, which its report also has. */
-export async function findingsFromFaults({ transaction, faults }: Work, layout: boolean): Promise<FiledFinding[]> {
+export async function findingsFromFaults(work: Work, layout: boolean): Promise<FiledFinding[]> {
+  const { transaction, faults } = work;
   if (faults.size === 0) return [];
+  const listed = Math.max(LISTED, work.kind.layout.limits.findings);
   // An attempt that starts from known faults finds most of them again.
   const same = 'file_id, ordinal, line, verdict, code, record, field, message, found, detail';
   const kind = 'partition by file_id, code, record, field, rule';
@@ -19,7 +21,7 @@ export async function findingsFromFaults({ transaction, faults }: Work, layout: 
        select x.*, row_number() over (${kind} order by ordinal) as nth, count(*) over (${kind}) as total,
          max(line) over (${kind}) as last_line
        from (select ${same}, min(rule) as rule from ${faults.table} where ${layout ? 'true' : 'rule > 0'} group by ${same}) x
-     ) x where nth <= ${LISTED} order by file_id, line nulls first, rule`,
+     ) x where nth <= ${listed} order by file_id, line nulls first, rule`,
   );
   return rows.map(
     ({ file_id, ordinal, line, verdict, code, record, field, message, found, detail, nth, total, last_line }) => ({
@@ -33,7 +35,7 @@ export async function findingsFromFaults({ transaction, faults }: Work, layout: 
       ...JSON.parse(detail),
       ...(found !== null && { found }),
       ...(ordinal !== null && { ordinal }),
-      ...(nth === LISTED && total > LISTED ? { count: total - LISTED + 1, lastLine: last_line } : { count: 1 }),
+      ...(nth === listed && total > listed ? { count: total - listed + 1, lastLine: last_line } : { count: 1 }),
     }),
   );
 }

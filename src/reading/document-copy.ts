@@ -1,17 +1,19 @@
 import type { Input } from '../codec/input.ts';
 
-/** An XSD validator holds the whole document, at about ten times its size. */
-export const MAX_COPY_BYTES = 100 << 20;
-
 /** The bytes of a document, kept as they pass for a check that needs them all at once. */
 export class DocumentCopy {
   private pieces: Buffer[] = [];
   private size = 0;
+  private readonly most: number;
 
-  static async of(input: Input): Promise<DocumentCopy> {
-    const copy = new DocumentCopy();
+  constructor(most: number) {
+    this.most = most;
+  }
+
+  static async of(input: Input, most: number): Promise<DocumentCopy> {
+    const copy = new DocumentCopy(most);
     const [next, piece] = [copy.through(input), Buffer.alloc(1 << 20)];
-    while (copy.size <= MAX_COPY_BYTES && (await next(piece, 0, piece.length)) > 0);
+    while (copy.size <= most && (await next(piece, 0, piece.length)) > 0);
     return copy;
   }
 
@@ -19,7 +21,7 @@ export class DocumentCopy {
     return async (into, from, to) => {
       const count = await input(into, from, to);
       this.size += count;
-      if (this.size > MAX_COPY_BYTES) this.pieces = [];
+      if (this.size > this.most) this.pieces = [];
       else this.pieces.push(Buffer.from(into.subarray(from, from + count)));
       return count;
     };
@@ -27,6 +29,6 @@ export class DocumentCopy {
 
   /** Undefined if the document was too long to keep. */
   bytes(): Buffer | undefined {
-    return this.size > MAX_COPY_BYTES ? undefined : Buffer.concat(this.pieces);
+    return this.size > this.most ? undefined : Buffer.concat(this.pieces);
   }
 }

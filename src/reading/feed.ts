@@ -48,10 +48,14 @@ export class SourceFeed implements Feed {
 
   async open(): Promise<OpenFile> {
     let input = await this.input();
-    const { framing } = this.layout;
-    if (framing.format === 'xml' && framing.xsd && this.size === undefined) {
-      this.copy = new DocumentCopy();
+    const { framing, limits } = this.layout;
+    const validates = framing.format === 'xml' && framing.xsd;
+    if (validates && this.size === undefined) {
+      this.copy = new DocumentCopy(limits.xsdBytes);
       input = this.copy.through(input);
+    } else if (validates && this.size! > limits.xsdBytes) {
+      const { tooLargeToValidate } = await import('./xsd.ts');
+      return { ...(await openFile(this.layout, input)), findings: [tooLargeToValidate(this.layout)] };
     }
     const signature = Buffer.alloc(ZIP.length);
     const whole = prefixed(signature.subarray(0, await fill(input, signature, 0, ZIP.length)), input);
@@ -76,7 +80,7 @@ export class SourceFeed implements Feed {
     const { framing } = this.layout;
     if (framing.format !== 'xml' || !framing.xsd) return [];
     const { schemaFindings } = await import('./xsd.ts');
-    const copy = this.copy ?? (await DocumentCopy.of(fileInput(this.file!.fd, 0)));
+    const copy = this.copy ?? (await DocumentCopy.of(fileInput(this.file!.fd, 0), this.layout.limits.xsdBytes));
     return schemaFindings(this.layout, framing.xsd, copy.bytes());
   }
 

@@ -4,9 +4,10 @@ import { withoutCtrlZ } from '../codec/fixed/bytes.ts';
 import { shortened } from '../codec/judge/wording.ts';
 import { openingFault } from '../codec/opening.ts';
 import type { Layout, XmlFraming } from '../contract/model.ts';
+import { exactSize } from '../contract/scalars.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Finding } from '../finding/finding.ts';
-import { MAX_COPY_BYTES } from './document-copy.ts';
+import { raise } from '../finding/limit.ts';
 
 const BIG_LINES = 1 << 22;
 
@@ -23,16 +24,19 @@ async function validatorOf({
   }
 }
 
+/** The validator holds the whole document, at about ten times its size. */
+export function tooLargeToValidate({ limits }: Layout): Finding {
+  const message = `The document is larger than the ${exactSize(limits.xsdBytes)} that an XSD check takes`;
+  return openingFault('too-long', `${message}; ${raise('max_xsd_size')} or remove \`xsd\``, null);
+}
+
 /** Holds a well-formed document, which has no DOCTYPE, to the layout's XSD. */
 export async function schemaFindings(
   layout: Layout,
   xsd: NonNullable<XmlFraming['xsd']>,
   bytes: Buffer | undefined,
 ): Promise<Finding[]> {
-  if (!bytes) {
-    const message = `An XSD check takes documents of up to ${MAX_COPY_BYTES >> 20} MiB; remove \`xsd\` to read this one`;
-    return [openingFault('too-long', message, null)];
-  }
+  if (!bytes) return [tooLargeToValidate(layout)];
   // The reader passes over a final Ctrl-Z, and the validator would not.
   const content = bytes.subarray(0, withoutCtrlZ(bytes, 0, bytes.length));
   const { validator, schema } = await validatorOf(xsd);

@@ -14,7 +14,7 @@ import type { Identity } from './gate.ts';
 import { type Input, inputOf } from './input.ts';
 import type { Route } from './route.ts';
 import type { Site } from './site.ts';
-import { receiveFiles } from './upload.ts';
+import { receiveFiles, type UploadLimits } from './upload.ts';
 
 const MESSAGE_KEYS = new Set(['message', 'problem', 'reason', 'detail']);
 
@@ -27,9 +27,9 @@ function json(route: Route, result: unknown, { workspace }: Context, status = 20
   return new Response(text, { status, headers: { 'Content-Type': 'application/json' } });
 }
 
-async function uploaded(route: Route, request: HonoRequest, context: Context, limit: number): Promise<Input> {
+async function uploaded(route: Route, request: HonoRequest, context: Context, limits: UploadLimits): Promise<Input> {
   if (!route.upload) return {};
-  const paths = await receiveFiles(request, context.scratch.folder(), limit);
+  const paths = await receiveFiles(request, context.scratch.folder(), limits);
   if (route.operation.input.shape[route.upload].safeParse(paths).success) return { [route.upload]: paths };
   if (paths.length > 1) throw new Refusal(400, 'this route takes one file');
   return { [route.upload]: paths[0] };
@@ -48,7 +48,7 @@ export async function handle(route: Route, request: HonoRequest, who: Identity, 
     requireRole(context, operation.role, 'this');
     const given = await inputOf(route, request);
     requireNamed(context, given);
-    const input = { ...given, ...(await uploaded(route, request, context, site.settings.max_upload)) };
+    const input = { ...given, ...(await uploaded(route, request, context, site.settings)) };
     // What is written is kept until the end, since only then is it known to be sound.
     if (route.written) spool = join(context.scratch.folder(), 'output');
     if (route.written) await writeFile(spool, '');

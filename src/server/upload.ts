@@ -5,14 +5,19 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
 import type { HonoRequest } from 'hono';
+import { exactSize } from '../contract/scalars.ts';
+import type { ServerSettings } from '../contract/server.ts';
+import { raise } from '../finding/limit.ts';
 import { Refusal } from './errors.ts';
 
-const MAX_FILES = 1000;
+export type UploadLimits = Pick<ServerSettings, 'max_upload' | 'max_upload_files'>;
 
-function tooLarge(limit: number): Refusal {
-  const message = `an upload may have at most ${limit.toLocaleString('en')} bytes; to allow more, raise \`server.max_upload\` in waybill.yaml`;
+function pastLimit(most: string, setting: keyof UploadLimits): Refusal {
+  const message = `an upload may have at most ${most}; ${raise(`server.${setting}`)} in waybill.yaml`;
   return new Refusal(413, message, { Connection: 'close' });
 }
+
+const tooLarge = (limit: number): Refusal => pastLimit(exactSize(limit), 'max_upload');
 
 /** Layouts judge a file's name, so one that cannot be kept as it is must be refused, not mended. */
 function checkedName(name: string | undefined): string {
@@ -33,11 +38,11 @@ async function* limited(body: AsyncIterable<Uint8Array> | null, limit: number): 
 
 type Save = (name: string | undefined, bytes: AsyncIterable<Uint8Array>) => Promise<string>;
 
-async function saveParts(type: string, body: AsyncIterable<Uint8Array>, save: Save): Promise<string[]> {
+async function saveParts(type: string, body: AsyncIterable<Uint8Array>, save: Save, files: number): Promise<string[]> {
   const saving: Promise<string>[] = [];
   let cause: unknown;
   try {
-    const parser = busboy({ headers: { 'content-type': type }, defParamCharset: 'utf8', limits: { files: MAX_FILES } });
+    const parser = busboy({ headers: { 'content-type': type }, defParamCharset: 'utf8', limits: { files } });
     const stop = (error: Error): void => {
       if (!parser.destroyed) cause = error;
       // The parser goes on with the piece in hand, and must not find itself torn down.
@@ -49,7 +54,7 @@ async function saveParts(type: string, body: AsyncIterable<Uint8Array>, save: Sa
       saving.at(-1)!.catch(stop);
     });
     parser.on('field', (key) => stop(new Refusal(400, `\`${key}\` is not a file; give other keys in the query`)));
-    parser.on('filesLimit', () => stop(new Refusal(413, `a request may have at most ${MAX_FILES} files`)));
+    parser.on('filesLimit', () => stop(pastLimit(`${files} files`, 'max_upload_files')));
     await pipeline(Readable.from(body), parser);
   } catch (error) {
     cause ??= error instanceof Refusal ? error : new Refusal(400, 'the multipart body is malformed or cut short');
@@ -60,7 +65,8 @@ async function saveParts(type: string, body: AsyncIterable<Uint8Array>, save: Sa
 }
 
 /** Gives the files' paths, once every byte of them has come. */
-export async function receiveFiles(request: HonoRequest, folder: string, limit: number): Promise<string[]> {
+export async function receiveFiles(request: HonoRequest, folder: string, limits: UploadLimits): Promise<string[]> {
+  const limit = limits.max_upload;
   if (Number(request.header('Content-Length')) > limit) throw tooLarge(limit);
   let count = 0;
   const save: Save = async (name, bytes) => {
@@ -73,7 +79,7 @@ export async function receiveFiles(request: HonoRequest, folder: string, limit: 
   const type = request.header('Content-Type') ?? '';
   const body = limited(request.raw.body, limit);
   const paths = /^multipart\//i.test(type)
-    ? await saveParts(type, body, save)
+    ? await saveParts(type, body, save, limits.max_upload_files)
     : [await save(request.query('name'), body)];
   if (paths.length === 0) throw new Refusal(400, 'the request holds no file');
   return paths;

@@ -1,6 +1,6 @@
 // Decrypts and verifies. The library gives all of a damaged or forged file before it fails, so nothing may use
 // these bytes until they have come to a clean end.
-import { createReadStream } from 'node:fs';
+import { createReadStream, type ReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import * as pgp from 'openpgp';
 import type { Unwrap } from '../contract/wrapping.ts';
@@ -56,16 +56,16 @@ export async function formOf(path: string): Promise<'binary' | 'armoured' | 'cle
   return head[0]! & 0x80 && [1, 2, 3, 4, 8, 10].includes(tag) ? 'binary' : undefined;
 }
 
-async function messageAt(name: string, path: string) {
-  const form = await formOf(path);
+async function messageIn(name: string, input: ReadStream) {
+  const form = await formOf(String(input.path));
   if (form === undefined) throw new BadWrapping('wrapping', `${name} is not an OpenPGP message`);
   if (form === 'clear') {
     const advice = 'which leaves blanks and line ends unsigned; ask for `gpg --sign` or `--detach-sign`';
     throw new BadWrapping('signature', `${name} is clear-signed, ${advice}`);
   }
   return form === 'armoured'
-    ? pgp.readMessage({ armoredMessage: webStream<string>(createReadStream(path, 'latin1')), config })
-    : pgp.readMessage({ binaryMessage: webStream<Uint8Array>(createReadStream(path)), config });
+    ? pgp.readMessage({ armoredMessage: webStream<string>(input.setEncoding('latin1')), config })
+    : pgp.readMessage({ binaryMessage: webStream<Uint8Array>(input), config });
 }
 
 async function decryptionKeysFor(name: string, ids: readonly pgp.KeyID[], { unwrap, secret }: Keyring) {
@@ -76,10 +76,10 @@ async function decryptionKeysFor(name: string, ids: readonly pgp.KeyID[], { unwr
   throw new BadWrapping('encryption', `${name} is encrypted ${to}, and \`unwrap.decrypt\` has no key for it`);
 }
 
-export async function* openMessage(name: string, path: string, keyring: Keyring, proof: Proof) {
+export async function* openMessage(name: string, input: ReadStream, keyring: Keyring, proof: Proof) {
   const verificationKeys = await signersOf(keyring);
   try {
-    const message: pgp.Message<pgp.Stream<Uint8Array | string>> = await messageAt(name, path);
+    const message: pgp.Message<pgp.Stream<Uint8Array | string>> = await messageIn(name, input);
     const ids = message.getEncryptionKeyIDs();
     const encrypted = ids.length + message.packets.filterByTag(pgp.enums.packet.symEncryptedSessionKey).length > 0;
     const options = { message, verificationKeys, format: 'binary', date: latest(), config } as const;

@@ -1,11 +1,11 @@
 // Takes a file's layers off one at a time, each into a scratch file, so that nothing is used before all is verified.
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { createReadStream, createWriteStream, type ReadStream } from 'node:fs';
+import { mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import { bytesOf } from '../contract/wrapping.ts';
+import { Allowance } from './allowance.ts';
 import { BadWrapping, blame } from './fault.ts';
 import { type Layer, outerLayer } from './names.ts';
 import type { Keyring, Proof } from './openpgp-in.ts';
@@ -31,13 +31,10 @@ export interface Job extends Keyring {
 
 type Packed = Pick<Plain, 'name' | 'path'>;
 
-/** More than anyone uses, and a stop to a zip that holds itself. */
-const MOST_LAYERS = 5;
-
-async function* gunzipped({ name, path }: Packed): AsyncGenerator<Uint8Array> {
+async function* gunzipped(name: string, input: ReadStream): AsyncGenerator<Uint8Array> {
   const gunzip = createGunzip({ chunkSize: 1 << 20 });
   // Any error reaches the loop below, since it destroys `gunzip`.
-  pipeline(createReadStream(path, { highWaterMark: 1 << 18 }), gunzip).catch(() => {});
+  pipeline(input, gunzip).catch(() => {});
   try {
     yield* gunzip;
   } catch (error) {
@@ -47,15 +44,13 @@ async function* gunzipped({ name, path }: Packed): AsyncGenerator<Uint8Array> {
 
 class Unwrapping {
   readonly #job: Job;
-  readonly #name: string;
+  readonly #allowance: Allowance;
   /** Set where one member is wanted again. Its layers are then those that it was found to have. */
   readonly #only?: Pick<Plain, 'member' | 'layers'>;
-  /** By depth, so that the files of one zip share the limit and a file in two layers does not count twice. */
-  readonly #written: number[] = [];
   #files = 0;
 
-  constructor(name: string, job: Job, only?: Pick<Plain, 'member' | 'layers'>) {
-    this.#name = name;
+  constructor(allowance: Allowance, job: Job, only?: Pick<Plain, 'member' | 'layers'>) {
+    this.#allowance = allowance;
     this.#job = job;
     this.#only = only;
   }
@@ -63,8 +58,7 @@ class Unwrapping {
   async open(file: Plain, proof: Proof): Promise<Plain[]> {
     const outer = await this.#layerOf(file, proof);
     if (!outer) return [this.#proven(file, proof)];
-    if (file.layers.length === MOST_LAYERS)
-      throw new BadWrapping('too-long', `${this.#name} is wrapped more than ${MOST_LAYERS} deep`);
+    this.#allowance.layers(file.layers.length + 1);
     const inner = { name: outer.inner, member: file.member, layers: [...file.layers, outer.layer] };
     const plains = await (outer.layer === 'zip' ? this.#unzip(file, inner, proof) : this.#peel(file, inner, proof));
     if (file.content) await rm(file.path);
@@ -97,18 +91,19 @@ class Unwrapping {
 
   async #peel(file: Plain, inner: Omit<Plain, 'path'>, outside: Proof): Promise<Plain[]> {
     const proof = { ...outside };
-    const pieces =
-      inner.layers.at(-1) === 'gzip'
-        ? gunzipped(file)
-        : (await import('./openpgp-in.ts')).openMessage(file.name, file.path, this.#job, proof);
-    return this.open(await this.#stage(inner, pieces), proof);
+    const pgp = inner.layers.at(-1) === 'gzip' ? undefined : await import('./openpgp-in.ts');
+    // Whoever reads it hears of its errors.
+    const input = createReadStream(file.path).on('error', () => {});
+    const pieces = pgp ? pgp.openMessage(file.name, input, this.#job, proof) : gunzipped(file.name, input);
+    const staged = await this.#stage(inner, pieces, input).finally(() => input.destroy());
+    return this.open(staged, proof);
   }
 
   #unzip(file: Plain, { layers }: Pick<Plain, 'layers'>, proof: Proof): Promise<Plain[]> {
     return withZip(file.name, file.path, this.#job.unwrap, async (all) => {
       const memberOf = (index: number): string => (file.member === '' ? String(index) : `${file.member}/${index}`);
       const wanted = all.filter(({ index }) => !this.#only || `${this.#only.member}/`.startsWith(`${memberOf(index)}/`));
-      this.#refuseOver(wanted.reduce((sum, { size }) => sum + size, 0));
+      this.#allowance.size(wanted.reduce((sum, { size }) => sum + size, 0));
       const plains: Plain[] = [];
       for (const { name, index, read } of wanted)
         plains.push(...(await this.open(await this.#stage({ name, member: memberOf(index), layers }, read()), proof)));
@@ -116,26 +111,19 @@ class Unwrapping {
     });
   }
 
-  #refuseOver(bytes: number): void {
-    const { max_size } = this.#job.unwrap;
-    if (bytes > bytesOf(max_size))
-      throw new BadWrapping('too-long', `${this.#name} unpacks to more than \`unwrap.max_size\`, which is ${max_size}`);
-  }
-
-  async #stage(file: Omit<Plain, 'path'>, pieces: AsyncIterable<Uint8Array>): Promise<Plain> {
-    const { folder, signal, unwrap } = this.#job;
-    if (this.#files > unwrap.max_files * MOST_LAYERS)
-      throw new BadWrapping('too-long', `${this.#name} holds more than \`unwrap.max_files\`, which is ${unwrap.max_files}`);
+  async #stage(file: Omit<Plain, 'path'>, pieces: AsyncIterable<Uint8Array>, input?: ReadStream): Promise<Plain> {
+    const { folder, signal } = this.#job;
+    const allowance = this.#allowance;
+    allowance.file();
     await mkdir(folder, { recursive: true });
     const [path, hash, depth] = [join(folder, String(this.#files++)), createHash('sha256'), file.layers.length];
-    const count = (piece: Uint8Array): void => {
-      this.#written[depth] = (this.#written[depth] ?? 0) + piece.length;
-      this.#refuseOver(this.#written[depth]);
-      hash.update(piece);
-    };
     async function* counted(): AsyncGenerator<Uint8Array> {
+      let size = 0;
       for await (const piece of pieces) {
-        count(piece);
+        size += piece.length;
+        allowance.spend(depth, piece.length);
+        if (input) allowance.ratio(size, input.bytesRead);
+        hash.update(piece);
         yield piece;
       }
     }
@@ -145,15 +133,20 @@ class Unwrapping {
   }
 }
 
+async function allowanceFor({ name, path }: Packed, { unwrap }: Job): Promise<Allowance> {
+  return new Allowance(name, (await stat(path)).size, unwrap);
+}
+
 /** The files inside, or else a `BadWrapping`: one damaged file of a zip refuses them all. */
 export async function unwrap(file: Packed, sidecars: Sidecars, job: Job): Promise<Plain[]> {
   const signed = await verifySidecars(file.name, file.path, sidecars, job);
-  return new Unwrapping(file.name, job).open({ ...file, member: '', layers: [] }, { encrypted: false, signed });
+  return new Unwrapping(await allowanceFor(file, job), job).open({ ...file, member: '', layers: [] }, { encrypted: false, signed });
 }
 
 /** One file that `unwrap` gave before. Its signature was judged then, and the signer's key may since have been retired. */
 export async function unwrapAgain(file: Packed, only: Pick<Plain, 'member' | 'layers'>, job: Job): Promise<Plain | undefined> {
   const lenient = { ...job, unwrap: { ...job.unwrap, signed_by: undefined, ignore: undefined } };
   const proof = { encrypted: false, signed: false };
-  return (await new Unwrapping(file.name, lenient, only).open({ ...file, member: '', layers: [] }, proof))[0];
+  const unwrapping = new Unwrapping(await allowanceFor(file, job), lenient, only);
+  return (await unwrapping.open({ ...file, member: '', layers: [] }, proof))[0];
 }

@@ -1,6 +1,7 @@
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { globs } from '../contract/glob.ts';
 import type { Unwrap } from '../contract/wrapping.ts';
+import { raise } from '../finding/limit.ts';
 import { entryBytes } from '../reading/zip-entry.ts';
 import { BadWrapping, blame } from './fault.ts';
 
@@ -34,8 +35,8 @@ export async function withZip<T>(name: string, path: string, unwrap: Unwrap, use
   const file = await openPromise(path, { autoClose: false }).catch(damaged);
   try {
     if (file.entryCount > unwrap.max_files) {
-      const limit = `\`unwrap.max_files\`, which is ${unwrap.max_files}`;
-      throw new BadWrapping('too-long', `${name} has ${file.entryCount} entries, more than ${limit}`);
+      const excess = `${name} has ${file.entryCount} entries, more than ${unwrap.max_files}`;
+      throw new BadWrapping('too-long', `${excess}; ${raise('unwrap.max_files')}`);
     }
     const all: Zipped[] = [];
     try {

@@ -36,7 +36,7 @@ test('a finding shows its place, its record, a mark, its values, its cause and i
     '    = expected: yyyyMMdd',
     '    = found:    20270229',
     '    = cause:    2027 is not a leap year',
-    '    = also:     1,200 more like this, the last on line 5,000',
+    '    = also:     1,200 more like this, the last on line 5,000; see `max_findings`',
     '',
   ]);
 });

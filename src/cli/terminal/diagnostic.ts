@@ -41,7 +41,7 @@ function notesOf({ expected, found, cause, count, lastLine }: Finding): [string,
     ['expected', expected],
     ['found', found?.trim() === '' ? (found === '' ? 'nothing' : counted(found.length, 'blank')) : found],
     ['cause', cause],
-    ['also', count > 1 ? `${grouped(count - 1)} more like this${last}` : undefined],
+    ['also', count > 1 ? `${grouped(count - 1)} more like this${last}; see \`max_findings\`` : undefined],
   ];
 }
 

@@ -120,6 +120,12 @@ export class DelimitedDecoder implements Decoder {
     return delimiter;
   }
 
+  private refuseLong(s: number, line: number): boolean {
+    const { sink, cells, layout } = this;
+    if (cells.unclosed < 0) return sink.halt('too-long', s, line, tooLong('This record', layout));
+    return sink.halt('too-long', s, line, tooLong('This quote is never closed, or its record', layout), cells.unclosed);
+  }
+
   decode(batch: Batch, dataEnd: number, stop: number, final: boolean): boolean {
     const { sink, cursor, cells } = this;
     const b = batch.bytes;
@@ -148,11 +154,10 @@ export class DelimitedDecoder implements Decoder {
       const inside = cursor.lines;
       const next = b[delimiter] === newline ? delimiter + 1 : cursor.pastRecord(delimiter);
       const starved = !final && (next > end || cursor.reach >= end);
-      if (starved || cells.unclosed >= 0 || delimiter - s > this.layout.maxRecordBytes) {
+      if (starved || cells.unclosed >= 0 || delimiter - s > this.layout.limits.recordBytes) {
         sink.truncate(count);
-        if (starved && delimiter - s <= this.layout.maxRecordBytes) return false;
-        if (cells.unclosed >= 0) return sink.halt('malformed', s, lines, 'This quote is never closed', cells.unclosed);
-        return sink.halt('too-long', s, lines, tooLong('This record', this.layout));
+        if (delimiter - s > this.layout.limits.recordBytes) return this.refuseLong(s, lines);
+        return !starved && sink.halt('malformed', s, lines, 'This quote is never closed', cells.unclosed);
       }
       if (cursor.pieces > 0 && type >= 0) batch.index[count * ENTRY + DETAIL] = cursor.pieces;
       batch.lines += this.dialect.rowsAreLines ? 1 : inside + Number(b[next - 1] === newline);

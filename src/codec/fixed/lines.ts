@@ -53,7 +53,7 @@ export class Lines {
   decode(batch: Batch, view: DataView, dataEnd: number, stop: number, final: boolean): boolean {
     const { records, newline, covered } = this;
     const { sink, program } = records;
-    const { maxRecordBytes } = this.layout;
+    const { recordBytes } = this.layout.limits;
     const b = batch.bytes;
     const end = final ? withoutCtrlZ(b, batch.used, dataEnd) : dataEnd;
     b[end] = newline;
@@ -65,7 +65,7 @@ export class Lines {
         misses < MAX_MISSES && b[s] !== records.filler ? program.identify(b, view, s, end, batch.lines) : UNKNOWN;
       const skipped = type >= 0 && s + covered[type]! < end && b[s] !== records.blank ? covered[type]! : 0;
       const lineEnd = findNewline(view, s + skipped, newline);
-      if (lineEnd - s > maxRecordBytes && findNewline(view, s, newline) === lineEnd)
+      if (lineEnd - s > recordBytes && findNewline(view, s, newline) === lineEnd)
         return sink.halt('too-long', s, batch.lines, tooLong('This line', this.layout));
       if (lineEnd === end && !final) return false;
       let e = lineEnd;

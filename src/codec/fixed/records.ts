@@ -31,7 +31,7 @@ export class FixedRecords {
     this.framing = framing;
     this.dialect = dialect;
     this.sink = new Sink(layout, dialect);
-    this.windows = new Windows(this.sink, layout.maxRecordBytes);
+    this.windows = new Windows(this.sink, layout.limits.recordBytes);
     this.program = run(fixedProgram(new RecordCode(layout, dialect, this.sink, values), this.windows));
     this.cuts = cutsByType(layout);
     const { charset } = this.sink;

@@ -59,7 +59,7 @@ export class Unbroken {
       let length = prefix && (s <= end ? this.prefixed(b, used, prefix) : Number.NaN);
       if (Number.isNaN(length))
         return sink.halt('malformed', used, lines, "This record's length prefix is no length; see `length_prefix`");
-      if (length! > layout.maxRecordBytes) return sink.halt('too-long', used, lines, tooLong('This record', layout));
+      if (length! > layout.limits.recordBytes) return sink.halt('too-long', used, lines, tooLong('This record', layout));
       const type = records.typeOf(b, view, s, length ? Math.min(s + length, end) : end, lines);
       if (records.ends(batch, type, stop)) return true;
       length ??= uniform ?? layout.records[type]?.length;
@@ -69,8 +69,8 @@ export class Unbroken {
       sink.strayed = false;
       let e = length === undefined ? records.program.read(type, b, view, s, end, lines) : s + length;
       if (length && widths === 'characters' && sink.charset.family === 'utf-8') e = afterCharacters(b, s, length, end);
-      if (e - s > layout.maxRecordBytes || e === s || (e >= end && !final)) sink.truncate(count);
-      if (e - s > layout.maxRecordBytes) return sink.halt('too-long', s, lines, tooLong('This record', layout));
+      if (e - s > layout.limits.recordBytes || e === s || (e >= end && !final)) sink.truncate(count);
+      if (e - s > layout.limits.recordBytes) return sink.halt('too-long', s, lines, tooLong('This record', layout));
       if (e === s) return sink.halt('malformed', s, lines, 'This record takes no bytes, so the next cannot be found');
       if (e >= end && !final) return false;
       if (length === undefined) batch.index[count * ENTRY + END] = Math.min(e, end);

@@ -1,8 +1,7 @@
 import type { Finding, Severity } from '../../finding/finding.ts';
 import type { Report } from '../report.ts';
 
-/** Up to this many faults of one kind are listed each; more fold into the first. */
-const LISTED = 10;
+/** Kinds past this many are told as one, for each severity. */
 const MAX_KINDS = 1000;
 
 interface Kind {
@@ -16,9 +15,12 @@ export class Collector {
   /** Every finding since this was last taken, where each is wanted. */
   each: Finding[] | undefined;
   private readonly report: Report;
+  /** Up to this many faults of one kind are listed each; more fold into the first. */
+  private readonly listed: number;
   private readonly kinds = new Map<number | string, Kind>();
 
-  constructor(report: Report, each: boolean) {
+  constructor(report: Report, each: boolean, listed: number) {
+    this.listed = listed;
     this.report = report;
     this.each = each ? [] : undefined;
   }
@@ -28,12 +30,12 @@ export class Collector {
     this.report[severity === 'error' ? 'errors' : 'warnings']++;
     const kind = this.kindOf(key, severity);
     kind.lastLine = line;
-    return ++kind.count <= LISTED || this.each !== undefined;
+    return ++kind.count <= this.listed || this.each !== undefined;
   }
 
   add(key: number | string, finding: Finding): void {
     const { findings } = this.kindOf(key, finding.severity);
-    if (findings.length < LISTED) findings.push({ ...finding });
+    if (findings.length < this.listed) findings.push({ ...finding });
     this.each?.push(finding);
     if (finding.severity === 'error' && finding.ordinal === undefined) this.report.broken = true;
   }
@@ -55,12 +57,10 @@ export class Collector {
 
   finish(): void {
     const folded = [...this.kinds.values()].flatMap(({ findings, count, lastLine }) =>
-      count > LISTED ? [{ ...findings[0]!, count, lastLine }] : findings,
+      count > this.listed ? [{ ...findings[0]!, count, lastLine }] : findings,
     );
-    this.report.findings.splice(
-      0,
-      Number.POSITIVE_INFINITY,
-      ...folded.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)),
-    );
+    folded.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+    this.report.findings.length = 0;
+    for (const finding of folded) this.report.findings.push(finding);
   }
 }

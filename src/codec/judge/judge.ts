@@ -109,7 +109,8 @@ export class Judge {
     this.batch = batch;
     batch.firstOrdinal = this.ordinal;
     if (parents && this.parents.length < batch.count) this.parents = new Float64Array(2 * batch.count);
-    batch.parents = this.parents;
+    // A record that has no place in the structure is given no parent, and must not keep an earlier batch's.
+    batch.parents = this.parents.fill(0, 0, batch.count);
     [this.nextFault, this.spoiled] = [0, -1];
     this.faulty = batch.faultCount ? batch.faults[FAULT_RECORD]! : -1;
     this.program.step(batch);

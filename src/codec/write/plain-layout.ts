@@ -65,7 +65,7 @@ export function plainLayout(layout: Layout): Layout {
     decimalMark: undefined,
     framing,
     records,
-    maxRecordBytes: 8 * layout.maxRecordBytes,
+    limits: { ...layout.limits, recordBytes: 8 * layout.limits.recordBytes },
   };
   made.set(layout, plain);
   return plain;

@@ -111,7 +111,7 @@ export class RowsDecoder implements Decoder {
       const s = batch.used;
       const read = object.read(b, s);
       const e = read < 0 ? b.indexOf(10, s) : read;
-      if (e - s > layout.maxRecordBytes) return sink.halt('too-long', s, batch.lines, tooLong('This row', layout));
+      if (e - s > layout.limits.recordBytes) return sink.halt('too-long', s, batch.lines, tooLong('This row', layout));
       if (e === end && !final) return false;
       if (read >= 0 || !isIdle(b, s, e, 32, 9)) {
         const named = read < 0 ? -2 : this.typeUnder(b, RECORD_KEY);

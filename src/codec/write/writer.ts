@@ -84,7 +84,7 @@ export async function writeBatches(
   const plain = plainLayout(layout);
   const { file, finding: misnamed } = readFileName(layout, name);
   const report = newReport(name, file);
-  const collector = new Collector(report, options.onFindings !== undefined);
+  const collector = new Collector(report, options.onFindings !== undefined, layout.limits.findings);
   const writer = writers.take(layout, '', () => compile(layout));
   const { judge, output, encoder } = writer;
   if (misnamed && usesName(layout)) collector.put(misnamed);
@@ -99,7 +99,7 @@ export async function writeBatches(
 
   const trial = newReport(name, file);
   if (looksAhead(layout))
-    for await (const batch of judged(trial, new Collector(trial, false))) recycle(plain, true, batch);
+    for await (const batch of judged(trial, new Collector(trial, false, 1))) recycle(plain, true, batch);
   const late = new Map(judge.lateValues);
 
   async function* pieces(): AsyncGenerator<Buffer> {

@@ -8,7 +8,7 @@ import type { Dialect } from '../dialect.ts';
 import { hasSecrets } from '../fields.ts';
 import { withoutCtrlZ } from '../fixed/bytes.ts';
 import { shortened } from '../judge/wording.ts';
-import { BATCH_BYTES, MAX_XML_DEPTH, tooLong } from '../limits.ts';
+import { BATCH_BYTES, tooLong } from '../limits.ts';
 import { Sink } from '../sink.ts';
 import { isPrintable } from '../types/text-code.ts';
 import { HAS_CONTENT, HAS_FOREIGN, NEEDS_DECODING, resolveReferences, withLineFeeds } from './characters.ts';
@@ -50,7 +50,7 @@ export class XmlDecoder implements Decoder {
   private readonly records: OpenRecords;
   private scanner!: Scanner;
   private matcher!: Matcher;
-  private readonly frames = Array.from({ length: MAX_XML_DEPTH + 2 }, () => new Frame());
+  private readonly frames = [new Frame()];
   private depth = 0;
   /** The depths of the open elements whose text a field takes. */
   private readonly taking: number[] = [];
@@ -65,8 +65,9 @@ export class XmlDecoder implements Decoder {
   }
 
   reset(): void {
-    if (!this.scanner || this.scanner.names.size > NAMES_KEPT) {
-      this.scanner = new Scanner(this.dialect, new Names(showableNames(this.layout)));
+    if (!this.scanner || this.scanner.names.size > Math.min(NAMES_KEPT, this.layout.limits.names / 50)) {
+      const { limits } = this.layout;
+      this.scanner = new Scanner(this.dialect, new Names(showableNames(this.layout), limits.names), limits);
       this.matcher = new Matcher(this.layout, this.sink.fields);
     }
     this.scanner.reset();
@@ -76,11 +77,11 @@ export class XmlDecoder implements Decoder {
   }
 
   /** A record is cut from its nested records only once it is long, so that a small one has all its fields, in any order. */
-  private mayCut(match: Match, at: number): boolean {
+  private mayCut(opens: number, at: number): boolean {
     const { structure } = this.layout;
     const around = this.records.innermost;
     if (this.taking.length || (around && around.entry >= 0 && at - around.start < BATCH_BYTES)) return false;
-    if (match.opens >= 0) return mayCutAt(this.layout, match.opens);
+    if (opens >= 0) return mayCutAt(this.layout, opens);
     return !enclosing(structure, around ? structure.positions[around.position]!.group : 0).some(
       (group) => structure.groups[group]!.held,
     );
@@ -137,7 +138,8 @@ export class XmlDecoder implements Decoder {
         );
       else parent.rank = match.rank;
     }
-    const frame = this.frames[++this.depth]!;
+    if (++this.depth === this.frames.length) this.frames.push(new Frame());
+    const frame = this.frames[this.depth]!;
     frame.match = match;
     frame.rank = -1;
     if (match.opens >= 0) records.open(match.opens, start, line);
@@ -227,30 +229,40 @@ export class XmlDecoder implements Decoder {
       }
       frame.to = to;
       frame.flags |= flags;
-      if (to - frame.from > this.layout.maxRecordBytes)
-        throw new XmlFault(from, tooLong("This element's text", this.layout), 'too-long');
     }
+    this.limitText(from, to);
+  }
+
+  /** Markup inside a value counts too, since a batch cannot end there. */
+  private limitText(from: number, to: number): void {
+    if (this.taking.length > 0 && to - this.frames[this.taking[0]!]!.from > this.layout.limits.recordBytes)
+      throw new XmlFault(from, tooLong("This element's text", this.layout), 'too-long');
   }
 
   /** Gives true at a place where the batch ends, and false where the data does. */
   private scan(batch: Batch, end: number, stop: number, final: boolean): boolean {
     const { scanner, frames } = this;
-    const { maxRecordBytes } = this.layout;
+    const { recordBytes } = this.layout.limits;
     while (batch.used < end) {
       const { used: start, lines: line } = batch;
       const token = scanner.token(start, this.first);
       const unfinished = token === NEED_MORE || (token === TEXT && scanner.after === end && !final);
-      if ((unfinished ? end : scanner.after) - start > maxRecordBytes)
+      if ((unfinished ? end : scanner.after) - start > recordBytes)
         throw new XmlFault(
           start,
           tooLong(batch.bytes[start] === 60 ? 'This markup' : 'This text', this.layout),
           'too-long',
         );
       if (unfinished) return false;
+      if (token >= CDATA) {
+        if (start >= stop && this.mayCut(-1, start)) return true;
+        this.limitText(start, start);
+      }
       if (token === OPEN) {
+        this.limitText(start, start);
         const term = scanner.enter(start);
         const match = this.matcher.child(frames[this.depth]!.match, term);
-        if ((start >= stop || batch.count >= MAX_BATCH_RECORDS) && this.mayCut(match, start)) {
+        if ((start >= stop || batch.count >= MAX_BATCH_RECORDS) && this.mayCut(match.opens, start)) {
           scanner.leave();
           return true;
         }

@@ -31,9 +31,13 @@ export class Match {
   readonly children: (Match | undefined)[] = [];
 }
 
+/** Under a wildcard, each name can pair with every other. Matches past this many are worked out afresh each time. */
+const MATCHES_KEPT = 10_000;
+
 /** Follows all of a layout's paths at once. Each distinct element is worked out once, the first time that it is met. */
 export class Matcher {
   readonly document = new Match();
+  private made = 0;
   private readonly layout: Layout;
   private readonly fields: FieldTable;
   private readonly namespaces: XmlFraming['namespaces'];
@@ -122,7 +126,7 @@ export class Matcher {
     for (const thread of [...named, ...wild])
       this.arrive(match, { ...thread, step: thread.step + 1 }, named.includes(thread));
     match.yielding = match.texts.filter((field) => match.threads.some((thread) => thread.field === field));
-    parent.children[id] = match;
+    if (this.made++ < MATCHES_KEPT) parent.children[id] = match;
     return match;
   }
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FindingCode } from '../../finding/codes.ts';
+import { raise } from '../../finding/limit.ts';
 import { MASK, quoted, shortened } from '../judge/wording.ts';
-import { MAX_XML_NAMES } from '../limits.ts';
 
 /** Stops the reading of a document. */
 export class XmlFault extends Error {
@@ -77,10 +77,12 @@ export class Names {
   private readonly byHash = new Map<number, Name[]>();
   private readonly terms = new Map<string, Term>();
   private readonly mayShow: (name: string) => boolean;
+  private readonly most: number;
   private count = 0;
 
   /** Broken markup can turn a sensitive value into a name, so messages hold only those that `mayShow` allows. */
-  constructor(mayShow: (name: string) => boolean) {
+  constructor(mayShow: (name: string) => boolean, most: number) {
+    this.most = most;
     this.mayShow = mayShow;
   }
 
@@ -124,10 +126,10 @@ export class Names {
   }
 
   private limit(at: number): void {
-    if (this.size > 2 * MAX_XML_NAMES)
+    if (this.size > 2 * this.most)
       throw new XmlFault(
         at,
-        `The document has too many different names, or too long ones; the limit is ${MAX_XML_NAMES} short ones`,
+        `The document has more than ${this.most} different names, where a long one counts as several; ${raise('max_names')}`,
         'too-long',
       );
   }

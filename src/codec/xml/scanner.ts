@@ -1,6 +1,7 @@
 // XML 1.0 over bytes, with no string for a tag or a text. A test holds it to saxes, which it outruns by making none.
+import type { Limits } from '../../contract/model.ts';
+import { raise } from '../../finding/limit.ts';
 import type { Dialect } from '../dialect.ts';
-import { MAX_XML_DEPTH } from '../limits.ts';
 import {
   characterLength,
   HAS_CONTENT,
@@ -11,7 +12,7 @@ import {
   withLineFeeds,
 } from './characters.ts';
 import { type Name, type Names, type Term, XmlFault } from './names.ts';
-import { bindingFault, XML_NAMESPACE } from './namespaces.ts';
+import { Bindings, bindingFault } from './namespaces.ts';
 
 export const NEED_MORE = 0;
 export const OPEN = 1;
@@ -54,12 +55,14 @@ export class Scanner {
   rooted = false;
 
   private readonly dialect: Dialect;
-  private bindings: { depth: number; prefix: string; namespace: string }[] = [];
+  private readonly limits: Limits;
+  private bindings = new Bindings();
   private scope = 0;
   private tags = 0;
   private previous: Name | undefined;
 
-  constructor(dialect: Dialect, names: Names) {
+  constructor(dialect: Dialect, names: Names, limits: Limits) {
+    this.limits = limits;
     this.names = names;
     this.dialect = dialect;
   }
@@ -67,7 +70,7 @@ export class Scanner {
   reset(): void {
     this.open.length = 0;
     this.rooted = false;
-    this.bindings = [{ depth: -1, prefix: 'xml', namespace: XML_NAMESPACE }];
+    this.bindings = new Bindings();
     this.scope++;
   }
 
@@ -250,7 +253,7 @@ export class Scanner {
   }
 
   namespaceOf({ prefix, shown }: Name, at: number): string {
-    const bound = this.bindings.findLast((binding) => binding.prefix === prefix)?.namespace ?? '';
+    const bound = this.bindings.namespaceOf(prefix);
     if (!bound && prefix) throw new XmlFault(at, `The prefix of ${shown} is not declared`);
     return bound;
   }
@@ -260,8 +263,8 @@ export class Scanner {
     const { name, open, attributes } = this;
     if (open.length === 0 && this.rooted)
       throw new XmlFault(start, `<${name.shown}> comes after the document's element; two files may have been joined`);
-    if (open.length === MAX_XML_DEPTH)
-      throw new XmlFault(start, `Elements are nested more than ${MAX_XML_DEPTH} deep`, 'too-long');
+    if (open.length === this.limits.depth)
+      throw new XmlFault(start, `Elements are nested more than ${open.length} deep; ${raise('max_depth')}`, 'too-long');
     if (attributes.length) this.bind(start);
     open.push(name);
     if (name.scope !== this.scope) {
@@ -278,7 +281,8 @@ export class Scanner {
       const binding = { depth: this.open.length, prefix: prefix && local, namespace: this.value(attribute).trim() };
       const fault = bindingFault(binding.prefix, binding.namespace);
       if (fault) throw new XmlFault(start, fault);
-      this.bindings.push(binding);
+      if (this.bindings.add(binding) > this.limits.names)
+        throw new XmlFault(start, `Too many namespaces are declared at once; ${raise('max_names')}`, 'too-long');
       this.scope++;
     }
     let seen: Set<string> | undefined;
@@ -293,6 +297,6 @@ export class Scanner {
   leave(): void {
     const { open, bindings } = this;
     open.pop();
-    for (; bindings[bindings.length - 1]!.depth === open.length; this.scope++) bindings.pop();
+    for (; bindings.depth === open.length; this.scope++) bindings.drop();
   }
 }

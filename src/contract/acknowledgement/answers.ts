@@ -64,6 +64,7 @@ export function compileAnswers(base: Base, source: Source, layout: Layout, send:
     ourNeeds: ours.needs,
     theirNeeds: theirs.needs,
     settleMilliseconds: millisecondsOf(source.settle ?? (showsItsEnd(layout) ? '0 seconds' : '1 second')),
+    mostBytes: source.max_size ?? 32 << 20,
     by: source.by && timetableOf(source.by, source),
     withinMilliseconds: source.within === undefined ? undefined : millisecondsOf(source.within),
   };

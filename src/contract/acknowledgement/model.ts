@@ -61,6 +61,7 @@ export interface Answers {
   readonly ourNeeds: Needs;
   readonly theirNeeds: Needs;
   readonly settleMilliseconds: number;
+  readonly mostBytes: number;
   readonly by?: Timetable;
   readonly withinMilliseconds?: number;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { dayTime, weekdayTimeKeys } from '../calendar.ts';
 import { duration } from '../duration.ts';
-import { oneOrMore, text } from '../scalars.ts';
+import { bytes, oneOrMore, text } from '../scalars.ts';
 
 const name = z.string().min(1);
 const values = z.record(z.string(), text);
@@ -65,5 +65,6 @@ export const answersSchema = z
     by: dayTime.optional().describe("The deadline for a business date's answers. By default, that of `expect`."),
     ...weekdayTimeKeys,
     within: duration.optional().describe('A deadline that is counted from the delivery, in place of `by`.'),
+    max_size: bytes.optional().describe('A larger answer is not read. 32 MiB unless set.'),
   })
   .describe("Reads the receiver's acknowledgements of the files that are sent.");

@@ -12,10 +12,11 @@ import { includeFieldSets } from './field-sets.ts';
 import { compileFraming } from './framing.ts';
 import { compileFunctions, type ModuleLoader } from './functions.ts';
 import { chooseIdentifiers } from './identifiers.ts';
+import { limitsOf } from './limits.ts';
 import { placeFields } from './locations.ts';
 import { compileNameTemplate } from './name-template.ts';
 import { draftRecords } from './records.ts';
-import { layoutSchema, maxRecordBytes } from './schema.ts';
+import { layoutSchema } from './schema.ts';
 import { compileStructure, typeNames } from './structure.ts';
 
 /** How a layout reaches the files that it names. `from` is the document that names one; undefined means not found. */
@@ -154,7 +155,7 @@ export function compileLayout(document: Document, name: string, files: LayoutFil
     dateOrder: source.date_order,
     decimalMark: source.decimal_mark,
     allowsEmpty: source.empty === 'allow' && structure!.mayBeEmpty,
-    maxRecordBytes: maxRecordBytes(source),
+    limits: limitsOf(source),
   };
   assignCells(records, layout);
   return deepFreeze(layout);

@@ -8,7 +8,7 @@ import type { Context, FieldDraft } from './draft.ts';
 import { checkFieldKeys } from './field-keys.ts';
 import type { ItemSource } from './field-schema.ts';
 import { readPicture } from './picture.ts';
-import { maxRecordBytes } from './schema.ts';
+import { limitsOf } from './limits.ts';
 import { styledName, xmlPaths } from './xml-paths.ts';
 
 const MAX_PRECISION = 38;
@@ -96,7 +96,7 @@ export function draftField(written: ItemSource, path: Path, context: Context): F
   }
   const given = typeof item.width === 'number' ? item.width : undefined;
   const width = fixed && item.width === undefined ? naturalWidth(item, kind, spelling, context) : given;
-  if ((item.start ?? 1) - 1 + (width ?? 0) > maxRecordBytes(source))
+  if ((item.start ?? 1) - 1 + (width ?? 0) > limitsOf(source).recordBytes)
     document.report(path, 'this field ends past the longest record; if that is right, raise `max_record_size`');
   const needed = isTemporal(kind) && spelling.format !== 'iso' ? formatWidth(spelling.format) : undefined;
   if (Number(width) < Number(needed))

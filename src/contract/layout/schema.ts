@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { bytes, oneOrMore, positive, text } from '../scalars.ts';
+import { oneOrMore, positive, text } from '../scalars.ts';
 import { item, kinds, name, rule, spellingKeys } from './field-schema.ts';
 import { functionKeys } from './functions.ts';
+import { limitKeys } from './limits.ts';
 
 const mark = text.refine((value) => /^[^\r\n]+$/.test(value), 'expected one or more characters on one line');
 const character = text.refine((value) => /^[!-~]$/.test(value), 'expected one ASCII character');
@@ -69,6 +70,7 @@ export const formatKeys = {
     continuation: mark.describe('The first cell of a record that carries on the one before.'),
     sheet: text.describe('The sheet to read from an .xlsx file that has several.'),
     date_order: z.enum(['day-first', 'month-first']).describe('How to read a date such as 03/04/2026.'),
+    ...limitKeys.delimited,
   },
   xml: {
     namespace: oneOrMore(text).describe('The namespace of unprefixed names, or several. Unless set, any will do.'),
@@ -76,6 +78,7 @@ export const formatKeys = {
     unknown_elements: unknown.describe('What an element that the layout does not map does. `warn` unless set.'),
     ordered: z.boolean().describe('Elements must come in the order of their fields.'),
     xsd: text.describe('An XSD file, beside the layout, that documents must also satisfy.'),
+    ...limitKeys.xml,
   },
 };
 
@@ -107,8 +110,8 @@ export const layoutSchema = z.strictObject({
     empty: z
       .enum(['reject', 'allow'])
       .describe('What a file with nothing in it does. `reject` unless set: it may be half-written.'),
-    max_record_size: bytes.describe('A longer record refuses the file. 1 MiB unless set.'),
     ...functionKeys,
+    ...limitKeys.all,
     ...formatKeys.fixed,
     ...formatKeys.delimited,
     ...formatKeys.xml,
@@ -123,5 +126,3 @@ export const layoutFileSchema = layoutSchema.extend({
 
 export type LayoutSource = z.output<typeof layoutSchema>;
 export type RecordSource = z.output<typeof record>;
-
-export const maxRecordBytes = (source: LayoutSource): number => source.max_record_size ?? 2 ** 20;

@@ -5,6 +5,8 @@ import { contentOf } from '../../archive/bundles.ts';
 import { readFileName } from '../../codec/file-name.ts';
 import type { Answers } from '../../contract/acknowledgement/model.ts';
 import { globs } from '../../contract/glob.ts';
+import { exactSize } from '../../contract/scalars.ts';
+import { raise } from '../../finding/limit.ts';
 import type { Said } from '../../store/ledger/answers.ts';
 import { appendRecords, storable, storedTime, tableOf } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
@@ -13,7 +15,7 @@ import { contractHash } from '../bind.ts';
 import type { Engine } from '../engine.ts';
 import { readAnswer } from './verdicts.ts';
 
-/** Answers are read whole into memory. */
+/** Answers are read whole into memory, and are stored once there is this much of them. */
 const MOST_BYTES = 32 << 20;
 const AT_ONCE = 200;
 /** Where a server's times are too coarse to show a change, this many of the latest answers are read on every pass. */
@@ -55,8 +57,8 @@ async function newsOf(
 ): Promise<News | undefined> {
   const { name } = entry;
   const seen = { name, stamp: stampOf(entry), contract: contractHash(answers), heard_at: storedTime(engine.now()) };
-  if (entry.size > MOST_BYTES) {
-    const problem = `it is larger than ${MOST_BYTES >> 20} MiB`;
+  if (entry.size > answers.mostBytes) {
+    const problem = `it is larger than ${exactSize(answers.mostBytes)}; ${raise('answers.max_size')}`;
     return before?.stamp === seen.stamp ? undefined : { heard: { ...seen, content: '', problem }, said: [] };
   }
   const bytes = await fetchAnswer(transport, name);

@@ -35,7 +35,7 @@ export async function* csvOf(sheet: AsyncIterable<readonly Row[]>, layout: Layou
   let [width, last] = [leastCells(layout), 0];
   for await (const rows of sheet) {
     for (const { number, cells } of rows) {
-      if (cells.reduce((sum, cell) => sum + cell.length, 0) > layout.maxRecordBytes)
+      if (cells.reduce((sum, cell) => sum + cell.length, 0) > layout.limits.recordBytes)
         throw new Unreadable('too-long', tooLong('This row', layout), number);
       if (header) width = Math.max(width, cells.length);
       const filling = ','.repeat(Math.max(width - cells.length, 0));

@@ -1,6 +1,7 @@
 import { SaxesParser } from 'saxes';
-import { damaged } from './unreadable.ts';
-import { MAX_HELD_PART, type Zip } from './zip.ts';
+import { tooLong } from '../../codec/limits.ts';
+import { damaged, Unreadable } from './unreadable.ts';
+import type { SizeLimit, Zip } from './zip.ts';
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
@@ -11,15 +12,15 @@ export interface Listener {
   close?(name: string, text: string, parent: string): void;
 }
 
-/** The parser holds whatever lies between two tags. A cell has at most 32,767 characters. */
-const MAX_BETWEEN_TAGS = 4 << 20;
+/** Room for escapes, and for the rest of the piece in which a long value ends. */
+const BETWEEN_TAGS = 3 << 20;
 const MAX_DEPTH = 100;
 
 /** Parses one XML part, and pauses after each piece of it. */
 export async function* parseInSteps(
   zip: Zip,
   part: string,
-  mostBytes: number,
+  limit: SizeLimit,
   listener: Listener,
 ): AsyncGenerator<void> {
   const parser = new SaxesParser();
@@ -44,9 +45,10 @@ export async function* parseInSteps(
     text = '';
   });
   try {
-    for await (const piece of zip.read(part, mostBytes)) {
+    for await (const piece of zip.read(part, limit)) {
       sinceTag += piece.length;
-      if (sinceTag > MAX_BETWEEN_TAGS) throw new Error('a value is longer than a cell can be');
+      // The parser holds whatever lies between two tags.
+      if (sinceTag > zip.limits.recordBytes + BETWEEN_TAGS) throw new Unreadable('too-long', tooLong('A value', zip));
       parser.write(decoder.decode(piece, { stream: true }));
       yield;
     }
@@ -57,5 +59,5 @@ export async function* parseInSteps(
 }
 
 export async function parsePart(zip: Zip, part: string, listener: Listener): Promise<void> {
-  for await (const _ of parseInSteps(zip, part, MAX_HELD_PART, listener));
+  for await (const _ of parseInSteps(zip, part, 'workbookBytes', listener));
 }

@@ -1,7 +1,9 @@
+import { tooLong } from '../../codec/limits.ts';
 import type { Book, Sheet } from './book.ts';
 import { type Cell, cellText } from './cell.ts';
 import { type Attributes, type Listener, parseInSteps } from './part.ts';
 import { isRun } from './strings.ts';
+import { Unreadable } from './unreadable.ts';
 
 export interface Row {
   /** From 1. */
@@ -12,7 +14,6 @@ export interface Row {
 
 const MAX_ROWS = 1 << 20;
 const MAX_COLUMNS = 1 << 14;
-const MAX_SHEET_BYTES = 2 ** 32;
 
 /** From 1: C7 is in column 3. */
 function columnOf(reference: string): number {
@@ -27,6 +28,8 @@ class RowListener implements Listener {
   private readonly book: Book;
   private row: Row = { number: 0, cells: [] };
   private column = 0;
+  /** Of the row's text so far, without its shared strings. */
+  private length = 0;
   private cell?: Cell;
 
   constructor(book: Book) {
@@ -39,7 +42,7 @@ class RowListener implements Listener {
       if (!(Number.isInteger(number) && number > this.row.number && number <= MAX_ROWS))
         throw new Error(`row ${place ?? number} is out of place`);
       this.row = { number, cells: [] };
-      this.column = 0;
+      this.column = this.length = 0;
     } else if (name === 'c' && parent === 'row') {
       const column = place === undefined ? this.column + 1 : columnOf(place);
       if (!(column > this.column && column <= MAX_COLUMNS)) throw new Error(`cell ${place ?? column} is out of place`);
@@ -48,12 +51,19 @@ class RowListener implements Listener {
     }
   }
 
+  private append(cell: Cell, text: string): void {
+    const { zip } = this.book;
+    this.length += text.length;
+    if (this.length > zip.limits.recordBytes) throw new Unreadable('too-long', tooLong('This row', zip), this.row.number);
+    cell.value = (cell.value ?? '') + text;
+  }
+
   close(name: string, text: string, parent: string): void {
     const { cell, row } = this;
     if (name === 'row' && row.cells.length > 0) this.finished.push(row);
     if (!cell) return;
     if (name === 'f') cell.formula = true;
-    else if (name === 'v' || isRun(name, parent)) cell.value = (cell.value ?? '') + text;
+    else if (name === 'v' || isRun(name, parent)) this.append(cell, text);
     else if (name === 'c') {
       const content = cellText(cell, this.book);
       if (content !== '') row.cells[this.column - 1] = content;
@@ -65,5 +75,5 @@ class RowListener implements Listener {
 /** The rows that are not empty, a few at a time. */
 export async function* rowsOf(book: Book, { part }: Sheet): AsyncGenerator<Row[]> {
   const listener = new RowListener(book);
-  for await (const _ of parseInSteps(book.zip, part, MAX_SHEET_BYTES, listener)) yield listener.finished.splice(0);
+  for await (const _ of parseInSteps(book.zip, part, 'sheetBytes', listener)) yield listener.finished.splice(0);
 }

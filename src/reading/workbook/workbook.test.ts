@@ -125,7 +125,7 @@ describe('damage', () => {
     ['broken XML', withRows('<row>'), 'malformed', 'sheet0.xml'],
     ['a missing string', withRows(['<c t="s"><v>7</v></c>']), 'malformed', 'no shared string 7'],
     ['rows out of order', withRows('<row r="1"/>'), 'malformed', 'row 1 is out of place'],
-    ['an endless cell', withRows(['x'.repeat(5 << 20)]), 'malformed', 'longer than a cell'],
+    ['an endless cell', withRows(['x'.repeat(5 << 20)]), 'too-long', 'max_record_size'],
     ['an overlong row', withRows(['x'.repeat(2 << 20)]), 'too-long', 'max_record_size'],
   ])('%s refuses the file', async (_, bytes, code, words) => {
     const { findings, report } = await readBook(bytes);

@@ -47,7 +47,7 @@ export class Workbook {
     const { layout } = this;
     const { sheet: wanted } = layout.framing as DelimitedFraming;
     try {
-      this.zip = await Zip.open(from);
+      this.zip = await Zip.open(from, layout.limits);
       const book = await readBook(this.zip);
       // An empty sheet is never a rival, even where the layout allows an empty file.
       const { sheet, warnings } =
