@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import * as pgp from 'openpgp';
 import type { Unwrap } from '../contract/wrapping.ts';
 import { BadWrapping, blame } from './fault.ts';
+import { paceInflating } from './inflate.ts';
 import { privateKey, publicKeys, type Secret } from './keys.ts';
 import { piecesOf, webStream } from './streams.ts';
 
@@ -78,6 +79,7 @@ async function decryptionKeysFor(name: string, ids: readonly pgp.KeyID[], { unwr
 
 export async function* openMessage(name: string, input: ReadStream, keyring: Keyring, proof: Proof) {
   const verificationKeys = await signersOf(keyring);
+  paceInflating();
   try {
     const message: pgp.Message<pgp.Stream<Uint8Array | string>> = await messageIn(name, input);
     const ids = message.getEncryptionKeyIDs();

@@ -35,20 +35,21 @@ test('what a wrapped file unpacks to', () => {
   };
   const bombs = {
     'bomb.gz': gzipOf(5000),
-    'bomb.pgp': openPgpOf(5000),
     'bomb.gz.gz': gzipSync(gzipOf(5000)),
     'bomb.zip': zipOf({ a: '', b: '' }, () => ({ size: 3000 * MIB })),
     'many.zip': zipOf({ ...Array(10_001).fill('') }),
   };
   const modest = { 'e.gz': gzipOf(2), 'f.zip': zipOf({ f: MEBIBYTE, g: 'note' }), 'h.pgp': openPgpOf(2) };
+  const message = { 'bomb.pgp': openPgpOf(5000) };
   const three = { 'three.zip': zipOf({ ...Array(3).fill('note') }) };
-  const folder = folderWith({ ...NOTES, ...files, ...bombs, ...modest, ...three });
+  const folder = folderWith({ ...NOTES, ...files, ...bombs, ...modest, ...three, ...message });
   const check = (some, unwrap) => {
     writeFileSync(join(folder, 'interfaces/notes.yaml'), `layout: notes\nunwrap: { ${unwrap} }`);
     return verdicts(capped(folder, `check notes ${Object.keys(some).join(' ')}`));
   };
   const settings = (names) => names.split(' ').map((name) => `unwrap.max_${name}`);
-  expect(check({ ...files, ...bombs }, '')).toEqual(settings('ratio ratio ratio layers ratio ratio ratio size files'));
+  expect(check({ ...files, ...bombs }, '')).toEqual(settings('ratio ratio ratio layers ratio ratio size files'));
+  expect(check(message, 'max_ratio: 50')).toEqual(settings('ratio'));
   expect(check({ ...modest, ...three }, 'max_size: 1 MiB, max_files: 2')).toEqual(settings('size size size files'));
   expect(check({ ...files, ...modest, ...three }, 'max_ratio: 2000, max_layers: 6')).toEqual(Array(11).fill('accepted'));
 });
