@@ -1,13 +1,14 @@
 // The files that cases read. Each is made once for its size and its generator's code, and then kept.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { generateMeasures } from '../examples/bankbi/generate.mjs';
 import { generateDay } from '../examples/horizon-mi/generate.mjs';
 import { generatePayments } from '../examples/polfs-sapads/generate.mjs';
 import { generateOrders } from '../examples/purchase-orders/generate.mjs';
 import { writeOrders, writePostings } from './generators.mjs';
 import { cache, root } from './processes.mjs';
+import { decimal, units } from './totals.mjs';
 
 const PEAK_RECORDS = 15_000_000;
 const generatorParts = readdirSync(join(root, 'examples/horizon-mi/generator')).map((name) => `generator/${name}`);
@@ -29,6 +30,18 @@ function horizon(files) {
   };
 }
 
+/** The day's files ten times over, under new numbers. Only a file's name and its header hold that number. */
+function tenfoldDay(out, records) {
+  const { files, expected } = input('day', records / PEAK_RECORDS);
+  for (const [at, file] of Array(10).fill(files).flat().entries()) {
+    const [bytes, stem] = [readFileSync(file), basename(file, '.TPB')];
+    const name = stem.slice(0, -3) + String(at + 1).padStart(3, '0');
+    bytes.write(name, bytes.indexOf(stem));
+    writeFileSync(join(out, `${name}.TPB`), bytes);
+  }
+  return { count: 10 * expected.count, sum: decimal(10n * units(expected.sum), 2) };
+}
+
 /** The count is of the rows that a load leaves in the table. */
 function mixedOrders(out, orders) {
   return { count: generateOrders({ out, orders }).inserted, sent: orders };
@@ -44,6 +57,7 @@ const onlyCounted = (_, count) => ({ count });
 /** `size` is at scale 1, in the generator's own unit. */
 const inputs = {
   day: { size: PEAK_RECORDS, write: horizon('transactions') },
+  'tenfold-day': { size: PEAK_RECORDS, write: tenfoldDay },
   single: { size: PEAK_RECORDS / 4, write: horizon('single') },
   'ten-lines': { size: 6, fixed: true, write: horizon('single') },
   postings: { size: 200e6, write: writePostings },

@@ -41,6 +41,7 @@ function judge(target, ours, theirs) {
   const parts = [
     target.speed && [`${target.speed.toFixed(2)}x`, theirs.seconds / ours.seconds >= target.speed],
     target.megabytes && [`${target.megabytes} MB`, ours.megabytes < target.megabytes],
+    target.growth && [`${target.growth}x the memory`, ours.megabytes <= target.growth * theirs.megabytes],
     target.extraSeconds && [`+${target.extraSeconds} s`, ours.seconds - theirs.seconds <= target.extraSeconds],
   ];
   return parts.flatMap((part) => (part ? `${part[0]} ${part[1] ? 'met' : 'MISSED'}` : [])).join(', ');

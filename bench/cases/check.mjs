@@ -8,7 +8,7 @@ function checkedTotals(stdout) {
   return { count: checkedCount(stdout, 'OTX'), sum: decimal(sum, 2) };
 }
 
-const check = (files) => ({
+export const check = (files) => ({
   command: waybill('-C', 'examples/horizon-mi', 'check', 'horizon-mi', '--json', ...files),
   totals: checkedTotals,
 });

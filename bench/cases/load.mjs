@@ -7,7 +7,7 @@ import { postgres, workspace } from '../workspaces.mjs';
 const totalsOf = (table) => `select sum(amount) as sum, count(*) as count from ${table}`;
 
 /** Each run starts from a new workspace, so it pays for making the ledger and the tables too. */
-function load(files, scratch, store) {
+export function load(files, scratch, store) {
   const space = workspace(store, scratch, 'bench', 'horizon-mi');
   return {
     before: space.reset,

@@ -35,7 +35,11 @@ const AHEAD = 8192;
 /** A held record costs this much in the batch's index alone, however short it is. */
 const LEAST_RECORD_BYTES = 32;
 const decoders = new Pool<Decoder>(8);
-const batches = new Pool<Batch>(8);
+/**
+ * Room for as many as a thread ever has out at once. Shared memory does not hasten a collection, so one batch dropped
+ * for each file added 5 MB a file to a day's load.
+ */
+const batches = new Pool<Batch>(64);
 
 export const emptyBatch = (layout: Layout, values: boolean): Batch =>
   resetBatch(batches.take(layout, String(values), () => createBatch(layout, values)));

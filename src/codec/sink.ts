@@ -104,6 +104,12 @@ export class Sink {
     this.dropFaults(count);
   }
 
+  lastFaultIs(record: number, code: FindingCode): boolean {
+    const { faults, faultCount } = this.batch;
+    const at = (faultCount - 1) * FAULT;
+    return at >= 0 && faults[at + FAULT_RECORD] === record && faults[at + 2] === KINDS.get(code);
+  }
+
   dropFaults(record: number): void {
     const { batch } = this;
     while (batch.faultCount && batch.faults[(batch.faultCount - 1) * FAULT + FAULT_RECORD]! >= record)

@@ -6,7 +6,10 @@ export const roles = ['viewer', 'operator', 'admin'] as const;
 
 const header = z.string().regex(/^[\w-]+$/, "expected a header's name, such as X-Forwarded-User");
 const secret = z.string().regex(/^\$\{.+\}$/, 'a secret is written ${NAME} or ${file:PATH}');
-const network = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'expected an address, or a range such as 10.0.0.0/8');
+const network = z.union(
+  [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+  'expected an address, or a range such as 10.0.0.0/8',
+);
 
 const proxy = z
   .strictObject({

@@ -3,7 +3,9 @@ import * as z from 'zod';
 import { companionName } from './companion.ts';
 import { bytes, oneOrMore, positive } from './scalars.ts';
 
-const secret = z.string().regex(/^\$\{[^}]+\}$/, 'a secret is not written in a contract; expected ${NAME} or ${file:PATH}');
+const secret = z
+  .string()
+  .regex(/^\$\{[^}]+\}$/, 'a secret is not written in a contract; expected ${NAME} or ${file:PATH}');
 const publicKeys = oneOrMore(z.string().min(1));
 
 const privateKey = z.strictObject({
@@ -37,7 +39,9 @@ export const wrapSchema = z
   .strictObject({
     compress: z.enum(['gzip', 'zip']).optional().describe('Adds .gz or .zip to the name.'),
     encrypt_to: publicKeys.optional().describe("The receivers' armoured public keys. Adds .pgp to the name."),
-    sign: privateKey.optional().describe('Our key. The signature is inside the file, unless `signature` names another.'),
+    sign: privateKey
+      .optional()
+      .describe('Our key. The signature is inside the file, unless `signature` names another.'),
     armour: z.boolean().optional().describe('Writes OpenPGP as text, under .asc in place of .pgp.'),
     ...sidecars,
   })

@@ -23,7 +23,8 @@ export class Allowance {
   }
 
   layers(count: number): void {
-    if (count > this.#unwrap.max_layers) this.#refuse(`is wrapped more than ${this.#unwrap.max_layers} deep`, 'max_layers');
+    if (count > this.#unwrap.max_layers)
+      this.#refuse(`is wrapped more than ${this.#unwrap.max_layers} deep`, 'max_layers');
   }
 
   /** Counts a file of any layer, since zips inside a zip may each be within the limit. */

@@ -102,7 +102,9 @@ class Unwrapping {
   #unzip(file: Plain, { layers }: Pick<Plain, 'layers'>, proof: Proof): Promise<Plain[]> {
     return withZip(file.name, file.path, this.#job.unwrap, async (all) => {
       const memberOf = (index: number): string => (file.member === '' ? String(index) : `${file.member}/${index}`);
-      const wanted = all.filter(({ index }) => !this.#only || `${this.#only.member}/`.startsWith(`${memberOf(index)}/`));
+      const wanted = all.filter(
+        ({ index }) => !this.#only || `${this.#only.member}/`.startsWith(`${memberOf(index)}/`),
+      );
       this.#allowance.size(wanted.reduce((sum, { size }) => sum + size, 0));
       const plains: Plain[] = [];
       for (const { name, index, read } of wanted)
@@ -140,11 +142,18 @@ async function allowanceFor({ name, path }: Packed, { unwrap }: Job): Promise<Al
 /** The files inside, or else a `BadWrapping`: one damaged file of a zip refuses them all. */
 export async function unwrap(file: Packed, sidecars: Sidecars, job: Job): Promise<Plain[]> {
   const signed = await verifySidecars(file.name, file.path, sidecars, job);
-  return new Unwrapping(await allowanceFor(file, job), job).open({ ...file, member: '', layers: [] }, { encrypted: false, signed });
+  return new Unwrapping(await allowanceFor(file, job), job).open(
+    { ...file, member: '', layers: [] },
+    { encrypted: false, signed },
+  );
 }
 
 /** One file that `unwrap` gave before. Its signature was judged then, and the signer's key may since have been retired. */
-export async function unwrapAgain(file: Packed, only: Pick<Plain, 'member' | 'layers'>, job: Job): Promise<Plain | undefined> {
+export async function unwrapAgain(
+  file: Packed,
+  only: Pick<Plain, 'member' | 'layers'>,
+  job: Job,
+): Promise<Plain | undefined> {
   const lenient = { ...job, unwrap: { ...job.unwrap, signed_by: undefined, ignore: undefined } };
   const proof = { encrypted: false, signed: false };
   const unwrapping = new Unwrapping(await allowanceFor(file, job), lenient, only);

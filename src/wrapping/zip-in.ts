@@ -28,7 +28,12 @@ function zipped(zipName: string, file: ZipFile, entry: Entry, index: number): Zi
 }
 
 /** Hands over the files that a zip holds, less folders and what a Mac adds, in the order of their names. */
-export async function withZip<T>(name: string, path: string, unwrap: Unwrap, use: (files: Zipped[]) => Promise<T>): Promise<T> {
+export async function withZip<T>(
+  name: string,
+  path: string,
+  unwrap: Unwrap,
+  use: (files: Zipped[]) => Promise<T>,
+): Promise<T> {
   const damaged = (error: unknown): never => {
     throw blame(error, 'wrapping', `${name} is not a sound zip file`);
   };

@@ -30,7 +30,8 @@ export interface Options {
 function planted([path, sound, faulty]) {
   const contents = readFileSync(path, 'utf8');
   if (!contents.includes(sound)) throw new Error(`${path} no longer holds ${sound}`);
-  const onLoad = (file) => (file.path === resolve(path) ? { contents: contents.replace(sound, faulty), loader: 'ts' } : null);
+  const onLoad = (file) =>
+    file.path === resolve(path) ? { contents: contents.replace(sound, faulty), loader: 'ts' } : null;
   return { name: 'plant', setup: (plugin) => plugin.onLoad({ filter: /\.ts$/ }, onLoad) };
 }
 

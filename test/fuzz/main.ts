@@ -24,7 +24,9 @@ const { counts, failures } = await fuzz({
   ...{ seed, rounds, seconds, only, folder: '.cache/fuzz' },
   targets: positionals.length > 0 ? positionals : undefined,
   onFailure({ target, seed, about, failure, path }) {
-    console.log(`\nFAILED: npm run fuzz -- ${target} --case ${seed}\n${about}\nThe shrunk input is ${path}\n${failure}`);
+    console.log(
+      `\nFAILED: npm run fuzz -- ${target} --case ${seed}\n${about}\nThe shrunk input is ${path}\n${failure}`,
+    );
   },
 });
 console.table(counts);

@@ -37,6 +37,7 @@ function once(dice, text: string, words: readonly string[]): string {
 export function mutate(dice, content: Buffer | string, words: readonly string[] = []): Buffer {
   const spelt = words.map((word) => Buffer.from(word).toString('latin1'));
   let text = Buffer.from(content).toString('latin1');
-  for (let left = dice.pick([1, 1, 1, 2, 3, 8]); left > 0 && text.length < 100_000; left--) text = once(dice, text, spelt);
+  for (let left = dice.pick([1, 1, 1, 2, 3, 8]); left > 0 && text.length < 100_000; left--)
+    text = once(dice, text, spelt);
   return Buffer.from(text, 'latin1');
 }

@@ -9,7 +9,20 @@ import { samples } from './targets/samples.ts';
 import { delimited, xlsx } from './targets/tables.ts';
 import { xml } from './targets/xml.ts';
 
-const targets = { samples, fixed, ebcdic, delimited, xml, xlsx, expressions, layouts, contracts, copybooks, archive, names };
+const targets = {
+  samples,
+  fixed,
+  ebcdic,
+  delimited,
+  xml,
+  xlsx,
+  expressions,
+  layouts,
+  contracts,
+  copybooks,
+  archive,
+  names,
+};
 
 parentPort.on('message', async ({ target, seed, bytes }) => {
   const made = await targets[target](diceFrom(seed), workerData.scratch);

@@ -51,12 +51,16 @@ test('what a wrapped file unpacks to', () => {
   expect(check({ ...files, ...bombs }, '')).toEqual(settings('ratio ratio ratio layers ratio ratio size files'));
   expect(check(message, 'max_ratio: 50')).toEqual(settings('ratio'));
   expect(check({ ...modest, ...three }, 'max_size: 1 MiB, max_files: 2')).toEqual(settings('size size size files'));
-  expect(check({ ...files, ...modest, ...three }, 'max_ratio: 2000, max_layers: 6')).toEqual(Array(11).fill('accepted'));
+  expect(check({ ...files, ...modest, ...three }, 'max_ratio: 2000, max_layers: 6')).toEqual(
+    Array(11).fill('accepted'),
+  );
 });
 
 test('the files in a listing, and the size of an answer', () => {
   const settings = (most) => `endpoints: { inbox: { url: inbox, max_files: ${most} }, out: out, back: back }`;
-  const sender = (most) => `send: { to: out, layout: sent, from: note, where: not sent, then: [{ set: { sent: 'true' } }] }
+  const sender = (
+    most,
+  ) => `send: { to: out, layout: sent, from: note, where: not sent, then: [{ set: { sent: 'true' } }] }
 answers: { layout: notes, from: back, key: { file.name: file.name }, settle: 0 seconds, max_size: ${most} }`;
   const folder = folderWith({
     ...NOTES,

@@ -42,7 +42,9 @@ test('a limit reaches the workers that share a large file', () => {
   const lines = `${'a'.repeat(99)}\n`.repeat(130_000);
   const layout = 'format: fixed\nrecords: { row: [{ name: text, width: 99 }] }';
   const { check } = checker(layout, { large: `${lines}${'a'.padEnd(200).concat('\n').repeat(60_000)}` });
-  expect(check(['large'], 'max_record_size: 150').files[0].findings).toMatchObject([{ code: 'too-long', line: 130_001 }]);
+  expect(check(['large'], 'max_record_size: 150').files[0].findings).toMatchObject([
+    { code: 'too-long', line: 130_001 },
+  ]);
 });
 
 test('cells, continuations and repeats', () => {
@@ -118,15 +120,11 @@ test('what a workbook unpacks to', () => {
   };
   const { check } = checker('format: delimited\nrecords: { row: [{ name: note }] }', files);
   const [large, small] = [Object.keys(files).slice(0, 2), Object.keys(files).slice(2)];
-  expect(verdicts(check([...large, "<(printf 'PK\\3\\4'; cat /dev/zero 2>&-)"]))).toEqual([
-    'max_workbook_ratio',
-    'max_record_size',
-    'max_workbook_size',
-  ]);
-  expect(verdicts(check(small, 'max_sheet_size: 16 KiB\nmax_workbook_size: 16 KiB'))).toEqual([
+  expect(verdicts(check(large))).toEqual(['max_workbook_ratio', 'max_record_size']);
+  const piped = endless('PK\\3\\4', 'x');
+  expect(verdicts(check([...small, piped], 'max_sheet_size: 16 KiB\nmax_workbook_size: 16 KiB'))).toEqual([
     'max_sheet_size',
-    'max_workbook_size',
-    'max_workbook_size',
+    ...Array(3).fill('max_workbook_size'),
   ]);
   const raised = check(Object.keys(files), 'max_workbook_ratio: 2000\nmax_record_size: 2 MiB');
   expect(verdicts(raised)).toEqual(Array(5).fill('accepted'));

@@ -39,12 +39,12 @@ export function mutated(dice, yaml) {
     () => lines.toSpliced(at, 1).join('\n'),
     () => lines.toSpliced(at, 0, dice.pick(lines)).join('\n'),
     () => replaceOne(/\w+/g, dice.pick(yaml.match(/\w+/g))),
-    () => replaceOne(/(?<=: )[\w.]+/g, dice.pick([...VALUES, dice.pick(yaml.match(/(?<=: )\w+/g))])),
+    () => replaceOne(/(?<=: )[\w.]+/g, dice.pick([...VALUES, dice.pick(yaml.match(/(?<=: )\w+/g) ?? VALUES)])),
     () => replaceOne(/(?<=- \{ )/g, `${dice.pick(KEYS)}, `),
     () =>
       replaceOne(
         /(?<=- \{ )/g,
-        `${dice.pick(['redefines', 'equals', 'default', 'value', 'width'])}: ${dice.pick(yaml.match(/(?<=name: )\w+/g))}, `,
+        `${dice.pick(['redefines', 'equals', 'default', 'value', 'width'])}: ${dice.pick(yaml.match(/(?<=name: )\w+/g) ?? VALUES)}, `,
       ),
   ])();
 }

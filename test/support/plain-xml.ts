@@ -63,7 +63,14 @@ const TEXTS = [
   '-',
   '?',
 ];
-export const MARKUP = ['<![CDATA[<a>&amp;\r\n]]]>', '<![CDATA[]]>', '<!-- a-b <c> -->', '<!---->', '<?pi a?b?>', '<?pi?>'];
+export const MARKUP = [
+  '<![CDATA[<a>&amp;\r\n]]]>',
+  '<![CDATA[]]>',
+  '<!-- a-b <c> -->',
+  '<!---->',
+  '<?pi a?b?>',
+  '<?pi?>',
+];
 export const NOISE = [
   ...'<>/&;"\'=!?-[]: \n#x1\x01\uFFFE',
   '--',

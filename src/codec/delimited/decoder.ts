@@ -85,7 +85,8 @@ export class DelimitedDecoder implements Decoder {
     let extra = 0;
     const delimiter = start < 0 ? read : this.pass(start, () => extra++);
     sink.batch.index[record * ENTRY + END] = delimiter;
-    if (harmless) return delimiter;
+    // The cells that a refused repeat leaves over are no fault of their own.
+    if (harmless || (extra > 0 && sink.lastFaultIs(record, 'repeat-count'))) return delimiter;
 
     let found = 0;
     cursor.peek(() => cursor.each(s, () => found++));

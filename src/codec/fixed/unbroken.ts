@@ -59,7 +59,8 @@ export class Unbroken {
       let length = prefix && (s <= end ? this.prefixed(b, used, prefix) : Number.NaN);
       if (Number.isNaN(length))
         return sink.halt('malformed', used, lines, "This record's length prefix is no length; see `length_prefix`");
-      if (length! > layout.limits.recordBytes) return sink.halt('too-long', used, lines, tooLong('This record', layout));
+      if (length! > layout.limits.recordBytes)
+        return sink.halt('too-long', used, lines, tooLong('This record', layout));
       const type = records.typeOf(b, view, s, length ? Math.min(s + length, end) : end, lines);
       if (records.ends(batch, type, stop)) return true;
       length ??= uniform ?? layout.records[type]?.length;

@@ -7,8 +7,8 @@ import type { FieldType, Spelling } from '../model.ts';
 import type { Context, FieldDraft } from './draft.ts';
 import { checkFieldKeys } from './field-keys.ts';
 import type { ItemSource } from './field-schema.ts';
-import { readPicture } from './picture.ts';
 import { limitsOf } from './limits.ts';
+import { readPicture } from './picture.ts';
 import { styledName, xmlPaths } from './xml-paths.ts';
 
 const MAX_PRECISION = 38;

@@ -1,7 +1,7 @@
 // What a file may make its reader hold. They belong to the layout, so that a partner's `check` refuses what we would.
 import type * as z from 'zod';
 import type { Limits } from '../model.ts';
-import { bytes, positive, exactSize } from '../scalars.ts';
+import { bytes, exactSize, positive } from '../scalars.ts';
 
 const MIB = 2 ** 20;
 

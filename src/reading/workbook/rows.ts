@@ -54,7 +54,8 @@ class RowListener implements Listener {
   private append(cell: Cell, text: string): void {
     const { zip } = this.book;
     this.length += text.length;
-    if (this.length > zip.limits.recordBytes) throw new Unreadable('too-long', tooLong('This row', zip), this.row.number);
+    if (this.length > zip.limits.recordBytes)
+      throw new Unreadable('too-long', tooLong('This row', zip), this.row.number);
     cell.value = (cell.value ?? '') + text;
   }
 

@@ -24,6 +24,8 @@ const SETTINGS = {
  * threads of its own, where its appender would do so on ours; and defaults, casts and constants come free.
  */
 export class Feeds {
+  /** How many long feeds there have been. */
+  longOnes = 0;
   private readonly open = new Map<number, Feed>();
   private readonly connection: DuckDBConnection;
   private opened = 0;
@@ -49,6 +51,7 @@ export class Feeds {
   async reading(feed: Feed, use: (from: string) => Promise<unknown>): Promise<void> {
     const number = ++this.opened;
     this.open.set(number, feed);
+    if (feed.long) this.longOnes++;
     const [setting, value] = feed.long ? SETTINGS[feed.long] : [];
     try {
       if (setting) await this.connection.run(`set ${setting} = ${value}`);

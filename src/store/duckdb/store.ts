@@ -6,6 +6,7 @@ import { duckdb } from '../dialect.ts';
 import type { DuckdbSettings, Store } from '../store.ts';
 import { transact } from '../transaction.ts';
 import { attachInTurn, type Detach } from './attach.ts';
+import { Cache } from './cache.ts';
 import { Connections } from './connections.ts';
 import { Descriptions } from './descriptions.ts';
 import { reasonOf } from './errors.ts';
@@ -18,8 +19,9 @@ const DEFAULT_MEGABYTES = 768;
 
 export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
   const path = resolve(settings.path);
+  const megabytes = settings.memoryMegabytes ?? DEFAULT_MEGABYTES;
   const instance = await DuckDBInstance.create(':memory:', {
-    memory_limit: `${settings.memoryMegabytes ?? DEFAULT_MEGABYTES}MiB`,
+    memory_limit: `${megabytes}MiB`,
     temp_directory: `${path}.tmp`,
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
@@ -46,13 +48,16 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
 
   const connections = new Connections(instance);
   const shared = { connections, feeds, locks: new Locks(), descriptions: new Descriptions() };
+  const cache = new Cache(first, feeds, megabytes);
   let closed = false;
   return {
     dialect: duckdb,
     place: path,
     transaction: (work, options = {}) =>
-      transact(async () => new DuckdbTransaction(await connections.take(), shared, options), work, options),
-    inspect: (sql, parameters = []) => inspect(() => connections.open(), sql, parameters),
+      cache.using(() =>
+        transact(async () => new DuckdbTransaction(await connections.take(), shared, options), work, options),
+      ),
+    inspect: (sql, parameters = []) => cache.reading(inspect(() => connections.open(), sql, parameters)),
     async close(): Promise<void> {
       if (closed) return;
       closed = true;

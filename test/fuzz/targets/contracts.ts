@@ -43,7 +43,9 @@ export const contracts: Target = (dice, scratch) => {
   const [path, workspace] = [join(scratch, chosen), join(scratch, chosen.split('/')[0])];
   if (!existsSync(path)) cpSync('examples', scratch, { recursive: true });
   const compile = () =>
-    path.endsWith('waybill.yaml') ? readSettings(path) : (shelfOf(path)?.at(path) ?? new Contracts(workspace).compile(path));
+    path.endsWith('waybill.yaml')
+      ? readSettings(path)
+      : (shelfOf(path)?.at(path) ?? new Contracts(workspace).compile(path));
   async function check(bytes) {
     writeFileSync(path, bytes);
     return Boolean(await unlessRefused(() => [compile()]));
@@ -54,7 +56,9 @@ export const contracts: Target = (dice, scratch) => {
 const EXPRESSIONS = CONTRACTS.flatMap(
   (path) => textOf(join('examples', path)).match(/(?<=\b(check|equals|value|when|where): )[^{}\n|>][^{}\n]*/g) ?? [],
 );
-const SQL_WORDS = "( ) not and or in between like case when then else end null is :: cast filter where ' -- || *".split(' ');
+const SQL_WORDS = "( ) not and or in between like case when then else end null is :: cast filter where ' -- || *".split(
+  ' ',
+);
 
 function treeOf(source) {
   try {
@@ -79,7 +83,18 @@ export const expressions: Target = (dice) => ({
 const COPYBOOK = readFileSync('test/fuzz/orders.cpy');
 const COBOL_WORDS = [
   ...['COMP-3', 'COMP', 'COMP-5', 'SYNC', 'SIGN LEADING SEPARATE', 'OCCURS 3', 'OCCURS 0', 'REDEFINES KIND', 'FILLER'],
-  ...['PIC X(0)', 'PIC S9(38)V9', 'PIC ZZ9.99-', 'BLANK WHEN ZERO', 'JUSTIFIED', "VALUE 'A'", 'VALUE ZEROS', '01', '88', '66'],
+  ...[
+    'PIC X(0)',
+    'PIC S9(38)V9',
+    'PIC ZZ9.99-',
+    'BLANK WHEN ZERO',
+    'JUSTIFIED',
+    "VALUE 'A'",
+    'VALUE ZEROS',
+    '01',
+    '88',
+    '66',
+  ],
 ].map((word) => ` ${word} `);
 
 /** A copybook is refused in its own terms, or else its layout compiles and reads. */

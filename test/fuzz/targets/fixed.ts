@@ -1,6 +1,7 @@
 // Random fixed-width layouts against a plain reading: a record with no finding must have the plain reading's values.
-import { diceFrom } from '../../support/dice.ts';
+
 import { everyFinding, read } from '../../support/codec.ts';
+import { diceFrom } from '../../support/dice.ts';
 import { plainRecord, randomFile } from '../../support/plain-records.ts';
 import { agree } from '../agree.ts';
 import { sizesOf, type Target } from '../case.ts';
@@ -61,7 +62,12 @@ function target(encodings): Target {
     const sound = file.records.filter((_, at) => file.expected[at].faulty.length === 0);
     const records = dice.many(dice.between(2, 6), () => [dice.pick(sound) ?? file.records[0], file.lineEnd]);
     return {
-      about: JSON.stringify({ encoding: file.layout.encoding, lineEnd: String(file.lineEnd), ...sizes, fields: file.items }),
+      about: JSON.stringify({
+        encoding: file.layout.encoding,
+        lineEnd: String(file.lineEnd),
+        ...sizes,
+        fields: file.items,
+      }),
       bytes: mutate(dice, Buffer.concat(records.flat())),
       check: (bytes) => check(file, bytes, sizes),
     };

@@ -38,7 +38,11 @@ async function agreeOnceWritten(layout, name, rows) {
   // Some of what is read leniently cannot be written, and the writer says so.
   if (!bytes) return;
   const back = await read(layout, bytes, { name, parents: true });
-  agree('what was written is refused', back.findings.filter(({ severity }) => severity === 'error'), []);
+  agree(
+    'what was written is refused',
+    back.findings.filter(({ severity }) => severity === 'error'),
+    [],
+  );
   agree('what was written reads differently', comparable(layout, back.rows), comparable(layout, rows));
 }
 
@@ -50,10 +54,18 @@ export const samples: Target = async (dice, scratch) => {
     const cut = await read(layout, bytes, { name, parents: true, ...sizes });
     agree('cutting changes the rows', cut.rows, whole.rows);
     agree('cutting changes the findings', outcome(cut), outcome(whole));
-    agree('checking finds other faults than loading', outcome(await read(layout, bytes, { name, values: false })), outcome(whole));
+    agree(
+      'checking finds other faults than loading',
+      outcome(await read(layout, bytes, { name, values: false })),
+      outcome(whole),
+    );
     if (onWorkers) {
       writeFileSync(join(scratch, 'sample'), bytes);
-      await agreeOnWorkers(layout, { name, path: join(scratch, 'sample') }, Math.max(sizes.batchBytes, bytes.length >> 4));
+      await agreeOnWorkers(
+        layout,
+        { name, path: join(scratch, 'sample') },
+        Math.max(sizes.batchBytes, bytes.length >> 4),
+      );
     }
     if (whole.findings.length === 0) await agreeOnceWritten(layout, name, whole.rows);
     return whole.report.errors === 0;

@@ -47,7 +47,8 @@ export const delimited: Target = (dice) => {
     const expected = isUtf8(bytes) ? byCsvParse(bytes) : undefined;
     const isSound = expected?.length && expected.every((cells) => cells.length === table[0].length);
     if (report.errors === 0) agree('a wrong row', cellsOf(rows), expected);
-    else if (isSound && !/[^\P{Cc}\t\r\n]|\uFEFF|\uFFFD/u.test(content)) agree('sound CSV is refused', report.findings, []);
+    else if (isSound && !/[^\P{Cc}\t\r\n]|\uFEFF|\uFFFD/u.test(content))
+      agree('sound CSV is refused', report.findings, []);
     return report.errors === 0;
   }
   return { about, bytes: mutate(dice, lines.join(dice.pick(['\n', '\r\n'])), QUOTED), check };
@@ -80,7 +81,10 @@ export const xlsx: Target = (dice, scratch) => {
   async function check(bytes) {
     const [zip, path] = [part ? zipOf({ ...parts, [part]: bytes }) : bytes, join(scratch, 'a.xlsx')];
     writeFileSync(path, zip);
-    const [{ rows, report }, streamed] = [await readFrom({ path }), await readFrom({ open: () => Readable.from([zip]) })];
+    const [{ rows, report }, streamed] = [
+      await readFrom({ path }),
+      await readFrom({ open: () => Readable.from([zip]) }),
+    ];
     agree('a stream is judged differently', streamed.report.errors > 0, report.errors > 0);
     if (report.errors > 0) return false;
     agree('a stream gives other rows', streamed.rows, rows);

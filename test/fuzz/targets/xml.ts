@@ -14,7 +14,8 @@ const SAMPLES = [
 ].map((path) => readFileSync(path));
 
 /** saxes is handed text, so it knows no encoding. We take a final Ctrl-Z, and refuse a DOCTYPE. */
-const isComparable = (document) => !foolsSaxes(document) && !/encoding\s*=\s*.(?!utf-8["'])|\x1a|<!DOCTYPE/i.test(document);
+const isComparable = (document) =>
+  !foolsSaxes(document) && !/encoding\s*=\s*.(?!utf-8["'])|\x1a|<!DOCTYPE/i.test(document);
 
 export const xml: Target = (dice) => {
   const sizes = sizesOf(dice);

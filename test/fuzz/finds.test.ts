@@ -1,0 +1,12 @@
+// What the fuzzer has found, each as its shortest input.
+import { expect, test } from 'vitest';
+import { layoutOf, read } from '../support/codec.ts';
+
+test('a record with no place in the structure has no parent, whatever was read before', async () => {
+  const layout = layoutOf(
+    'format: fixed\nstructure: (h d*) t\nrecords: { h: [{ is: H }], d: [{ is: D }], t: [{ is: T }] }',
+  );
+  await read(layout, 'H\nD\nD\nD\nT\n');
+  const { rows } = await read(layout, 'H\nT\nT\nT\n', { parents: true });
+  expect(rows.map(({ _in }) => _in)).toEqual(Array(4).fill(undefined));
+});
