@@ -54,12 +54,14 @@ const input = z.strictObject({
 type Pages = AsyncIterable<Page> | Iterable<Page>;
 
 function writeAudited(context: Context, store: Store, asked: z.output<typeof input>, how = write): Promise<Page[]> {
-  return store.transaction(async (transaction) => {
+  const work = async (transaction: Transaction): Promise<Page[]> => {
     const [page, summary] = await how(asked.query, transaction);
     const intent = { kind: 'sql', actor: context.caller.actor, reason: asked.reason ?? null };
     await audit(transaction, intent, asked.query, summary);
     return [page];
-  });
+  };
+  // A pass may be marking the same rows, and DuckDB does not wait for it.
+  return store.transaction(work, { retries: 10 });
 }
 
 export const sql = operation({

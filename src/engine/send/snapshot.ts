@@ -9,6 +9,7 @@ import type { Transaction } from '../../store/store.ts';
 import { type Bound, bind, lockAll } from '../bind.ts';
 import { localTime } from '../calendar/zone.ts';
 import type { Engine } from '../engine.ts';
+import { REHEARSAL_LOCK } from '../rehearsal.ts';
 
 /** Their waits grow to two seconds, so this outlasts about half a minute of a row being held or rewritten. */
 const RETRIES = 30;
@@ -72,6 +73,7 @@ export function onSnapshot<T>(
   const retried = (): Promise<T> => engine.transact(attempt, { snapshot: true, retries: RETRIES });
   if (marked.length === 0 || engine.dryRun) return retried();
   return engine.transact(async (outer) => {
+    await outer.lock(REHEARSAL_LOCK);
     await lockAll(
       outer,
       contract.name,
