@@ -27,6 +27,14 @@ describe('PostgreSQL', () => {
     expect(failure.stack).not.toContain('s3cret');
   });
 
+  it('leaves no socket open where the server wants a password and there is none', async () => {
+    const sockets = () => process.getActiveResourcesInfo().filter((name) => name === 'TCPSocketWrap').length;
+    const url = (await freshDatabase()).replace('postgres@', 'ann@');
+    const before = sockets();
+    expect(await refusal(url)).toMatchObject({ kind: 'outside', message: expect.stringContaining('password') });
+    await expect.poll(sockets, { timeout: 5000 }).toBeLessThanOrEqual(before);
+  });
+
   it.each(['s3/cret', '1/s3cret', '1#s3cret', '1?s3cret'])(
     'refuses the unencoded password %s without showing it',
     async (password) => {
