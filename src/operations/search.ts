@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import type { Interface, Step } from '../contract/interface/model.ts';
+import type { FileKind, Formula, Interface, Rule, Step } from '../contract/interface/model.ts';
 import { isNumeric, parseValue, typeOf } from '../expression/value.ts';
 import { ContractFailure } from '../finding/failure.ts';
 import { isLineage } from '../load/columns.ts';
@@ -65,21 +66,35 @@ function equals(dialect: Dialect, column: ColumnDescription, text: string): stri
     : `${name} = ${literal(dialect, value, typeOf(column.type.kind, column.type.scale))}`;
 }
 
-function keysOf(table: TableDescription, steps: readonly Step[]): string[] {
+function keyValuesOf({ test }: Rule): readonly Formula[] {
+  if (test.of === 'in') return test.match.map(({ value }) => value);
+  return test.of === 'unique' ? test.values : [];
+}
+
+/** A step's key, and the columns that hold what an `in` or `unique` rule names. */
+function stepKeys(kind: FileKind, { key, rules, assignments }: Step): string[] {
+  const named = [...kind.rules, ...rules].flatMap(keyValuesOf).flatMap(({ only }) => only ?? []);
+  const ruled = assignments.filter(({ column, value }) =>
+    named.some((name) => (name.of === 'new' ? name.column === column : isDeepStrictEqual(name, value?.only))),
+  );
+  return [...key, ...ruled.map(({ column }) => column)];
+}
+
+function keysOf(table: TableDescription, declared: readonly string[]): string[] {
   const own = [table.primaryKey, ...table.uniqueKeys].flatMap((key) => key?.columns ?? []);
-  return [...steps.flatMap((step) => step.key), ...own];
+  return [...declared, ...own];
 }
 
 async function rowsLike(
   transaction: Transaction,
   context: Context,
-  [name, steps]: readonly [string, readonly Step[]],
+  [name, declared]: readonly [string, readonly string[]],
   { text, everywhere, limit }: Asked,
 ): Promise<Found['tables']> {
   const table = await transaction.describe(parseTableName(name));
   if (!table) return [];
   const hidden = hiddenColumns(context, table);
-  const keys = keysOf(table, steps);
+  const keys = keysOf(table, declared);
   const [, named, value] = /^(\w+) *= *(.+)$/s.exec(text) ?? [];
   const tests = table.columns
     .filter((column) => !hidden.has(column.name) && !isLineage(column))
@@ -117,10 +132,12 @@ export const search = operation({
 
   run: (asked, context) =>
     readLedger(context, async (transaction): Promise<Found> => {
-      const steps = searchable(context).flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
+      const steps = searchable(context).flatMap(({ kinds }) =>
+        kinds.flatMap((kind) => kind.steps.map((step) => ({ into: step.into, keys: stepKeys(kind, step) }))),
+      );
       const tables: Found['tables'] = [];
       for (const name of new Set(steps.map(({ into }) => into))) {
-        const own = steps.filter(({ into }) => into === name);
+        const own = steps.filter(({ into }) => into === name).flatMap(({ keys }) => keys);
         tables.push(...(await rowsLike(transaction, context, [name, own], asked)));
       }
       return { text: asked.text, ...(await filesLike(transaction, asked)), tables };

@@ -42,6 +42,9 @@ test.each(stores)(
     const loaded = ['file 5 220.51', 'superseded 2 110.25', 'loaded 3 110.26'];
     expect(await statements(space, {})).toEqual([sent, [...loaded, 'target 3 110.26'], 'well']);
 
+    const { tables } = await run('search', { text: '004925' });
+    expect(tables).toMatchObject([{ table: 'sapads_payment', columns: ['branch', 'item_id'], rows: { length: 3 } }]);
+
     await query('delete from sapads_payment where item_id = 5001');
     await query('update sapads_payment set value = value + 1 where item_id = 5568');
     expect(await statements(space, { interface: 'sapads-payments', date })).toEqual([
