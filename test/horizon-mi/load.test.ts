@@ -42,6 +42,16 @@ async function inProcess(kind) {
   return { run: w.run, select: w.query, load };
 }
 
+test('a reconciliation names under each record type only the files that hold it', async () => {
+  const { run, load } = await inProcess('duckdb');
+  const { files } = await load(transactions, cashAccount, clientSummary);
+  const { accounts } = await run('reconcile');
+  const holders = (record) => files.filter(({ records }) => records[record] > 0).map(({ id }) => id);
+  expect(accounts.map(({ record, entries }) => [record, entries[0].files])).toEqual(
+    ['OTX', 'CAC', 'STX', 'CLT'].map((record) => [record, holders(record)]),
+  );
+});
+
 describe.each(stores)('on %s', (kind) => {
   test("a whole day loads with the generator's counts and sum, and H9's views report it", async () => {
     const { run, select } = await horizonWorkspace(kind);

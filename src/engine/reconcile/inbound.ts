@@ -114,6 +114,7 @@ async function accountOf(
   const counted = { kind, record, fields: measures.map(({ field }) => field) };
   const statement = new Statement(counted.fields.map(({ name, type }) => ({ name: name!, scale: type.scale })));
   let loaded = statement.counted(0);
+  statement.enter('total', 'file', "In the day's files", loaded);
   for (const file of files) {
     const whole = wholeOf(file, counted, outlines.get(file.id));
     statement.enter('total', 'file', "In the day's files", whole, [file.id]);
@@ -131,6 +132,9 @@ async function accountOf(
   return { record: record.name, table, statement, balanced };
 }
 
+const holds = ({ tally }: FileEntry, { record }: Route): boolean =>
+  tally.some((line) => line.record === record.name && line.count > 0);
+
 export async function inboundAccounts(engine: Engine, kind: FileKind, files: readonly FileEntry[]): Promise<Account[]> {
   const routes = routesOf(kind);
   const summed = routes.some(({ measures }) => measures.length > 0)
@@ -141,6 +145,11 @@ export async function inboundAccounts(engine: Engine, kind: FileKind, files: rea
     summed.map((file) => [file, kind.layout]),
   );
   const accounts: Account[] = [];
-  for (const route of routes) accounts.push(await accountOf(engine, kind, route, files, outlines));
+  // A file with no such records at all, being empty or unread, may be meant for any of them.
+  const isBare = (file: FileEntry): boolean => !routes.some((route) => holds(file, route));
+  for (const route of routes) {
+    const own = files.filter((file) => holds(file, route) || isBare(file));
+    accounts.push(await accountOf(engine, kind, route, own, outlines));
+  }
   return accounts;
 }
