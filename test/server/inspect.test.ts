@@ -96,6 +96,16 @@ test('any line of a large file is reached from a landmark, with its fields and i
   }
 });
 
+test("a rule's finding marks its field, which in XML need not be on its record's first line", async () => {
+  const rule = 'layout: xml\nrules: [{ field: row.amount, check: amount <> 7 }]';
+  const space = await workspaceWith('duckdb', { ...contractOf('xml'), 'interfaces/xml.yaml': rule });
+  const rows = ['1.00', '7.00', '2.00'].map((amount, at) => xmlRow(at, CARD, amount).replaceAll('><', '>\n<'));
+  await space.loadOne('xml', 'ruled.xml', inBatches(rows, '\n'));
+  const { records } = await space.run('inspect', { id: 1 });
+  const marked = records.flatMap((record) => record.marks.map((mark) => [record.line, partOf(record, mark)]));
+  expect(marked).toEqual([[11, '7.00']]);
+});
+
 test('what no layout can read is shown as raw lines, and to a viewer not at all', async () => {
   const space = await workspaceWith('duckdb', { ...contractOf('csv'), ...contractOf('xml') });
   const texts = async (id, role) =>

@@ -73,12 +73,22 @@ function* passagesIn(view: View, batch: Batch, joint: Position, landmark: Positi
     return [{ ...finding, ...moved }];
   });
 
+  /** A rule's finding has its record's line and no column, and in XML its field may be lines further on. */
+  const fieldOf = ({ column, ordinal, field }: Finding): Place | undefined => {
+    if (!isXml || column || ordinal === undefined) return undefined;
+    const at = ordinal - shift.ordinal(batch.firstOrdinal);
+    if (at < 0 || at >= batch.count || ordinal < landmark.ordinal) return undefined;
+    return placesIn(at, at + 1).find((place) => place.field.name === field && !place.absent);
+  };
+
   const drawn = (piece: Piece, [line, lastLine]: readonly [number, number], kept: readonly Finding[]): Drawing => {
     if (masked) masks ??= new Masks(layout, dialect, batch);
     const column = shift.column(piece.line, piece.column);
     const width = piece.to - piece.from;
     const [least, most] = [piece.first, piece.after].map((at) => shift.ordinal(batch.firstOrdinal + at));
     const isHere = (one: Finding): boolean => {
+      const place = fieldOf(one);
+      if (place) return piece.from <= place.from && place.from < piece.to;
       if (one.line === null || one.line < line || one.line > lastLine) return false;
       if (!isXml) return true;
       if (one.column) return one.column > column && one.column <= column + Math.max(width, 1);
