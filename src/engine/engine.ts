@@ -37,6 +37,8 @@ export interface Engine {
   exclusive<T>(name: string, work: () => Promise<T>): Promise<T>;
   /** Where there may be other nodes: offers them these files to load, by name, and waits until they are done with them. */
   readonly share?: (engine: Engine, interfaceName: string, files: ReadonlyMap<string, unknown>) => Promise<void>;
+  /** Told of each further stretch of an outbound file that has been written. */
+  readonly onWritten?: (bytes: number) => void;
   /** Says something that is no part of the result. */
   notice(message: string): void;
   readonly intent: Intent;

@@ -81,6 +81,7 @@ export function withEngine<T>(
       secret: (text) => context.workspace.secret(text),
       scratch: () => context.scratch.folder(),
       signal: context.signal,
+      onWritten: context.meter('Writing', 0),
       notice: (message) => context.caller.notice(message),
       intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
       acts: [],

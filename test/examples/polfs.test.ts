@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 
@@ -34,7 +34,9 @@ describe.each(stores)('POLFS on %s', (kind) => {
 
     const rehearsed = await w.send('2027-03-02T00:00:00Z', { dryRun: true });
     expect([names(rehearsed), w.listed()]).toEqual([['pf20270301002.pay'], ['pf20270301001.pay']]);
-    const monday = await w.send('2027-03-02T00:00:00Z');
+    const onProgress = vi.fn();
+    const monday = await w.send('2027-03-02T00:00:00Z', { onProgress });
+    expect(onProgress).toHaveBeenCalled();
     expect([names(monday), monday.files[0].status, monday.outcome]).toEqual([
       ['pf20270301002.pay'],
       'delivered',

@@ -99,7 +99,11 @@ export class Maker {
     try {
       const batches = () => content.batches(naming.constants, skipped);
       const options = errors === 'each' ? { onFindings } : {};
-      const report = await writeBatches(message.layout, naming.name, batches, (bytes) => draft.add(bytes), options);
+      const add: Draft['add'] = (bytes) => {
+        engine.onWritten?.(bytes.length);
+        return draft.add(bytes);
+      };
+      const report = await writeBatches(message.layout, naming.name, batches, add, options);
       if (report.errors > 0)
         return (errors === 'each' ? each : report.findings).filter(({ severity }) => severity === 'error');
       await this.contents.add(draft);
