@@ -1,10 +1,11 @@
 // Whether a listed file is a new delivery, and whether all that must come with it has come.
+
+import { nameFrom } from '../../contract/companion.ts';
 import type { KnownSource } from '../../store/ledger/sources.ts';
 import type { Entry } from '../../transport/transport.ts';
 import { hasFile, isTaken } from './fate.ts';
 import { type Inbox, isSame, sinceSeen, stampsOf } from './inbox.ts';
 import type { View } from './look.ts';
-import { nameFrom } from '../../contract/companion.ts';
 import { companionsOf } from './names.ts';
 
 export interface Delivered {
@@ -23,6 +24,9 @@ export interface Awaited extends Delivered {
 export function companionsIn({ contract }: Inbox, listing: View['listing'], name: string): Entry[] {
   return companionsOf(contract).flatMap((template) => listing.get(nameFrom(template, name)) ?? []);
 }
+
+export const itsEnd = ({ receive }: Inbox): string =>
+  `its trailer, and is rejected if it stays cut short for ${receive.wait}`;
 
 /** A rejected file is judged again when its checksum or signature is mended. */
 function isDealtWith(inbox: Inbox, view: View, source: KnownSource): boolean {
@@ -49,7 +53,7 @@ export function readinessOf(inbox: Inbox, view: View, entry: Entry): Delivered |
     return { ...delivered, lacks: nameFrom(receive.marker, entry.name) };
   if (overdue || (same && source!.state === 'taken')) return delivered;
   if (missing.length > 0) return { ...delivered, lacks: missing.join(' and ') };
-  if (same && source!.state === 'cut-short') return { ...delivered, lacks: 'the rest of it' };
+  if (same && source!.state === 'cut-short') return { ...delivered, lacks: itsEnd(inbox) };
   // Those of the last delivery, left in place, say nothing of this one.
   const used = new Set(source?.state === 'cut-short' ? [] : source?.companions.split('\n'));
   const stale = companions.find((companion) => companion.precise && used.has(stampsOf([companion])));

@@ -19,6 +19,7 @@ import { isCutShort, waitsForEnd } from './cut-short.ts';
 import type { Due } from './due.ts';
 import { withdrawHalf } from './grown.ts';
 import { type Inbox, isSame, stampsOf } from './inbox.ts';
+import { itsEnd } from './readiness.ts';
 
 class CutShort extends Error {}
 class TakenByAnother extends Error {}
@@ -120,7 +121,7 @@ class Taking {
       onFailure: async (error) => {
         if (error instanceof TakenByAnother || inbox.engine.signal.aborted) return;
         if (!(error instanceof CutShort)) return this.#blame(due, error);
-        inbox.leave(due.entry.name, 'it waits for the rest of it');
+        inbox.leave(due.entry.name, `it waits for ${itsEnd(inbox)}`);
         await inbox.write((transaction) => record(transaction, { state: 'cut-short' }));
       },
     };
