@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Interface } from '../contract/interface/model.ts';
 import type { Left, Unsent } from '../engine/engine.ts';
 import { plan } from '../engine/pass/plan.ts';
+import { retireAlerts } from '../engine/pass/retire.ts';
 import { type Alert, alertOf } from '../engine/watch/alert.ts';
 import { deadlineAlerts } from '../engine/watch/deadlines.ts';
 import { pausesOf } from '../store/ledger/pauses.ts';
@@ -47,6 +48,7 @@ export const run = operation({
     }
     const errand = { kind: 'run', dryRun: input.dryRun, onProgress: context.meter('Loading', 0) };
     return withEngine(context, await openSchema(context), errand, async (engine) => {
+      await retireAlerts(engine, contracts.interfaceNames());
       await reportContracts(engine, names, mistakes);
       const paused = await engine.transact(pausesOf);
       const faults = [...mistakes];

@@ -1,5 +1,7 @@
 // A workspace that is kept open: its store, its connections and its last good contracts.
 
+import type { Engine } from '../engine/engine.ts';
+import { retireAlerts } from '../engine/pass/retire.ts';
 import { Failure } from '../finding/failure.ts';
 import { type Caller, Context } from '../operations/context.ts';
 import { withEngine } from '../operations/engine.ts';
@@ -127,14 +129,17 @@ export class Service {
     ]);
     this.#edition = edition;
     await this.#report([...new Set([WORKSPACE, ...names])], edition.mistakes);
+    await this.#engage((engine) => retireAlerts(engine, edition.workspace.contracts.interfaceNames()));
   }
 
   #report(names: readonly string[], mistakes: readonly Fault[]): Promise<void> {
     for (const fault of mistakes) logFault(this.log, fault);
+    return this.#engage((engine) => reportContracts(engine, names, mistakes));
+  }
+
+  #engage(job: (engine: Engine) => Promise<void>): Promise<void> {
     return this.within(async (context) =>
-      withEngine(context, await openLedger(context), { kind: 'serve', dryRun: false }, (engine) =>
-        reportContracts(engine, names, mistakes),
-      ),
+      withEngine(context, await openLedger(context), { kind: 'serve', dryRun: false }, job),
     );
   }
 }

@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { rehearse } from '../../src/engine/rehearsal.ts';
+import { openLedger } from '../../src/operations/store.ts';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { interfaceOf, kinds, notes } from './notes.ts';
@@ -27,9 +29,38 @@ describe.each(stores)('run on %s', (kind) => {
     expect(outcomes(await w.run('run', { interface: 'a' }))).toEqual([[], [], 'well']);
     expect(kinds(await w.run('alerts'))).toEqual(['b unreachable']);
 
+    const alertsAfter = async (contract) => {
+      if (contract) w.write('interfaces/b.yaml', contract);
+      else rmSync(join(w.directory, 'interfaces/b.yaml'));
+      await w.run('run');
+      return kinds(await w.run('alerts'));
+    };
+    expect(await alertsAfter('layout: note')).toEqual([]);
+    expect(await alertsAfter(interfaceOf('b'))).toEqual(['b unreachable']);
+    expect(await alertsAfter(undefined)).toEqual([]);
+    expect(await alertsAfter(interfaceOf('b'))).toEqual(['b unreachable']);
+
     w.write('waybill.yaml', notes()['waybill.yaml']);
     expect(outcomes(await w.run('run'))).toEqual([[], [], 'well']);
     expect(kinds(await w.run('alerts'))).toEqual([]);
+  });
+
+  test('starts a dry run afresh when real work gets in its way', async () => {
+    const w = await workspaceWith(kind, notes());
+    const store = await w.inContext({}, openLedger);
+    let starts = 0;
+    const realWork = () => store.transaction((transaction) => transaction.lock('busy'));
+    const others = [];
+    const seen = await rehearse(store, async (transact) => {
+      starts++;
+      await transact((transaction) => transaction.query('select 1'));
+      others.push(realWork());
+      // On a later start the rehearsal holds the lock, and real work waits for it.
+      if (starts === 1) await others[0];
+      return transact((transaction) => transaction.lock('busy').then(() => 'the preview'));
+    });
+    await Promise.all(others);
+    expect([seen, starts]).toEqual(['the preview', kind === 'duckdb' ? 2 : 1]);
   });
 
   test('passes over a paused interface, and catches up when it is resumed', async () => {

@@ -7,6 +7,8 @@ export interface Task {
   concerns(contract: Interface): boolean;
   /** Whether it goes on while the interface is paused. */
   readonly whilePaused?: boolean;
+  /** The sources of the alerts that only it closes. */
+  readonly alerts?: RegExp;
   /** Compares what should have happened by now with the ledger, and does the difference. */
   run(engine: Engine, contract: Interface): Promise<void>;
 }
@@ -17,22 +19,27 @@ export type TaskName = (typeof taskNames)[number];
 
 export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
   send: {
+    alerts: /^send /,
     concerns: ({ send }) => send !== undefined,
     run: async (engine, contract) => void (await (await import('../send/task.ts')).sendOwed(engine, contract)),
   },
   deliver: {
+    alerts: /^files out$/,
     concerns: ({ send }) => send !== undefined,
     run: async (engine, contract) => (await import('../deliver/task.ts')).deliverFiles(engine, contract),
   },
   answer: {
+    alerts: /^(?:acknowledge|answers out)$/,
     concerns: ({ acknowledge }) => acknowledge !== undefined,
     run: async (engine, contract) => (await import('../acknowledge/answer.ts')).answerFiles(engine, contract),
   },
   hear: {
+    alerts: /^answers$/,
     concerns: ({ answers }) => answers !== undefined,
     run: async (engine, contract) => (await import('../acknowledge/hear.ts')).hearAnswers(engine, contract),
   },
   collect: {
+    alerts: /^(?:collect|strays)$/,
     concerns: ({ receive, parts }) => receive !== undefined || parts !== undefined,
     run: async (engine, contract) => (await import('../collect/collect.ts')).collect(engine, contract),
   },

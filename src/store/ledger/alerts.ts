@@ -146,6 +146,14 @@ export async function reconcileAlerts(
     await transaction.run('update waybill.alert set message = $2 where id = $1', [id, message]);
 }
 
+/** Gives a dismissed alert's cause a new one, unless that cause has ended since. */
+export async function raiseAgain(transaction: Transaction, now: Date, { id }: AlertEntry): Promise<void> {
+  const [alert] = await selectAlerts(transaction, 'id = $1 and ended_at is null', [id]);
+  if (!alert) return;
+  await end(transaction, now, [alert]);
+  await raise(transaction, now, alert, [alert]);
+}
+
 /** False if it was closed already. */
 export async function markDismissed(
   transaction: Transaction,
