@@ -9,7 +9,7 @@ export interface Breakpoint {
   /** How much work to let by first. */
   readonly after: number;
   readonly moment: 'before' | 'during' | 'after';
-  /** Counts only the steps whose names have this in them. */
+  /** Counts only the steps whose names have this in them, and each as one. */
   readonly aim?: string;
 }
 

@@ -23,7 +23,7 @@ function hold(step, moment) {
 function momentFor(step) {
   if (!step || !breakpoint || !step.includes(breakpoint.aim ?? '')) return undefined;
   work += weightOf(step);
-  breakpoint.after -= weightOf(step);
+  breakpoint.after -= breakpoint.aim ? 1 : weightOf(step);
   if (breakpoint.after > 0) return undefined;
   const { moment } = breakpoint;
   breakpoint = null;

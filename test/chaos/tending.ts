@@ -58,9 +58,14 @@ export class Tender {
 
   /** A request that a kill cuts short is made again of the next service. */
   async ask(api: Api, isEnding: boolean): Promise<void> {
+    const counted: Api = async (path, body) => {
+      const reply = await api(path, body);
+      if (reply.status === 200) count(this.#tally, 'Work', 'actions and inserts of source rows');
+      return reply;
+    };
     try {
       await this.#settle(api);
-      for (const feed of Object.values(this.#world.feeds)) await feed.ask?.(api, isEnding);
+      for (const feed of Object.values(this.#world.feeds)) await feed.ask?.(counted, isEnding);
     } catch (error) {
       if (!['fetch failed', 'terminated'].includes(error.message)) throw error;
     }

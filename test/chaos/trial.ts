@@ -13,6 +13,12 @@ import { makeWorld, type Plan, type World } from './world.ts';
 const SERVE = ['serve', '--port', '0'];
 /** Those that deliver have the most steps. */
 const EXAMPLES = ['horizon', 'horizon', 'bankbi', 'orders', 'epod', 'epod', 'epod', 'polfs', 'polfs', 'polfs'];
+/** A pass that is killed starts again from its first step, so its last ones are met only if they are aimed at. */
+const LATE_STEPS = {
+  'epod-ttm': ['deliver: publish', 'deliver: publish', 'deliver: upload'],
+  'polfs-payments': ['deliver: publish', 'deliver: publish', 'deliver: upload', 'hear'],
+  'sapads-payments': ['deliver: publish', 'deliver: upload', 'answer'],
+};
 /** Past a service's longest back-off, on a busy machine. */
 const PATIENCE = 150_000;
 
@@ -61,9 +67,13 @@ class Trial {
     const words = name === undefined || (!this.#aim && dice.oneIn(12)) ? ['run'] : ['run', name];
     if (words.length === 1 && !this.#aim) await this.#tender.feed([dice.pick(EXAMPLES)]);
     const span = this.#spans.get(words.join()) ?? 10;
-    const life = this.#world.start(words, this.#breakpoint(span));
+    const aim = !this.#aim && dice.oneIn(2) && dice.pick(LATE_STEPS[name!] ?? ['dispose', 'collect: commit']);
+    const life = this.#world.start(words, {
+      ...this.#breakpoint(span),
+      ...(aim && { aim, after: dice.pick([1, 1, 2]) }),
+    });
     await this.#torment(life, 'run');
-    this.#spans.set(words.join(), life.work > 0 ? life.work : span * 1.2);
+    if (!aim) this.#spans.set(words.join(), life.work > 0 ? life.work : span * 1.2);
   }
 
   async #serve(most: number): Promise<void> {
