@@ -19,7 +19,7 @@ const chaos = (words) =>
 
 test.concurrent.for([
   ['duckdb', 'folder'],
-  ['postgres', 'ftp'],
+  ['postgres', 'ftps'],
 ])(
   'no promise is broken by kills and other faults, on %s and %s',
   { timeout: 600_000 },

@@ -5,10 +5,10 @@ import { mkdirSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 
 const MOUNT = 'for folder; do mount -t tmpfs -o size=96m chaos "$folder" || exit; done; echo mounted; read end';
-/** The first needs no privilege, where the kernel allows it. */
+/** The second needs no privilege, where the kernel allows it, but would keep root from reading other users' files. */
 const WAYS = [
-  { unshare: ['--user', '--map-root-user', '--mount'], nsenter: ['--user', '--preserve-credentials', '--mount'] },
   { unshare: ['--mount'], nsenter: ['--mount'] },
+  { unshare: ['--user', '--map-root-user', '--mount'], nsenter: ['--user', '--preserve-credentials', '--mount'] },
 ];
 
 export interface Disks {

@@ -6,7 +6,7 @@ import type { Life } from './life.ts';
 import { count, type Tally } from './tally.ts';
 import type { World } from './world.ts';
 
-const REST = 300;
+const REST = 600;
 /** Anything that the ledger or EPOD still has to do. */
 const UNFINISHED = `select 1 from waybill.delivery where state <> 'delivered'
   union all select 1 from waybill.file where interface = 'polfs-payments' and status = 'delivered'
