@@ -48,7 +48,7 @@ const allowed = {
   ],
   service: [...belowEngine, 'engine', 'operations', 'server'],
   console: ['operations', 'server'],
-  library: [...pure, 'workspace', 'reading', 'operations', 'cli/command.ts', 'cli/commands.ts'],
+  library: [...pure, 'workspace', 'reading', 'operations', 'convert/spelling.ts', 'cli/command.ts', 'cli/commands.ts'],
   cli: ['finding', 'service', 'operations', 'workspace/package.ts', 'workspace/modules.ts'],
 };
 

@@ -51,7 +51,7 @@ const table = {
   'remove-user': async () => (await import('./commands/access.ts')).removeUserCommand,
   'add-token': async () => (await import('./commands/access.ts')).addTokenCommand,
   'remove-token': async () => (await import('./commands/access.ts')).removeTokenCommand,
-  completion: async () => (await import('./commands/completion.ts')).completionCommand,
+  completion: async (): Promise<Command> => (await import('./commands/completion.ts')).completionCommand(commands),
 };
 
 /** Every command, in the order of `--help`. Only the one that is asked for is loaded. */

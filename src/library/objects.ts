@@ -15,9 +15,10 @@ import {
 import { parentNames } from '../contract/groups.ts';
 import type { Field, Layout, RecordType } from '../contract/model.ts';
 import { mayBeAbsent } from '../contract/shape.ts';
+import { putNumber, putTime, putTimestamp } from '../convert/spelling.ts';
 import { type Code, js, nothing, run, variable } from '../expression/code.ts';
 import { type FieldValue, fieldValue, type ValueType } from '../expression/value.ts';
-import { dateString, decimalString, Texts, timeString, timestampString } from './strings.ts';
+import { dateString, Spelt, Texts } from './strings.ts';
 
 export interface Builder {
   /** The batch that the other two read. */
@@ -31,12 +32,24 @@ export interface Builder {
 const wideValue = (batch: Batch, rows: Rows, cell: number, type: ValueType): FieldValue =>
   fieldValue(cellValue(batch, rows, cell, type), type);
 
-function numberCode({ kind, scale }: ValueType, number: Code): Code {
+const SPELLERS = new Map<ValueType['kind'], typeof putNumber>([
+  ['decimal', putNumber],
+  ['time', putTime],
+  ['timestamp', putTimestamp],
+]);
+
+/** The first of two passes over the same cells. */
+function spellCode({ cell, type }: Field): Code {
+  const put = SPELLERS.get(type.kind);
+  if (!put) return nothing;
+  return js`if (states[c + ${cell}] === ${VALUE}) spelt.add(${put}(spelt.bytes, spelt.end, numbers[c + ${cell}], ${type.scale}));`;
+}
+
+function numberCode({ kind }: ValueType, number: Code): Code {
   if (kind === 'flag') return js`${number} === 1`;
-  if (kind === 'decimal') return js`${decimalString}(${number}, ${scale})`;
   // A number read from a Float64Array would be boxed, where a small integer lies in the object itself.
   if (kind === 'integer') return js`((v = ${number}) === (v | 0) ? v | 0 : v)`;
-  return js`${kind === 'date' ? dateString : kind === 'time' ? timeString : timestampString}(${number})`;
+  return kind === 'date' ? js`${dateString}(${number})` : js`spelt.next()`;
 }
 
 /** Code for a field's value in the row whose first cell is `c`. */
@@ -57,9 +70,10 @@ const rowsCode = ({ index }: RecordType): Code =>
 /** One literal with every key, so that all the records of a type share one hidden class. */
 function objectCode(layout: Layout, record: RecordType): Code {
   const parents = parentNames(layout, record.index);
-  return js`function ${variable(js`object`, record.index)}(batch, index, entry) {
-    ${rowsCode(record)}
-    const c = index[entry + ${ROW}] * ${record.fields.length};
+  const opening = js`${rowsCode(record)} const c = index[entry + ${ROW}] * ${record.fields.length};`;
+  return js`function ${variable(js`spell`, record.index)}(batch, index, entry) { ${opening} ${record.fields.map(spellCode)} }
+  function ${variable(js`object`, record.index)}(batch, index, entry) {
+    ${opening}
     return {
       _record: ${record.name},
       _line: batch.firstLine + index[entry + ${LINE}],
@@ -70,27 +84,41 @@ function objectCode(layout: Layout, record: RecordType): Code {
 }
 
 function columnsCode(record: RecordType): Code {
-  const column = (field: Field): Code =>
-    js`${field.name}: wanted.map((row) => { const c = row * ${record.fields.length}; return ${valueCode(field, false)}; }),`;
-  return js`case ${record.index}: { const batch = current; ${rowsCode(record)} return { ${record.fields.map(column)} }; }`;
+  const each = (body: Code): Code => js`(row) => { const c = row * ${record.fields.length}; ${body} }`;
+  const column = (field: Field): Code => js`spelt.begin(wanted.length);
+    wanted.forEach(${each(spellCode(field))});
+    spelt.finish();
+    made[${field.name}] = wanted.map(${each(js`return ${valueCode(field, false)};`)});`;
+  return js`case ${record.index}: { ${rowsCode(record)} ${record.fields.map(column)} break; }`;
 }
 
 export function compileBuilder(layout: Layout): Builder {
-  const cases = layout.records.map(
-    ({ index }) => js`case ${index}: made.push(${variable(js`object`, index)}(batch, index, at * ${ENTRY})); break;`,
+  const { records } = layout;
+  const mostSpelt = Math.max(
+    ...records.map(({ fields }) => fields.filter(({ type }) => SPELLERS.has(type.kind)).length),
   );
-  return run(js`const texts = ${new Texts()}, heap = ${new Texts()};
+  const eachRecord = (family: Code, use: Code): Code => js`for (let at = from; at < to; at++) {
+    if (skipped === undefined || skipped[at] === 0) switch (index[at * ${ENTRY} + ${TYPE}]) {
+      ${records.map(({ index }) => js`case ${index}: ${use}(${variable(family, index)}(batch, index, at * ${ENTRY})); break;`)}
+    }
+  }`;
+  return run(js`const texts = ${new Texts()}, heap = ${new Texts()}, spelt = ${new Spelt()};
     let current;
-    ${layout.records.map((record) => objectCode(layout, record))}
+    ${records.map((record) => objectCode(layout, record))}
     return {
       use(batch) { current = batch; texts.use(batch.bytes, batch.used); heap.use(batch.heap, batch.heapLength); },
       objects(from, to, skipped) {
         const made = [], batch = current, { index } = batch;
-        for (let at = from; at < to; at++) {
-          if (skipped === undefined || skipped[at] === 0) switch (index[at * ${ENTRY} + ${TYPE}]) { ${cases} }
-        }
+        spelt.begin((to - from) * ${mostSpelt});
+        ${eachRecord(js`spell`, nothing)}
+        spelt.finish();
+        ${eachRecord(js`object`, js`made.push`)}
         return made;
       },
-      columns(type, wanted) { switch (type) { ${layout.records.map(columnsCode)} } },
+      columns(type, wanted) {
+        const made = {}, batch = current;
+        switch (type) { ${records.map(columnsCode)} }
+        return made;
+      },
     };`);
 }

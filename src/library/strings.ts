@@ -1,7 +1,5 @@
 // Makes a record's strings. They are most of the cost of an object, so each kind has its own cheap way.
 import { isAscii } from 'node:buffer';
-import { MICROS_PER_DAY } from '../expression/calendar.ts';
-import { decimalText } from '../expression/exact.ts';
 import { typeOf, valueText } from '../expression/value.ts';
 
 /** V8 copies a shorter substring. A longer one points into its source, and would keep a whole batch alive. */
@@ -20,12 +18,13 @@ export class Texts {
   }
 
   at(from: number, to: number): string {
-    const { bytes, whole } = this;
-    if (to - from > 3 * COPIED || !(this.ascii || isAsciiFrom(bytes, from, to)))
-      return bytes.toString('utf8', from, to);
-    let text = whole.substring(from, Math.min(from + COPIED, to));
-    for (let at = from + COPIED; at < to; at += COPIED) text += whole.substring(at, Math.min(at + COPIED, to));
-    return text;
+    if (!this.ascii && !isAsciiFrom(this.bytes, from, to)) return this.bytes.toString('utf8', from, to);
+    return to - from <= COPIED ? this.whole.substring(from, to) : this.long(from, to);
+  }
+
+  private long(from: number, to: number): string {
+    if (to - from > 2 * COPIED) return this.bytes.toString('latin1', from, to);
+    return this.whole.substring(from, from + COPIED) + this.whole.substring(from + COPIED, to);
   }
 }
 
@@ -35,60 +34,49 @@ function isAsciiFrom(bytes: Buffer, from: number, to: number): boolean {
   return bits < 128;
 }
 
-/** Spells each of a run of small numbers once, when it is first met. */
-class Spellings {
-  private readonly known: (string | undefined)[];
-  private readonly spell: (value: number) => string;
+/** Room for any number, time or timestamp that a cell holds as a number. */
+const VALUE_BYTES = 48;
 
-  constructor(count: number, spell: (value: number) => string) {
-    this.known = Array(count).fill(undefined);
-    this.spell = spell;
+/**
+ * Values that are spelt into bytes one after another, and then taken as strings in the same order.
+ * Cutting a string from one long one costs a third of joining two short ones.
+ */
+export class Spelt {
+  bytes = Buffer.alloc(0);
+  /** Where the next value goes. */
+  end = 0;
+  private ends = new Int32Array(1);
+  private count = 0;
+  private readonly texts = new Texts();
+
+  begin(most: number): void {
+    if (most >= this.ends.length) {
+      this.ends = new Int32Array(2 * most);
+      this.bytes = Buffer.alloc(2 * most * VALUE_BYTES);
+    }
+    this.end = this.count = 0;
   }
 
-  of(value: number): string {
-    this.known[value] ??= this.spell(value);
-    return this.known[value];
+  add(end: number): void {
+    this.ends[++this.count] = this.end = end;
+  }
+
+  finish(): void {
+    this.texts.use(this.bytes, this.end);
+    this.count = 0;
+  }
+
+  next(): string {
+    return this.texts.at(this.ends[this.count]!, this.ends[++this.count]!);
   }
 }
 
-const GROUP = 10_000;
-const MOST_PLACES = 4;
-const leading = new Spellings(GROUP, String);
-const negative = new Spellings(GROUP, (value) => `-${value}`);
-const following = new Spellings(GROUP, (value) => String(value).padStart(4, '0'));
-const fractions = Array.from(
-  { length: MOST_PLACES + 1 },
-  (_, scale) => new Spellings(10 ** scale, (value) => decimalText(value, scale).slice(1)),
-);
-const UNITS = Int32Array.from(fractions, (_, scale) => 10 ** scale);
+const DATE = typeOf('date');
+/** From 1970 into 2059. A file has few dates, so each is spelt once. */
+const days: (string | undefined)[] = Array(1 << 15).fill(undefined);
 
-export function decimalString(units: number, scale: number): string {
-  const size = Math.abs(units);
-  if (scale === 0 || scale > MOST_PLACES || size >= GROUP * GROUP * UNITS[scale]!) return decimalText(units, scale);
-  const whole = (size / UNITS[scale]!) | 0;
-  const fraction = fractions[scale]!.of((size - whole * UNITS[scale]!) | 0);
-  const first = units < 0 ? negative : leading;
-  if (whole < GROUP) return first.of(whole) + fraction;
-  return first.of((whole / GROUP) | 0) + following.of(whole % GROUP) + fraction;
-}
-
-const [DATE, TIME, TIMESTAMP] = [typeOf('date'), typeOf('time'), typeOf('timestamp')];
-/** From 1970 into 2059. */
-const DAYS = 1 << 15;
-const days = new Spellings(DAYS, (day) => valueText(day, DATE));
-const minutes = new Spellings(24 * 60 + 1, (minute) => valueText(minute * 60e6, TIME).slice(0, 5));
-const seconds = new Spellings(6000, (hundredths) => valueText(hundredths * 1e4, TIME).slice(5));
-
-export const dateString = (day: number): string => (day >= 0 && day < DAYS ? days.of(day | 0) : valueText(day, DATE));
-
-export function timeString(micros: number): string {
-  const hundredths = (micros / 1e4) | 0;
-  if (hundredths * 1e4 !== micros) return valueText(micros, TIME);
-  return minutes.of((hundredths / 6000) | 0) + seconds.of(hundredths % 6000);
-}
-
-export function timestampString(micros: number): string {
-  if (micros < 0) return valueText(micros, TIMESTAMP);
-  const time = micros % MICROS_PER_DAY;
-  return `${dateString((micros - time) / MICROS_PER_DAY)}T${timeString(time)}`;
+export function dateString(day: number): string {
+  if (day < 0 || day >= days.length) return valueText(day, DATE);
+  days[day | 0] ??= valueText(day, DATE);
+  return days[day | 0]!;
 }

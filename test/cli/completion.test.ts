@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { commands } from '../../src/cli/commands.ts';
 import { candidates } from '../../src/cli/completion/candidates.ts';
 import { folderWith, shell } from '../support/waybill.ts';
 
@@ -11,7 +12,7 @@ const files = {
 
 test('commands, options, choices and the names in a workspace are completed, and files are left to the shell', async () => {
   const folder = folderWith(files);
-  const after = (line) => candidates(['-C', folder, ...line.split(' ')]);
+  const after = (line) => candidates(commands, ['-C', folder, ...line.split(' ')]);
   expect(await after('conv')).toEqual(['convert']);
   expect(await after('load ')).toEqual(['payments']);
   expect(await after('load --dry-run --now today p')).toEqual(['payments']);

@@ -4,9 +4,7 @@ import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { typeOf, valueText } from '../../src/expression/value.ts';
 import { ContractFailure, compileLayout, loadLayout, Rejected } from '../../src/library/index.ts';
-import { dateString, decimalString, Texts, timeString, timestampString } from '../../src/library/strings.ts';
 import { folderWith, root } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { samples } from './samples.ts';
@@ -93,7 +91,7 @@ test('bad data throws, whichever way it is read, and no bad record is handed ove
   };
   const ways = [
     (r) => r.toArray(),
-    (r) => r.forEach((x) => seen.push(x)),
+    (r) => r.forEach((x) => void seen.push(x)),
     drain,
     (r) => drain(r.batches()),
     (r) => drain(r.columns()),
@@ -184,36 +182,36 @@ test('a mistake in a layout has its place, and text can extend a built-in format
   expect(verdict.status).toBe('accepted');
 });
 
-test('the quick spellings are the plain ones', () => {
-  const whole = (min, max) =>
-    fc.oneof(...[1e3, 1e7, 1e11, 9e15].map((top) => fc.integer({ min: Math.max(min, -top), max: Math.min(max, top) })));
-  const round = (arbitrary) => fc.tuple(arbitrary, fc.constantFrom(1, 1e4, 1e6)).map(([n, step]) => n - (n % step));
-  const texts = new Texts();
-  fc.assert(
-    fc.property(
-      whole(-9e15, 9e15),
-      fc.nat(6),
-      whole(-700_000, 2e6),
-      round(whole(0, 86_400e6)),
-      round(whole(-9e15, 9e15)),
-      (units, scale, day, time, stamp) => {
-        expect([decimalString(units, scale), dateString(day), timeString(time), timestampString(stamp)]).toEqual([
-          valueText(units, typeOf('decimal', scale)),
-          valueText(day, typeOf('date')),
-          valueText(time, typeOf('time')),
-          valueText(stamp, typeOf('timestamp')),
-        ]);
-      },
+test('any values that are written are read back as they were given', async () => {
+  const fields = [
+    { name: 'words', trim: false },
+    { name: 'whole', type: 'integer' },
+    { name: 'money', type: 'decimal', scale: 2, precision: 24 },
+    { name: 'day', type: 'date' },
+    { name: 'clock', type: 'time' },
+    { name: 'stamp', type: 'timestamp' },
+  ];
+  const layout = compileLayout({
+    format: 'delimited',
+    defaults: { all: { optional: true } },
+    records: { row: fields },
+  });
+  const instant = fc.date({ min: new Date('1000-01-01'), max: new Date('2300-01-01'), noInvalidDate: true });
+  const iso = instant.map((date) => date.toISOString().replace(/\.?0*Z$/, ''));
+  const digits = fc.stringMatching(/^-?[1-9]\d{0,17}$/, { size: 'max' });
+  const values = {
+    words: fc.stringMatching(/^x[a-z ",]{0,30}[é€😀]?x$/u, { size: 'max' }),
+    whole: digits.map((text) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text))),
+    money: fc.oneof(
+      digits.map((text) => `${text}.50`),
+      fc.constantFrom('0.00', '-0.07'),
     ),
-    { seed: 1, numRuns: 2000 },
-  );
-  const text = fc.oneof(fc.string({ maxLength: 50, size: 'max' }), fc.string({ unit: 'grapheme' }));
-  fc.assert(
-    fc.property(text, text, (before, own) => {
-      const bytes = Buffer.from(`${before}${own},`);
-      texts.use(bytes, bytes.length);
-      expect(texts.at(Buffer.byteLength(before), bytes.length - 1)).toBe(own);
-    }),
-    { seed: 1, numRuns: 500 },
-  );
+    day: iso.map((text) => text.slice(0, 10)),
+    clock: iso.map((text) => text.slice(11)),
+    stamp: iso,
+  };
+  const orNull = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, fc.option(value)]));
+  const given = fc.sample(fc.record({ ...orNull, whole: values.whole }), { seed: 1, numRuns: 1000 });
+  const read = await layout.read((await layout.encode(given)).bytes).toArray();
+  expect(read.map(({ _record, _line, ...own }) => own)).toEqual(given);
 });

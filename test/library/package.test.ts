@@ -122,7 +122,17 @@ test('the codec alone loads no database or transport', () => {
     return new Set([...folders, ...modules.flatMap((url) => /node_modules\/([^/]+)/.exec(url)?.[1] ?? [])]);
   }
   expect([...loadedBy('engine.js')]).toEqual(expect.arrayContaining(['store', 'engine', '@duckdb']));
-  const light = ['finding', 'expression', 'contract', 'codec', 'workspace', 'reading', 'operations', 'library'];
+  const light = [
+    'finding',
+    'expression',
+    'contract',
+    'codec',
+    'workspace',
+    'reading',
+    'convert',
+    'operations',
+    'library',
+  ];
   expect([...loadedBy('codec.js')].sort()).toEqual(light.sort());
 });
 

@@ -1,8 +1,10 @@
 // What may come next on a command line, from the same declarations that parse it.
 import type { Option, Command as Parser } from 'commander';
 import { namesOf } from '../../operations/names.ts';
-import { commands } from '../commands.ts';
+import type { Command } from '../command.ts';
 import { declare, topParser } from '../syntax.ts';
+
+export type Commands = Readonly<Record<string, () => Promise<Command>>>;
 
 interface Typed {
   readonly operands: string[];
@@ -25,16 +27,20 @@ function scan(words: readonly string[], options: readonly Option[]): Typed {
   return typed;
 }
 
-async function parserOf(name: string | undefined): Promise<Parser | undefined> {
+async function parserOf(commands: Commands, name: string | undefined): Promise<Parser | undefined> {
   if (name === undefined || !Object.hasOwn(commands, name)) return undefined;
   const parser = topParser().command(name);
   declare(parser, await commands[name]!(), async () => {});
   return parser;
 }
 
-async function everyCandidate(before: readonly string[], current: string): Promise<readonly string[]> {
+async function everyCandidate(
+  commands: Commands,
+  before: readonly string[],
+  current: string,
+): Promise<readonly string[]> {
   const { options: global } = topParser();
-  const parser = await parserOf(scan(before, global).operands[0]);
+  const parser = await parserOf(commands, scan(before, global).operands[0]);
   const options = [...(parser?.options ?? []), ...global];
   const { operands, awaited, workspace } = scan(before, options);
   if (awaited) return awaited.argChoices ?? namesOf(awaited.name(), workspace);
@@ -46,8 +52,8 @@ async function everyCandidate(before: readonly string[], current: string): Promi
 }
 
 /** The last word is the one being typed. A name comes from a file's, so one that a shell would act on is never offered. */
-export async function candidates(words: readonly string[]): Promise<string[]> {
+export async function candidates(commands: Commands, words: readonly string[]): Promise<string[]> {
   const current = words.at(-1)!;
-  const all = await everyCandidate(words.slice(0, -1), current);
+  const all = await everyCandidate(commands, words.slice(0, -1), current);
   return all.filter((name) => name.startsWith(current) && /^[\p{L}\p{N}_.-]+$/u.test(name));
 }
