@@ -36,6 +36,7 @@ export async function recordCovered(staged: Staged, message: MessageType, gone: 
       first_file: gone.ids[0]!,
       last_file: gone.ids.at(-1)!,
       columns: JSON.stringify(columns),
+      marked: message.marks.some((mark) => mark.source === source),
       business_date: isDay ? valueText(facts.get('file.business_date')!, typeOf('date')) : null,
     });
   }

@@ -59,3 +59,12 @@ describe.each(stores)('verify on %s', (kind) => {
     await expect(w.run('verify', { interface: 'fed' })).rejects.toThrow('feed');
   });
 });
+
+it("takes a sender's marks for no edit, and still misses a row", async () => {
+  const w = await workspaceWith('postgres', {}, 'epod-ttm');
+  await w.run('load', { interface: 'epod-import', files: ['samples/import_0001.xml'] });
+  await w.run('send', { interface: 'epod-ttm' });
+  expect(await differences(w)).toEqual([]);
+  await w.query(`delete from epod_job where job_id = 'J1'`);
+  expect(await differences(w)).toEqual(['edit table 1']);
+});

@@ -11,7 +11,7 @@ export interface Comparison {
   /** Of one file. */
   readonly effects: readonly Effect[];
   readonly written: number;
-  /** Undefined where the ledger has no fingerprint that this store can compare. */
+  /** Undefined where the ledger has no fingerprint that this store can compare, or a sender has marked rows since. */
   readonly sum?: bigint;
   /** Undefined where they cannot be found again. */
   readonly found?: Found;
@@ -31,9 +31,10 @@ export function columnsPrinted(effects: readonly Effect[]): readonly string[] {
   return rest.every((columns) => columns.join() === first!.join()) ? first! : [];
 }
 
-function claimOf(effects: readonly Effect[], method: string): Comparison {
+function claimOf({ marked }: History, effects: readonly Effect[], method: string): Comparison {
   const prints = effects.map(({ undo }) => undo.fingerprint);
-  const isSummed = columnsPrinted(effects).length > 0 && prints.every((print) => print!.method === method);
+  const isSummed =
+    effects[0]!.id > marked && columnsPrinted(effects).length > 0 && prints.every((print) => print!.method === method);
   return {
     effects,
     written: effects.reduce((total, effect) => total + writtenBy(effect), 0),
@@ -65,10 +66,11 @@ export async function compare(history: History, wanted?: ReadonlySet<number>): P
   const isFindable = (effect: Effect): boolean =>
     effect.id > reshaped &&
     !isPruned(effect) &&
+    (effect.id > history.marked || effect.mode !== 'append' || namesItsFile(effect)) &&
     (hasLineage(table) || !namesItsFile(effect)) &&
     hasColumns(table, [...effect.undo.match, ...(effect.undo.fingerprint?.columns ?? [])]);
   const claims = groupBy(writers, (effect) => (namesItsFile(effect) ? effect.file_id : [effect.id]));
-  const comparisons = claims.filter((some) => !some.every(isFindable)).map((some) => claimOf(some, method));
+  const comparisons = claims.filter((some) => !some.every(isFindable)).map((some) => claimOf(history, some, method));
 
   const findable = claims.filter((some) => some.every(isFindable));
   const wayOf = (some: readonly Effect[]): unknown => {
@@ -86,7 +88,7 @@ export async function compare(history: History, wanted?: ReadonlySet<number>): P
       ? await foundByFile(history, columnsPrinted(alike[0]!), among)
       : await (first.mode === 'append' ? foundByValue : foundByMatch)(history, first);
     for (const some of alike) {
-      const claim = claimOf(some, method);
+      const claim = claimOf(history, some, method);
       const found = totals.get(byFile ? some[0]!.file_id! : some[0]!.id) ?? NONE;
       const isKnown = byFile || isSame({ ...claim, found }) || !isClouded(history, some, claim.written, found);
       comparisons.push(isKnown ? { ...claim, found } : claim);

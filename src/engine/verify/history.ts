@@ -14,6 +14,8 @@ export interface History {
   readonly effects: readonly Effect[];
   /** Null for one that has gone. */
   readonly shadows: ReadonlyMap<string, TableDescription | null>;
+  /** Where among the effects a sender last marked its rows, which keeps no copy of them. 0 if none has. */
+  readonly marked: number;
 }
 
 export async function historyOf(transaction: Transaction, table: TableDescription): Promise<History> {
@@ -21,7 +23,11 @@ export async function historyOf(transaction: Transaction, table: TableDescriptio
   const shadows = new Map<string, TableDescription | null>();
   for (const name of new Set(effects.flatMap(({ undo }) => undo.shadow ?? [])))
     shadows.set(name, await transaction.describe(parseTableName(name)));
-  return { transaction, table, effects, shadows };
+  const [last] = await transaction.query<{ id: number }>(
+    'select coalesce(max(id), 0) as id from waybill.drawn where target = $1 and marked',
+    [quoteTable(table.table)],
+  );
+  return { transaction, table, effects, shadows, marked: last!.id };
 }
 
 export const hasColumns = (table: TableDescription, names: readonly string[]): boolean =>

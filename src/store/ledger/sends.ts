@@ -26,6 +26,7 @@ create table waybill.drawn (
   first_file bigint not null,
   last_file bigint not null,
   columns text not null,
+  marked boolean not null,
   business_date date
 );
 
