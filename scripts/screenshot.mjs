@@ -14,7 +14,8 @@ try {
   const { link } = JSON.parse(line) ?? {};
   if (!link) throw new Error(`The demo did not start: ${line}`);
   const browser = await chromium.launch({ executablePath });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, colorScheme: 'light' });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 1240 }, colorScheme: 'light' });
+  page.setDefaultTimeout(120_000);
   await page.goto(link);
   await page
     .getByText(/needs? a person/)

@@ -14,6 +14,9 @@ const versionOf = (item) => 1 + (item % 40);
 /** Low numbers sell far more often than high ones. */
 const saleItem = (random) => 1000 + random(0, random(0, random(0, 3400)));
 
+/** The time by which a share of the day's trade is done. Lunchtime is about three times as busy as opening and closing. */
+const timeAfter = (share) => OPENING + Math.floor(TRADING_HOURS * (share + 0.08 * Math.sin(2 * Math.PI * share)));
+
 function clock(tenths) {
   const minutes = Math.floor(tenths / 600) % 1440;
   return Math.floor(minutes / 60) * 100_000 + (minutes % 60) * 1000 + (tenths % 600);
@@ -86,7 +89,7 @@ export const transactions = {
     let total = 0;
     for (let written = 0; written < count; ) {
       const clerk = pick(random, clerks);
-      const time = OPENING + Math.floor((TRADING_HOURS * written + random(0, TRADING_HOURS)) / count);
+      const time = timeAfter((written + random(0, TRADING_HOURS) / TRADING_HOURS) / count);
       // A basket averages three records, so this makes one record in twenty an event.
       if (random(1, 1000) <= 136) {
         writeEvent(subFile, clerk, time);
