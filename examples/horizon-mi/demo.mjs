@@ -7,7 +7,7 @@ export const description = 'Branch counter transactions, checked at a gate and l
 export const exercise = {
   title: 'A late file',
   problem: 'horizon-mi missed its deadline. Its gate was paused in the night, and files are waiting behind it.',
-  remedy: 'Press Resume beside horizon-gate, and watch them come in.',
+  remedy: 'On its Today page, press Resume beside horizon-gate, and watch them come in.',
 };
 
 /** A week of 129 files a night, each gated and then loaded, would take minutes. So this is one region of the network. */
