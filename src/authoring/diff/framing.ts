@@ -1,5 +1,6 @@
 // What has changed in a layout as a whole.
 import { nestingOf } from '../../contract/interface/nesting.ts';
+import { asSettings, limitsOf } from '../../contract/layout/limits.ts';
 import type { Layout } from '../../contract/model.ts';
 import {
   BREAKS,
@@ -29,6 +30,7 @@ const eachWay =
   (old, fresh) =>
     bothWays(old, fresh, refuses);
 const strictAt = (strict: unknown): Judge => eachWay((_, read) => breaksIf(read === strict));
+const mayBeLower = eachWay((written, read) => unknownIf(Number(read) < Number(written)));
 const unknown: Judge = () => UNKNOWN;
 
 /** Any other setting changes how every file is taken apart. */
@@ -45,7 +47,8 @@ const judges: Readonly<Record<string, Judge>> = {
   unknown_elements: strictAt('reject'),
   ordered: strictAt(true),
   allow_empty: strictAt(false),
-  max_record_size: eachWay((written, read) => unknownIf(Number(read) < Number(written))),
+  ...Object.fromEntries(Object.keys(asSettings(limitsOf({}))).map((key) => [key, mayBeLower])),
+  max_findings: () => SAFE,
   widths: unknown,
   sheet: unknown,
   date_order: (old, fresh) => (old && fresh ? BREAKS : UNKNOWN),
@@ -53,21 +56,13 @@ const judges: Readonly<Record<string, Judge>> = {
   record_length: unknown,
 };
 
-function settingsOf({
-  encoding,
-  framing,
-  dateOrder,
-  decimalMark,
-  allowsEmpty,
-  maxRecordBytes,
-}: Layout): Map<string, unknown> {
+function settingsOf({ encoding, framing, dateOrder, decimalMark, allowsEmpty, limits }: Layout): Map<string, unknown> {
   const names: Readonly<Record<string, string>> = {
     unknown: framing.format === 'xml' ? 'unknown_elements' : 'unknown_columns',
     prefix: 'length_prefix',
-    maxRecordBytes: 'max_record_size',
     allowsEmpty: 'allow_empty',
   };
-  const all = { encoding, ...framing, dateOrder, decimalMark, allowsEmpty, maxRecordBytes };
+  const all = { encoding, ...framing, dateOrder, decimalMark, allowsEmpty, ...asSettings(limits) };
   const spelt = (key: string): string => names[key] ?? key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   const plain = Object.entries(all).filter(([key]) => key !== 'xsd' && key !== 'namespaces');
   return new Map(plain.map(([key, value]) => [spelt(key), value]));

@@ -1,5 +1,4 @@
 // What a file may make its reader hold. They belong to the layout, so that a partner's `check` refuses what we would.
-import type * as z from 'zod';
 import type { Limits } from '../model.ts';
 import { bytes, exactSize, positive } from '../scalars.ts';
 
@@ -31,16 +30,26 @@ export const limitKeys = {
 
 type Keys = typeof limitKeys.all & typeof limitKeys.delimited & typeof limitKeys.xml;
 
-export function limitsOf(source: { readonly [Key in keyof Keys]?: z.output<Keys[Key]> }): Limits {
-  return {
-    recordBytes: source.max_record_size ?? MIB,
-    groupBytes: source.max_group_size ?? 64 * MIB,
-    findings: source.max_findings ?? 10,
-    sheetBytes: source.max_sheet_size ?? 4096 * MIB,
-    workbookBytes: source.max_workbook_size ?? 256 * MIB,
-    workbookRatio: source.max_workbook_ratio ?? 500,
-    depth: source.max_depth ?? 256,
-    names: source.max_names ?? 50_000,
-    xsdBytes: source.max_xsd_size ?? 100 * MIB,
-  };
+/** Each limit's key, and its default. */
+const SETTINGS: Readonly<Record<keyof Limits, readonly [keyof Keys, number]>> = {
+  recordBytes: ['max_record_size', MIB],
+  groupBytes: ['max_group_size', 64 * MIB],
+  findings: ['max_findings', 10],
+  sheetBytes: ['max_sheet_size', 4096 * MIB],
+  workbookBytes: ['max_workbook_size', 256 * MIB],
+  workbookRatio: ['max_workbook_ratio', 500],
+  depth: ['max_depth', 256],
+  names: ['max_names', 50_000],
+  xsdBytes: ['max_xsd_size', 100 * MIB],
+};
+
+export const settingOf = (limit: keyof Limits): string => SETTINGS[limit][0];
+
+export function limitsOf(source: { readonly [Key in keyof Keys]?: number }): Limits {
+  const values = Object.entries(SETTINGS).map(([limit, [key, usual]]) => [limit, source[key] ?? usual]);
+  return Object.fromEntries(values) as Record<keyof Limits, number>;
 }
+
+/** Limits under the keys that set them. */
+export const asSettings = (limits: Limits): Record<string, number> =>
+  Object.fromEntries(Object.entries(SETTINGS).map(([limit, [key]]) => [key, limits[limit as keyof Limits]]));

@@ -1,6 +1,7 @@
 import { type Entry, fromBufferPromise, openPromise, type ZipFile } from 'yauzl';
 import { fill, type Input } from '../../codec/input.ts';
 import { printable } from '../../codec/judge/wording.ts';
+import { settingOf } from '../../contract/layout/limits.ts';
 import type { Limits } from '../../contract/model.ts';
 import { exactSize } from '../../contract/scalars.ts';
 import { raise, swells } from '../../finding/limit.ts';
@@ -10,14 +11,13 @@ import { damaged, Unreadable } from './unreadable.ts';
 const PIECE_BYTES = 1 << 20;
 /** About what an entry of the index takes in memory, besides its texts. */
 const ENTRY_BYTES = 1 << 10;
-/** A sheet is streamed, and every other part is held in memory. */
-const SETTINGS = { sheetBytes: 'max_sheet_size', workbookBytes: 'max_workbook_size' };
 
-export type SizeLimit = keyof typeof SETTINGS;
+/** A sheet is streamed, and every other part is held in memory. */
+export type SizeLimit = 'sheetBytes' | 'workbookBytes';
 
 function refuseOver(what: string, size: number, limits: Limits, limit: SizeLimit): void {
   if (size <= limits[limit]) return;
-  const advice = `${raise(SETTINGS[limit])}, or save the sheet as CSV`;
+  const advice = `${raise(settingOf(limit))}, or save the sheet as CSV`;
   throw new Unreadable('too-long', `${what} is larger than ${exactSize(limits[limit])}; ${advice}`);
 }
 
