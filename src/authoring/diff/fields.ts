@@ -21,7 +21,7 @@ export const goesByName = ({ framing }: Layout): boolean =>
   framing.format === 'xml' || (framing.format === 'delimited' && framing.header);
 
 const fieldsOf = ({ record }: Side): Field[] => record.items.filter((item) => item.item === 'field');
-const isFiller = (field: Field): boolean => !field.name && !field.constants && !field.mustBeBlank;
+export const isFiller = (field: Field): boolean => !field.name && !field.constants && !field.mustBeBlank;
 const ownsPlace = (field: Field): boolean => !field.value && field.location.redefines === undefined;
 const placed = ({ record }: Side) => record.items.filter((item) => item.item === 'repeat' || ownsPlace(item));
 const namesOf = ({ location }: Field): string[] => [...location.columns, ...location.paths.map(pathText)];
@@ -33,7 +33,11 @@ function placeOf(side: Side, field: Field): string {
   if (goesByName(side.layout)) return namesOf(field)[0] ?? '';
   const ordinal = placed(side).indexOf(field) + 1;
   if (side.layout.framing.format !== 'fixed') return `cell ${ordinal}${rest ? ' onwards' : ''}`;
-  if (start === undefined) return `place ${ordinal}${typeof width === 'number' ? ` (${width} wide)` : ''}`;
+  if (start === undefined) {
+    const widths = placed(side).map((item) => (item.item === 'field' ? item.location.width : undefined));
+    const before = widths.slice(0, ordinal - 1).reduce<number>((sum, each) => sum + (typeof each === 'number' ? each : 0), 0);
+    return `place ${ordinal} (${typeof width === 'number' ? `${width} wide, ` : ''}after ${before} fixed columns)`;
+  }
   if (typeof width !== 'number' || rest) return `column ${start + 1} onwards`;
   return width === 1 ? `column ${start + 1}` : `columns ${start + 1}-${start + width}`;
 }

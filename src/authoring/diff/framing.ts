@@ -46,7 +46,7 @@ const judges: Readonly<Record<string, Judge>> = {
   unknown_columns: strictAt('reject'),
   unknown_elements: strictAt('reject'),
   ordered: strictAt(true),
-  allow_empty: strictAt(false),
+  empty: strictAt('reject'),
   ...Object.fromEntries(Object.keys(asSettings(limitsOf({}))).map((key) => [key, mayBeLower])),
   max_findings: () => SAFE,
   widths: unknown,
@@ -60,9 +60,9 @@ function settingsOf({ encoding, framing, dateOrder, decimalMark, allowsEmpty, li
   const names: Readonly<Record<string, string>> = {
     unknown: framing.format === 'xml' ? 'unknown_elements' : 'unknown_columns',
     prefix: 'length_prefix',
-    allowsEmpty: 'allow_empty',
   };
-  const all = { encoding, ...framing, dateOrder, decimalMark, allowsEmpty, ...asSettings(limits) };
+  const empty = allowsEmpty ? 'allow' : 'reject';
+  const all = { encoding, ...framing, dateOrder, decimalMark, empty, ...asSettings(limits) };
   const spelt = (key: string): string => names[key] ?? key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   const plain = Object.entries(all).filter(([key]) => key !== 'xsd' && key !== 'namespaces');
   return new Map(plain.map(([key, value]) => [spelt(key), value]));

@@ -15,7 +15,7 @@ import {
   unknownIf,
 } from './change.ts';
 import { spellings } from './field.ts';
-import { fieldsRemarks, goesByName, pathText, type Side } from './fields.ts';
+import { fieldsRemarks, goesByName, isFiller, pathText, type Side } from './fields.ts';
 import { framingRemarks } from './framing.ts';
 import { meaningOf } from './wording.ts';
 
@@ -89,6 +89,12 @@ function orderRemark(old: Side, fresh: Side): Remark | false {
   return differs && { message: 'its fields come in another order', ...effects };
 }
 
+/** A filler may hold anything, which a shorter record has no room for. */
+function endsInFiller({ record }: Side): boolean {
+  const last = record.items.at(-1);
+  return last?.item === 'field' && isFiller(last);
+}
+
 function recordRemarks(old: Side, fresh: Side): Remark[] {
   const differs = (part: (side: Side) => unknown): boolean =>
     meaningOf(old.layout, part(old)) !== meaningOf(fresh.layout, part(fresh));
@@ -101,7 +107,7 @@ function recordRemarks(old: Side, fresh: Side): Remark[] {
     spellings('its path', old.record.paths.map(pathText), fresh.record.paths.map(pathText)),
     was !== is && {
       message: `its length changes from ${was ?? 'varying'} to ${is ?? 'varying'}`,
-      ...(isUnbroken(fresh) ? BREAKS : SAFE),
+      ...(isUnbroken(fresh) ? BREAKS : { ...SAFE, senders: unknownIf(endsInFiller(old) && Number(is) < Number(was)) }),
     },
     differs(({ record }) => [record.when, record.otherwise]) && {
       message: 'the condition that chooses it changes',
