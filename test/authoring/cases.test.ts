@@ -21,18 +21,22 @@ async function copyOf(folder) {
   return workspace;
 }
 
-it.each(['template', ...readdirSync('examples').map((name) => `examples/${name}`)].filter((folder) => existsSync(`${folder}/waybill.yaml`)))(
-  'passes the cases of %s',
-  async (folder) => {
-    const { cases, passed } = await (await copyOf(folder)).run('test');
-    expect(cases.filter((each) => !each.passed)).toEqual([]);
-    expect(passed).toBeGreaterThanOrEqual(3);
-  },
-);
+it.each(
+  ['template', ...readdirSync('examples').map((name) => `examples/${name}`)].filter((folder) =>
+    existsSync(`${folder}/waybill.yaml`),
+  ),
+)('passes the cases of %s', async (folder) => {
+  const { cases, passed } = await (await copyOf(folder)).run('test');
+  expect(cases.filter((each) => !each.passed)).toEqual([]);
+  expect(passed).toBeGreaterThanOrEqual(3);
+});
 
 it('runs on PostgreSQL in databases of its own, and leaves none behind', async () => {
   const url = await freshDatabase();
-  const result = await (await copyOf('examples/polfs-sapads')).run('test', { postgres: url, names: ['NETTED', 'unknown branch'] });
+  const result = await (await copyOf('examples/polfs-sapads')).run('test', {
+    postgres: url,
+    names: ['NETTED', 'unknown branch'],
+  });
   expect(result).toMatchObject({ store: 'postgres', passed: 2, failed: 0 });
   const client = new pg.Client(url);
   await client.connect();
@@ -45,7 +49,10 @@ it('runs on PostgreSQL in databases of its own, and leaves none behind', async (
 
 it('touches no real store, archive, endpoint, channel or heartbeat, and needs none of their secrets', async () => {
   const calls = [];
-  const server = createServer((request, response) => response.end(String(calls.push(request.url)))).listen(0, '127.0.0.1');
+  const server = createServer((request, response) => response.end(String(calls.push(request.url)))).listen(
+    0,
+    '127.0.0.1',
+  );
   await once(server, 'listening');
   onTestFinished(() => void server.close());
   const origin = `http://127.0.0.1:${server.address().port}`;
@@ -86,7 +93,10 @@ cases:
   expect((await workspace.run('test')).cases).toMatchObject([{ failures: [], passed: true }]);
   expect([listing(), calls]).toEqual([before, []]);
 
-  workspace.write('interfaces/near.yaml', `{ layout: rows, receive: { from: local, accepted: { move: ${'../'.repeat(30)}${workspace.directory}/real } } }`);
+  workspace.write(
+    'interfaces/near.yaml',
+    `{ layout: rows, receive: { from: local, accepted: { move: ${'../'.repeat(30)}${workspace.directory}/real } } }`,
+  );
   await expect(workspace.run('test')).rejects.toThrow("outside a case's own folders");
 });
 
@@ -119,7 +129,9 @@ it('shows expected beside found with its line, and writes well-formed JUnit', as
   const junit = join(workspace.directory, 'junit.xml');
   const result = await workspace.run('test', { junit });
   expect(result).toMatchObject({ outcome: 'refused', passed: 0, failed: 4 });
-  expect(result.cases.flatMap(({ failures }) => failures.map((each) => [each.line, ...each.expected, ...each.found]))).toEqual([
+  expect(
+    result.cases.flatMap(({ failures }) => failures.map((each) => [each.line, ...each.expected, ...each.found])),
+  ).toEqual([
     [8, '{ status: rejected }', '{ status: accepted }'],
     [8, '{ code: required }', 'none'],
     [9, 'b.csv', 'a.csv (rows, accepted)'],
@@ -132,7 +144,9 @@ it('shows expected beside found with its line, and writes well-formed JUnit', as
     [20, 'none', 'a.csv'],
   ]);
   const xpath = 'concat(/testsuites/@failures, " ", count(//failure), " ", //testcase/@name)';
-  expect(execFileSync('xmllint', ['--xpath', xpath, junit], { encoding: 'utf8' }).trim()).toBe('4 4 <all> & "wrong" \ufffd]]>');
+  expect(execFileSync('xmllint', ['--xpath', xpath, junit], { encoding: 'utf8' }).trim()).toBe(
+    '4 4 <all> & "wrong" \ufffd]]>',
+  );
   await expect(workspace.run('test', { names: ['wrnog'] })).rejects.toThrow('did you mean `wrong`');
 });
 
@@ -168,5 +182,7 @@ it('pairs a vague expectation so that a strict one is met too, and uses nothing 
     { a: 1, b: 2 },
   ];
   expect(compareLists('rows', [{ a: 1 }, { a: 1, b: 1 }], found, {})).toEqual([]);
-  expect(compareLists('rows', [{ b: 1 }, { b: 1 }], found, {})).toMatchObject([{ expected: ['{ b: 1 }'], found: ['{ b: 2 }'] }]);
+  expect(compareLists('rows', [{ b: 1 }, { b: 1 }], found, {})).toMatchObject([
+    { expected: ['{ b: 1 }'], found: ['{ b: 2 }'] },
+  ]);
 });

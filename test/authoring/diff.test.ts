@@ -36,12 +36,24 @@ it.each([
   [FIXED, 'width: 1', 'width: 2', 'breaks breaks', 'item.code:9 it moves from columns 8-11 to columns 9-12'],
   [FIXED, '9(3)V99', '9(4)V9', 'breaks breaks', 'from decimal(5,2) to decimal(5,1)'],
   [FIXED, '[A-Z]+', '[A-Y]+', 'unknown unknown', 'its pattern changes'],
-  [FIXED, 'amount > 0', 'amount > 1', 'unknown unknown', 'item.amount:8 the check changes from `amount > 0` to `amount > 1`'],
+  [
+    FIXED,
+    'amount > 0',
+    'amount > 1',
+    'unknown unknown',
+    'item.amount:8 the check changes from `amount > 0` to `amount > 1`',
+  ],
   [FIXED, ', check: amount > 0', '', 'safe unknown', 'is removed'],
   [FIXED, 'item*', 'item+', 'breaks safe', 'structure:2 a file of `header trailer` is now refused'],
   [FIXED, 'is: H', 'is: [H, X]', 'safe safe', 'its constant changes'],
   [FIXED, 'is: H', 'is: [X, H]', 'safe breaks', 'its constant changes'],
-  [FIXED, LAST, `${LAST}    - { name: note, width: 9, optional: true }\n`, 'safe breaks', 'item.note:10 it is new and optional'],
+  [
+    FIXED,
+    LAST,
+    `${LAST}    - { name: note, width: 9, optional: true }\n`,
+    'safe breaks',
+    'item.note:10 it is new and optional',
+  ],
   [FIXED, LAST, `${LAST}    - { name: note, width: 9 }\n`, 'breaks breaks', 'it is new and required'],
   [FIXED, 'format: fixed', 'format: fixed\nname: a{day:yyyyMMdd}.txt', 'breaks safe', "name:2 the files' name"],
   [CSV, 'size: 4', 'size: 4, optional: true', 'safe breaks', 'it is now optional'],
@@ -53,8 +65,18 @@ it.each([
   [CSV, 'format: delimited', 'format: delimited\nunknown_columns: reject', 'breaks safe', 'unknown_columns:2'],
   [XML, 'path: Qty', 'path: Quantity', 'breaks breaks', 'line.qty:4 its path changes from Qty to Quantity'],
   [XML, 'min: 0', 'min: 1', 'breaks safe', 'it came 0 or more times, and now comes 1 or more'],
+  [
+    XML,
+    'min: 0 }] }',
+    'min: 0 }, { record: note }] }\n  note: { path: Note, fields: [{ name: text }] }',
+    'safe safe',
+    'the record type is new',
+  ],
 ])('judges edit %#', async (layout, from, to, effects, words) => {
-  const workspace = await workspaceWith('duckdb', { 'layouts/a.yaml': layout, 'layouts/b.yaml': layout.replace(from, to) });
+  const workspace = await workspaceWith('duckdb', {
+    'layouts/a.yaml': layout,
+    'layouts/b.yaml': layout.replace(from, to),
+  });
   const result = await workspace.run('diff', { old: 'a', new: 'b' });
   const said = result.changes.map(({ subject, line, message }) => `${subject}:${line} ${message}`).join('\n');
   expect(said).toContain(words);
@@ -80,7 +102,10 @@ it("judges an interface's own keys and columns", async () => {
   const old = readFileSync('template/interfaces/payments.yaml', 'utf8');
   workspace.write('layouts/payments.yaml', readFileSync('template/layouts/payments.yaml'));
   workspace.write('interfaces/old.yaml', old);
-  workspace.write('interfaces/new.yaml', `${old.replace('into: payment', 'into: payment, omit: payee')}rules: [{ check: payment.amount < 9 }]\ndescription: New`);
+  workspace.write(
+    'interfaces/new.yaml',
+    `${old.replace('into: payment', 'into: payment, omit: payee')}rules: [{ check: payment.amount < 9 }]\ndescription: New`,
+  );
   const { changes } = await workspace.run('diff', { old: 'old', new: 'new' });
   expect(changes.map(({ subject, senders, readers }) => `${subject} ${senders} ${readers}`)).toEqual([
     'payment.payee safe breaks',
@@ -105,10 +130,17 @@ describe.each(stores)('on %s', (kind) => {
       { now: '2027-03-02T09:00Z' },
     );
     const state = () =>
-      workspace.rows(`select ${['kept', 'waybill.file', 'waybill.act', 'waybill.alert'].map((table, at) => `(select count(*) from ${table}) as c${at}`)}`);
+      workspace.rows(
+        `select ${['kept', 'waybill.file', 'waybill.act', 'waybill.alert'].map((table, at) => `(select count(*) from ${table}) as c${at}`)}`,
+      );
     const before = await state();
     const changed = async (text, more = {}, path = 'layouts/next.yaml') => {
-      const { history } = await workspace.run('diff', { old: 'rows', new: workspace.write(path, text), history: true, ...more });
+      const { history } = await workspace.run('diff', {
+        old: 'rows',
+        new: workspace.write(path, text),
+        history: true,
+        ...more,
+      });
       return history.changed.map((each) => `${each.name}:${each.line} ${each.old} ${each.new}: ${each.message}`);
     };
     const from = '2027-03-02';
@@ -125,7 +157,9 @@ describe.each(stores)('on %s', (kind) => {
     const exposed = await changed(CSV.replace('sensitive: true', 'codes: [1]'), { from });
     expect([exposed.length, exposed.join().includes('4111')]).toEqual([2, false]);
     const ruled = `${contract}rules: [{ check: row.code <> 'C', message: No more C }]`;
-    expect(await changed(ruled, { from }, 'interfaces/next.yaml')).toEqual(['broken.csv:2 accepted rejected: No more C']);
+    expect(await changed(ruled, { from }, 'interfaces/next.yaml')).toEqual([
+      'broken.csv:2 accepted rejected: No more C',
+    ]);
     await expect(changed(CSV, { to: '2020-01-01' })).rejects.toThrow('no such files');
     expect(await state()).toEqual(before);
   });

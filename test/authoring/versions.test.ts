@@ -10,7 +10,10 @@ name: ${name}
 records:
   row: [${fields}]`;
 const layouts = {
-  'layouts/one.yaml': layout('a{day:yyyyMMdd}_{sequence:000}.txt', '{ name: code, width: 2 }, { name: amount, picture: 9(3) }'),
+  'layouts/one.yaml': layout(
+    'a{day:yyyyMMdd}_{sequence:000}.txt',
+    '{ name: code, width: 2 }, { name: amount, picture: 9(3) }',
+  ),
   'layouts/two.yaml': layout(
     'b{sequence:000}_{day:yyyyMMdd}.txt',
     '{ name: amount, picture: 9(5).99 }, { name: code, width: 2 }, { name: note, width: 4 }',
@@ -59,7 +62,12 @@ versions:
       ['BB', '2.00', 'new'],
     ]);
     // Files 1 and 2 are those that were sent.
-    for (const [id, hasNote] of [[1, true], [2, false], [fresh.id, true], [old.id, false]])
+    for (const [id, hasNote] of [
+      [1, true],
+      [2, false],
+      [fresh.id, true],
+      [old.id, false],
+    ])
       expect(JSON.stringify(await run('inspect', { id })).includes('"note"')).toBe(hasNote);
     const { accounts } = await run('reconcile', { date: '2027-03-01' });
     expect(accounts.map(({ direction }) => direction).sort()).toEqual(['inbound', 'outbound']);
@@ -79,13 +87,20 @@ it('refuses versions that no date can choose between', async () => {
     'layouts/headed.yaml': '{ format: fixed, structure: head, records: { head: [{ name: day, type: date }] } }',
     'interfaces/a.yaml': `layout: one\n${versions}`,
     'interfaces/b.yaml': `layout: headed\nbusiness_date: head.day\n${versions.replace('two', 'headed')}`,
-    'interfaces/c.yaml': SEND.replace('daily: { date: day }', 'then: [{ delete: true }]'),
+    'interfaces/c.yaml': SEND.replace(
+      'daily: { date: day }',
+      'then: [{ delete: true }]\n  file_name: { day: day }\n  per: [day]',
+    ),
     'interfaces/d.yaml': `layout: two\nbusiness_date: file.day\nrules: [{ check: row.note <> '' }]
 versions: [{ since: 2027-03-02, layout: one }, { since: 2027-03-01, layout: two }]`,
   });
   expect((await workspace.run('lint')).problems.map(({ message }) => message)).toEqual(
-    [/so give `business_date`/, /from the file's name alone$/, /only `daily` gives one/, /note.*in the version since 2027-03-02/, /oldest first/].map(
-      (words) => expect.stringMatching(words),
-    ),
+    [
+      /so give `business_date`/,
+      /from the file's name alone$/,
+      /only `daily` gives one/,
+      /note.*in the version since 2027-03-02/,
+      /oldest first/,
+    ].map((words) => expect.stringMatching(words)),
   );
 });

@@ -35,7 +35,9 @@ function placeOf(side: Side, field: Field): string {
   if (side.layout.framing.format !== 'fixed') return `cell ${ordinal}${rest ? ' onwards' : ''}`;
   if (start === undefined) {
     const widths = placed(side).map((item) => (item.item === 'field' ? item.location.width : undefined));
-    const before = widths.slice(0, ordinal - 1).reduce<number>((sum, each) => sum + (typeof each === 'number' ? each : 0), 0);
+    const before = widths
+      .slice(0, ordinal - 1)
+      .reduce<number>((sum, each) => sum + (typeof each === 'number' ? each : 0), 0);
     return `place ${ordinal} (${typeof width === 'number' ? `${width} wide, ` : ''}after ${before} fixed columns)`;
   }
   if (typeof width !== 'number' || rest) return `column ${start + 1} onwards`;

@@ -15,7 +15,7 @@ import {
   unknownIf,
 } from './change.ts';
 import { spellings } from './field.ts';
-import { refusedOrder } from './structure.ts';
+import { holdersOf, refusedOrder } from './structure.ts';
 import { goesFrom, meaningOf } from './wording.ts';
 
 export interface KeyRemark extends Remark {
@@ -108,7 +108,7 @@ function structureRemarks(old: Layout, fresh: Layout): KeyRemark[] {
   }
   const nesting = (layout: Layout): string[] =>
     nestingOf(layout).flatMap(({ ancestors }, at) =>
-      layout.records[at]!.repeatOf === undefined
+      holdersOf(layout, at).length === 0
         ? meaningOf(
             layout,
             [at, ...ancestors].map((record) => ({ record })),

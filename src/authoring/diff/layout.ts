@@ -1,4 +1,5 @@
 // Every change between two layouts, each with its place.
+
 import type { Document, Path } from '../../contract/document.ts';
 import type { Layout, Repeat, Rule } from '../../contract/model.ts';
 import {
@@ -17,6 +18,7 @@ import {
 import { spellings } from './field.ts';
 import { fieldsRemarks, goesByName, isFiller, pathText, type Side } from './fields.ts';
 import { framingRemarks } from './framing.ts';
+import { holdersOf } from './structure.ts';
 import { meaningOf } from './wording.ts';
 
 /** The first entry with this name under `data`, however deep. */
@@ -42,10 +44,13 @@ interface RuleRemark extends Remark {
   readonly gone: boolean;
 }
 
+/** The `min` and `max` of a nested record, which are compared as such. */
+const isBound = ({ code }: Rule): boolean => code === 'missing-record' || code === 'misplaced-record';
+
 function ruleRemarks(old: Layout, fresh: Layout, before: readonly Rule[], after: readonly Rule[]): RuleRemark[] {
   const keyOf = (layout: Layout, { expression, severity }: Rule): string => meaningOf(layout, [expression, severity]);
   const only = (rules: readonly Rule[], layout: Layout, others: readonly Rule[], other: Layout): Rule[] =>
-    rules.filter((rule) => !others.some((each) => keyOf(other, each) === keyOf(layout, rule)));
+    rules.filter((rule) => !isBound(rule) && !others.some((each) => keyOf(other, each) === keyOf(layout, rule)));
   const [gone, added] = [only(before, old, after, fresh), only(after, fresh, before, old)];
   const nameOf = (rule: Rule): unknown => (rule.field ? `${rule.kind} ${rule.field} ${rule.code}` : rule);
   const said = (rule: Rule): string => `\`${rule.text}\`${rule.severity === 'error' ? '' : ' (a warning)'}`;
@@ -58,14 +63,15 @@ function ruleRemarks(old: Layout, fresh: Layout, before: readonly Rule[], after:
   });
 }
 
-const repeatOf = ({ layout, record }: Side): Repeat | undefined =>
-  layout.records[record.repeatOf ?? -1]?.items.find(
-    (item): item is Repeat => item.item === 'repeat' && item.record === record.index,
-  );
+function nestingRemarks(old: Side, fresh: Side): Remark[] {
+  const holders = ({ layout, record }: Side) => holdersOf(layout, record.index);
+  return paired(holders(old), holders(fresh), ({ name }) => name).flatMap(([was, is]) => {
+    if (was && is) return repeatRemarks(old, fresh, was.repeat, is.repeat);
+    return { message: was ? `it no longer lies in ${was.name}` : `it now lies in ${is!.name}`, ...UNKNOWN };
+  });
+}
 
-function repeatRemarks(old: Side, fresh: Side): Remark[] {
-  const [was, is] = [repeatOf(old), repeatOf(fresh)];
-  if (!was || !is) return was || is ? [{ message: 'the record that it lies in changes', ...BREAKS }] : [];
+function repeatRemarks(old: Side, fresh: Side, was: Repeat, is: Repeat): Remark[] {
   const range = ({ min, max }: Repeat): string => (max === undefined ? `${min} or more` : `${min} to ${max}`);
   const limits = bothWays(was, is, (written, read) =>
     breaksIf(read.reserved || read.min > written.min || (read.max ?? Infinity) < (written.max ?? Infinity)),
@@ -119,13 +125,13 @@ function recordRemarks(old: Side, fresh: Side): Remark[] {
       readers: 'safe' as const,
     },
     orderRemark(old, fresh),
-    ...repeatRemarks(old, fresh),
+    ...nestingRemarks(old, fresh),
   ].filter((remark) => remark !== false);
 }
 
 /** Whether files may hold a record of the top level is for the structure to say. */
 function loneRemark(side: Side, other: Layout, gone: boolean): Remark {
-  const repeat = repeatOf(side);
+  const repeat = holdersOf(side.layout, side.record.index)[0]?.repeat;
   const { framing } = other;
   const unexpected = breaksIf(!!repeat && (framing.format !== 'xml' || framing.unknown === 'reject'));
   if (gone) return { message: 'the record type is removed', senders: unexpected, readers: 'breaks' };

@@ -1,10 +1,12 @@
 // Reads one file under two layouts in step, a batch of each at a time, for the first value that differs.
+
 import { type Batch, cellValue, ENTRY, lineOf, ROW, TYPE } from '../../codec/batch.ts';
 import { MASK } from '../../codec/judge/wording.ts';
 import type { Reading } from '../../codec/read.ts';
 import type { Field, Layout, RecordType } from '../../contract/model.ts';
 import { isNumeric, type Value, valueText } from '../../expression/value.ts';
 import { json } from './change.ts';
+import { holdersOf } from './structure.ts';
 
 export interface Difference {
   readonly line: number | null;
@@ -42,7 +44,7 @@ class Cursor {
     this.batches = reading[Symbol.asyncIterator]();
     this.layout = layout;
     this.compared = layout.records.map(
-      ({ name, repeatOf }) => repeatOf === undefined || other.records.some((type) => type.name === name),
+      ({ name, index }) => holdersOf(layout, index).length === 0 || other.records.some((type) => type.name === name),
     );
   }
 

@@ -1,16 +1,22 @@
-import type { Layout } from '../../contract/model.ts';
+import type { Layout, Repeat } from '../../contract/model.ts';
 
 /** Structures are small, but following every way through two at once can grow without bound. */
 const MOST_STATES = 20_000;
 const START = -1;
+
+/** The record types that hold this one, as a run of fields or as nested XML. */
+export const holdersOf = ({ records }: Layout, type: number): { readonly name: string; readonly repeat: Repeat }[] =>
+  records.flatMap(({ name, items }) =>
+    items.flatMap((item) => (item.item === 'repeat' && item.record === type ? { name, repeat: item } : [])),
+  );
 
 const nextOf = ({ structure }: Layout, at: number): readonly number[] =>
   at === START ? structure.first : structure.positions[at]!.next;
 const nameAt = ({ structure, records }: Layout, at: number): string => records[structure.positions[at]!.record]!.name;
 const mayEnd = ({ structure }: Layout, at: number): boolean =>
   at === START ? structure.mayBeEmpty : structure.positions[at]!.last;
-const isRepeat = ({ structure, records }: Layout, at: number): boolean =>
-  records[structure.positions[at]!.record]!.repeatOf !== undefined;
+const isRepeat = (layout: Layout, at: number): boolean =>
+  holdersOf(layout, layout.structure.positions[at]!.record).length > 0;
 
 /** Repeats lie inside their records, and are compared there. */
 function beyond(layout: Layout, from: readonly number[]): { next: number[]; ends: boolean } {
