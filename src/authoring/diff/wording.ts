@@ -2,7 +2,12 @@ import type { FieldType, Layout } from '../../contract/model.ts';
 import type { ValueType } from '../../expression/value.ts';
 import { json } from './change.ts';
 
-export function typeText({ kind, scale, precision, size }: ValueType & Partial<FieldType>): string {
+export function typeText({
+  kind,
+  scale,
+  precision,
+  size,
+}: ValueType & Partial<Pick<FieldType, 'precision' | 'size'>>): string {
   if (kind === 'text') return size === undefined ? kind : `text(${size})`;
   if (kind === 'integer') return precision ? `integer(${precision})` : kind;
   return kind === 'decimal' ? `decimal(${precision ?? 38},${scale})` : kind;
