@@ -4,10 +4,12 @@ import {
   type Batch,
   cellValue,
   DETAIL,
+  END,
   ENTRY,
   HEAP,
   LINE,
   ROW,
+  START,
   type Rows,
   TYPE,
   VALUE,
@@ -106,9 +108,10 @@ export function compileBuilder(layout: Layout): Builder {
     let current;
     ${records.map((record) => objectCode(layout, record))}
     return {
-      use(batch) { current = batch; texts.use(batch.bytes, batch.used); heap.use(batch.heap, batch.heapLength); },
+      use(batch) { current = batch; heap.use(batch.heap, 0, batch.heapLength); },
       objects(from, to, skipped) {
         const made = [], batch = current, { index } = batch;
+        texts.use(batch.bytes, index[from * ${ENTRY} + ${START}], index[(to - 1) * ${ENTRY} + ${END}]);
         spelt.begin((to - from) * ${mostSpelt});
         ${eachRecord(js`spell`, nothing)}
         spelt.finish();
@@ -117,6 +120,7 @@ export function compileBuilder(layout: Layout): Builder {
       },
       columns(type, wanted) {
         const made = {}, batch = current;
+        texts.use(batch.bytes, batch.start, batch.used);
         switch (type) { ${records.map(columnsCode)} }
         return made;
       },

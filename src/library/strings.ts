@@ -2,29 +2,36 @@
 import { isAscii } from 'node:buffer';
 import { typeOf, valueText } from '../expression/value.ts';
 
-/** V8 copies a shorter substring. A longer one points into its source, and would keep a whole batch alive. */
+/** V8 copies a shorter substring. A longer one points into its source, and would keep all of that alive. */
 const COPIED = 12;
 
-/** The text in a batch's bytes, decoded once and then cut. */
+/** Text from a batch's bytes. A window of them is decoded once, and what lies inside it is cut from that. */
 export class Texts {
   private bytes: Buffer = Buffer.alloc(0);
-  private whole = '';
+  private window = '';
+  private start = 0;
+  private end = 0;
   private ascii = true;
 
-  use(bytes: Buffer, length: number): void {
+  use(bytes: Buffer, start: number, end: number): void {
     this.bytes = bytes;
-    this.whole = bytes.toString('latin1', 0, length);
-    this.ascii = isAscii(bytes.subarray(0, length));
+    this.start = start;
+    this.end = end;
+    this.window = bytes.toString('latin1', start, end);
+    this.ascii = isAscii(bytes.subarray(start, end));
   }
 
   at(from: number, to: number): string {
-    if (!this.ascii && !isAsciiFrom(this.bytes, from, to)) return this.bytes.toString('utf8', from, to);
-    return to - from <= COPIED ? this.whole.substring(from, to) : this.long(from, to);
+    const { start } = this;
+    if (from < start || to > this.end || !(this.ascii || isAsciiFrom(this.bytes, from, to)))
+      return this.bytes.toString('utf8', from, to);
+    return to - from <= COPIED ? this.window.substring(from - start, to - start) : this.long(from, to);
   }
 
   private long(from: number, to: number): string {
     if (to - from > 2 * COPIED) return this.bytes.toString('latin1', from, to);
-    return this.whole.substring(from, from + COPIED) + this.whole.substring(from + COPIED, to);
+    const middle = from - this.start + COPIED;
+    return this.window.substring(middle - COPIED, middle) + this.window.substring(middle, to - this.start);
   }
 }
 
@@ -62,7 +69,7 @@ export class Spelt {
   }
 
   finish(): void {
-    this.texts.use(this.bytes, this.end);
+    this.texts.use(this.bytes, 0, this.end);
     this.count = 0;
   }
 
