@@ -9,7 +9,7 @@ import type { PaymentsLayout } from './payments.js';
 assert.equal(createRequire(import.meta.url)('waybill').loadLayout, loadLayout);
 
 // Large enough for the workers to start.
-const COUNT = 520_000;
+const COUNT = 540_000;
 let workers = 0;
 process.on('worker', () => workers++);
 const payments = loadLayout<PaymentsLayout>('workspace/layouts/payments.yaml');
@@ -19,7 +19,7 @@ let total = '';
 await payments.read(written.path!).forEach((record) => {
   if (record._record === 'trailer') total = record.total;
 });
-assert.equal(total, '52000.00');
+assert.equal(total, '54000.00');
 assert.equal(workers > 0, availableParallelism() > 1);
 
 mkdirSync('workspace/functions');
