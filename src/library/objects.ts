@@ -9,8 +9,8 @@ import {
   HEAP,
   LINE,
   ROW,
-  START,
   type Rows,
+  START,
   TYPE,
   VALUE,
 } from '../codec/batch.ts';

@@ -6,7 +6,6 @@ import { either } from '../finding/nearest.ts';
 import type { Contract } from '../workspace/contracts.ts';
 import type { FileResult } from './file-result.ts';
 import type { InputFile } from './input-file.ts';
-import type { PlainInput } from './wrapped-input.ts';
 
 export const contractArgument = z
   .string()
@@ -34,7 +33,7 @@ export function checkedFile(contract: Contract, layout: Layout | null, file: Inp
 type Verdict = Pick<Report, 'records' | 'errors' | 'warnings' | 'totals' | 'findings'>;
 
 /** A file that no layout reads: it could not be unwrapped, or its name fits none of its interface's kinds. */
-export function unclaimedFile(contract: Contract, file: PlainInput): CheckedFile {
+export function unclaimedFile(contract: Contract, file: InputFile & { readonly refusal?: Finding }): CheckedFile {
   const finding: Finding = file.refusal ?? {
     severity: 'error',
     code: 'file-name',

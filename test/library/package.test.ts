@@ -1,6 +1,6 @@
 // Programs of a user's own, which find the built package in their node_modules.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -62,6 +62,14 @@ const wrong = [
 
 test('with the generated types a right program compiles, real records fit, and each wrong line fails', async () => {
   execFileSync(process.execPath, ['scripts/build-types.mjs'], { cwd: root });
+  // A user may check these files too, and has the types of no other package.
+  const declarations = readdirSync(join(root, 'dist/types'), { recursive: true }).filter((path) =>
+    path.endsWith('.ts'),
+  );
+  const text = declarations.map((path) => readFileSync(join(root, 'dist/types', path), 'utf8')).join('');
+  const packages = [...text.matchAll(/(?:from |import\()['"](?!node:)([@\w-]+)/g)].map(([, name]) => name);
+  expect([...new Set(packages)].sort()).toEqual(['iconv-lite', 'zod']);
+
   const compilerOptions = { strict: true, module: 'nodenext', noEmit: true, skipLibCheck: true, types: ['node'] };
   const typeRoots = [join(root, 'node_modules/@types')];
   const { cwd, node } = project({
