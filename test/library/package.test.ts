@@ -140,6 +140,8 @@ test('the codec alone loads no database or transport', () => {
     'convert',
     'operations',
     'library',
+    // Only the naming of temporary folders.
+    'archive',
   ];
   expect([...loadedBy('codec.js')].sort()).toEqual(light.sort());
 });
