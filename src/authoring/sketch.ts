@@ -2,7 +2,11 @@ import { Document, isScalar, visit } from 'yaml';
 import type { ItemSource } from '../contract/layout/field-schema.ts';
 
 /** What is written of a field or a repeat. */
-export type Keys = Omit<ItemSource, 'fields' | 'is' | 'when'> & { is?: string | string[] };
+export type Keys = Omit<ItemSource, 'fields' | 'is' | 'when' | 'column' | 'path'> & {
+  is?: string | string[];
+  column?: string;
+  path?: string;
+};
 
 /** A condition that several items share. It is written once, so that it is edited once. */
 export interface Condition {
@@ -24,7 +28,7 @@ export interface ItemSketch extends Annotated {
 
 export interface RecordSketch extends Annotated {
   readonly name: string;
-  keys: { when?: string; otherwise?: boolean };
+  keys: { path?: string; when?: string; otherwise?: boolean };
   readonly fields: readonly ItemSketch[];
 }
 
@@ -32,6 +36,15 @@ export interface RecordSketch extends Annotated {
 export interface LayoutSketch {
   readonly settings: readonly (Annotated & { readonly keys: Readonly<Record<string, unknown>> })[];
   readonly records: readonly RecordSketch[];
+}
+
+/** For records that nothing in their source tells apart. */
+export function readAllAsFirst(records: readonly RecordSketch[], source: string): void {
+  for (const [i, record] of records.entries()) record.keys = i === 0 ? { otherwise: true } : { when: 'false' };
+  records[0]!.guesses.push(
+    `Nothing in the ${source} tells its records apart, so all are read as this one. ` +
+      'Give each a constant (`is`) in place of `otherwise` and `when`.',
+  );
 }
 
 export const GUESS = '# Guess: ';

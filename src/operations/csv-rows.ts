@@ -6,16 +6,20 @@ import { compileLayout } from '../contract/layout/compile.ts';
 import { Failure } from '../finding/failure.ts';
 import type { CsvRow } from '../store/schema/reference.ts';
 
-const ANY_CSV = `
-format: delimited
-header: false
-records:
-  row: [{ name: cell, repeat: rest, fields: [{ name: text, optional: true, trim: false }] }]`;
+const RECORDS = { row: [{ name: 'cell', repeat: 'rest', fields: [{ name: 'text', optional: true, trim: false }] }] };
 
-export async function* csvRows(path: string): AsyncGenerator<CsvRow> {
+/** `settings` are keys of a layout, such as its separator. Reading stops soon after `most` rows. */
+export async function* csvRows(
+  path: string,
+  settings: object = {},
+  most = Number.POSITIVE_INFINITY,
+): AsyncGenerator<CsvRow> {
   // A store is seeded once, and most commands need no reader.
   const { Reader } = await import('../reading/reader.ts');
-  const layout = compileLayout(new Document('CSV', ANY_CSV), 'CSV');
+  const layout = compileLayout(
+    new Document('CSV', JSON.stringify({ format: 'delimited', header: false, ...settings, records: RECORDS })),
+    'CSV',
+  );
   const cell = layout.records.find(({ repeatOf }) => repeatOf !== undefined)!;
   const reading = new Reader({ workers: 0 }).read(layout, { name: basename(path), path }, { values: true });
   const rows: { line: number; cells: string[] }[] = [];
@@ -28,6 +32,7 @@ export async function* csvRows(path: string): AsyncGenerator<CsvRow> {
       const text = cellValue(batch, cells, batch.index[record * ENTRY + ROW]! * cells.stride, cell.fields[0]!.type);
       rows.at(-1)!.cells.push(String(text ?? ''));
     }
+    if (rows.length >= most) break;
   }
   const fault = reading.report.findings.find(({ severity }) => severity === 'error');
   if (fault) throw new Failure('usage', `${path}:${fault.line ?? 1}: ${fault.message}`);

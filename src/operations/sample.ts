@@ -5,7 +5,15 @@ import { brokenList } from '../authoring/specification/kit.ts';
 import { asMarkdown } from '../authoring/specification/markdown.ts';
 import { contractArgument } from './checked-file.ts';
 import { operation } from './operation.ts';
-import { type BrokenFile, type SampleFile, samplingKeys, subjectsOf, type Unbroken, writeBroken, writeSample } from './sampling.ts';
+import {
+  type BrokenFile,
+  type SampleFile,
+  samplingKeys,
+  subjectsOf,
+  type Unbroken,
+  writeBroken,
+  writeSample,
+} from './sampling.ts';
 
 export interface Samples {
   readonly files: SampleFile[];
@@ -20,8 +28,17 @@ export const sample = operation({
   role: 'admin',
   input: z.strictObject({
     contract: contractArgument,
-    out: z.string().min(1).describe('the folder to write in; a file of the same name is replaced').meta({ placeholder: 'dir' }),
-    records: z.int().min(1).default(20).describe('the records in each file, with its header and trailer').meta({ placeholder: 'n' }),
+    out: z
+      .string()
+      .min(1)
+      .describe('the folder to write in; a file of the same name is replaced')
+      .meta({ placeholder: 'dir' }),
+    records: z
+      .int()
+      .min(1)
+      .default(20)
+      .describe('the records in each file, with its header and trailer')
+      .meta({ placeholder: 'n' }),
     ...samplingKeys,
     broken: z.boolean().optional().describe('also write, under broken/, one file that breaks each rule'),
   }),
@@ -35,7 +52,10 @@ export const sample = operation({
     const folder = join(out, 'broken');
     const made = await writeBroken(subjects, folder);
     const list = join(folder, 'README.md');
-    writeFileSync(list, asMarkdown({ title: 'Broken samples', blocks: brokenList(made.broken, made.unbroken, folder) }));
+    writeFileSync(
+      list,
+      asMarkdown({ title: 'Broken samples', blocks: brokenList(made.broken, made.unbroken, folder) }),
+    );
     return { files, ...made, list };
   },
 });

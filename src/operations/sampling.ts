@@ -35,6 +35,7 @@ export interface SampleFile {
 }
 
 export interface BrokenFile {
+  readonly layout: string;
   readonly path: string;
   readonly rule: string;
   readonly found_by: 'check' | 'load';
@@ -51,9 +52,12 @@ async function referenceTables({ workspace }: Context, contract: Interface): Pro
   const tables = new Map<string, Record<string, string>[]>();
   for (const { table, path } of workspace.references().filter((file) => contract.tables.includes(file.table))) {
     const rows: string[][] = [];
-    for await (const { cells } of csvRows(path)) rows.push([...cells]);
+    for await (const { cells } of csvRows(path, { short_records: 'allow' })) rows.push([...cells]);
     const columns = (rows.shift() ?? []).map((column) => column.trim().toLowerCase());
-    tables.set(table, rows.map((cells) => Object.fromEntries(columns.map((column, i) => [column, cells[i] ?? '']))));
+    tables.set(
+      table,
+      rows.map((cells) => Object.fromEntries(columns.map((column, i) => [column, cells[i] ?? '']))),
+    );
   }
   return tables;
 }
@@ -95,10 +99,17 @@ export async function writeSample(context: Context, { sampler, order }: Subject,
   const { records, unmet, obstacles } = draft.outcome();
   if (report.errors > 0) {
     const errors = report.findings.filter(({ severity }) => severity === 'error');
-    const causes = unmet.length ? unmet.map((rule) => `no values were found for ${rule}`) : errors.map(({ message }) => message);
+    const causes = unmet.length
+      ? unmet.map((rule) => `no values were found for ${rule}`)
+      : errors.map(({ message }) => message);
     const tooMany = errors.some(({ code }) => code === 'overflow');
     const advice = tooMany ? 'If that is a count or a total, ask for fewer --records.' : ADVICE;
-    throw new Failure('refused', [`no valid ${layout.name} file could be made:`, ...causes.slice(0, 5).map((cause) => `  ${cause}`), advice].join('\n'));
+    throw new Failure(
+      'refused',
+      [`no valid ${layout.name} file could be made:`, ...causes.slice(0, 5).map((cause) => `  ${cause}`), advice].join(
+        '\n',
+      ),
+    );
   }
   await output.keep();
   const limit = obstacles.length ? `no more would meet ${obstacles.join('; ')}` : 'its structure takes no more';
@@ -111,7 +122,10 @@ export async function writeSample(context: Context, { sampler, order }: Subject,
 }
 
 /** Each file has a folder to itself, since its layout may leave only one name to give it. */
-export async function writeBroken(subjects: readonly Subject[], folder: string): Promise<{ broken: BrokenFile[]; unbroken: Unbroken[] }> {
+export async function writeBroken(
+  subjects: readonly Subject[],
+  folder: string,
+): Promise<{ broken: BrokenFile[]; unbroken: Unbroken[] }> {
   const broken: BrokenFile[] = [];
   const unbroken: Unbroken[] = [];
   const taken = new Set<string>();
@@ -130,7 +144,7 @@ export async function writeBroken(subjects: readonly Subject[], folder: string):
       const path = join(folder, label, made.name);
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, made.bytes);
-      broken.push({ path, rule, found_by: made.foundBy, finding: made.finding });
+      broken.push({ layout: sampler.layout.name, path, rule, found_by: made.foundBy, finding: made.finding });
     }
   }
   return { broken, unbroken };

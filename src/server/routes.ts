@@ -121,6 +121,8 @@ export const withoutRoute: Readonly<Record<string, string>> = {
   demo: 'it makes workspaces of its own, and starts a server for them',
   init: 'it makes a workspace, and a server already has one',
   infer: "it writes a layout into the workspace, which changes only through the user's own git",
+  sample: 'it writes files of any size into a folder that the caller names, for whoever edits the contracts',
+  docs: 'it writes a page and a kit into folders that the caller names, for whoever edits the contracts',
   table: 'its parts are the routes tables, table-rows, add-row, edit-row and remove-row',
   types: "it writes source code for a program, which is built from the workspace's own files",
   completion: 'it serves a shell',

@@ -7,7 +7,7 @@ defaults:
 
 records:
   row:
-    - { name: company_code, size: 10 }
+    - { name: company_code, size: 10, example: BANK1 }
     - { name: branch_code, size: 20 }
     - { name: description, size: 100, optional: true }
     - { name: region, size: 50, optional: true }

@@ -7,7 +7,7 @@ defaults:
 
 records:
   row:
-    - { name: company_code, size: 10 }
+    - { name: company_code, size: 10, example: BANK1 }
     - { name: bank_code, size: 50 }
     - { name: bankbi_code, column: BankBICode, size: 9 }
     - { name: description, size: 100, optional: true }

@@ -7,6 +7,6 @@ defaults:
 
 records:
   row:
-    - { name: company_code, size: 10 }
+    - { name: company_code, size: 10, example: BANK1 }
     - { name: description, size: 100, optional: true }
     - { name: local_currency, size: 3, optional: true }

@@ -8,11 +8,12 @@ defaults:
 
 records:
   row:
-    - { name: company_code, size: 10 }
+    - { name: company_code, size: 10, example: BANK1 }
     - { name: balance_date, type: date }
     - { name: balance_source, codes: [FINANCE, CUSTOMER, BUSINESS, EMPLOYEE] }
     - name: level
       codes: [F1, C1, B1, E1, F2, C2, B2, E2]
+      example: F1
       check: level = previous.level
       message: { check: 'One file has one level, but {level} follows {previous.level}' }
     - name: report_type

@@ -20,4 +20,6 @@ export interface Break {
 export const marking =
   (code: Finding['code'], record?: string, field?: string) =>
   (finding: Finding): boolean =>
-    finding.code === code && (record === undefined || finding.record === record) && (field === undefined || finding.field === field);
+    finding.code === code &&
+    (record === undefined || finding.record === record) &&
+    (field === undefined || finding.field === field);

@@ -5,12 +5,12 @@ import type { Layout } from '../../contract/model.ts';
 import type { FindingCode } from '../../finding/codes.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { interfaceRuleText } from '../sample/demands.ts';
-import { bytesOf, type Order, type Sampler } from '../sample/sampler.ts';
+import { bytesOf, type Order, Sampler } from '../sample/sampler.ts';
 import type { Break, Made } from './break.ts';
 import { fieldBreaks } from './fields.ts';
 import { ruleBreaks } from './rules.ts';
 import { shapeBreaks } from './shape.ts';
-import { Specimen, type Specimens } from './specimen.ts';
+import { Workshop } from './workshop.ts';
 
 export interface Expected extends Pick<Finding, 'code' | 'severity' | 'line' | 'record' | 'field'> {
   /** Null for a rule of the interface, which only a load judges. */
@@ -23,7 +23,6 @@ export type Broken = { readonly label: string; readonly rule: string } & (
 );
 
 const RECORDS = 8;
-const MOST_SPECIMENS = 8;
 const LOAD_CODES = { in: 'not-found', unique: 'repeated', check: 'check' } as const;
 
 async function findingsOf(layout: Layout, { name, bytes }: Made): Promise<Finding[]> {
@@ -32,38 +31,22 @@ async function findingsOf(layout: Layout, { name, bytes }: Made): Promise<Findin
   return reading.report.findings;
 }
 
-function specimensOf(sampler: Sampler, order: Order): Specimens {
-  const placing = { ...sampler.layout, placesEveryField: true };
-  const made: Specimen[] = [];
-  const sources = new Map<number | undefined, Iterator<Parameters<typeof bytesOf>[1]>>();
-  return async function* (wanted) {
-    const suits = ({ spots }: Specimen): boolean => wanted === undefined || spots.some(({ record }) => record.index === wanted);
-    const known = made.filter(suits).slice(0, MOST_SPECIMENS);
-    yield* known;
-    if (!sources.has(wanted)) sources.set(wanted, sampler.drafts({ ...order, wanted }));
-    for (let count = known.length; count < MOST_SPECIMENS; count++) {
-      const { value: draft, done } = sources.get(wanted)!.next();
-      if (done) return;
-      const { bytes, report } = await bytesOf(sampler.layout, draft);
-      if (report.findings.length > 0) continue;
-      made.push(await Specimen.of(placing, { name: draft.name, bytes }));
-      yield made.at(-1)!;
-    }
-  };
-}
-
 async function tried(layout: Layout, { label, rule, owns, candidates }: Break): Promise<Broken> {
   let company: Finding | undefined;
   for await (const made of candidates()) {
     const findings = await findingsOf(layout, made);
-    const [own] = findings.filter(owns);
-    if (own && findings.length === 1) {
+    const [own] = findings;
+    if (own && findings.every(owns)) {
       const { code, severity, line, record, field, message } = own;
       return { label, rule, ...made, foundBy: 'check', finding: { code, severity, line, record, field, message } };
     }
-    company ??= findings.find((finding) => finding !== own);
+    company ??= findings.find((finding) => !owns(finding));
   }
-  return { label, rule, why: company ? `it brings another finding: ${company.message}` : 'no file that breaks it was found' };
+  return {
+    label,
+    rule,
+    why: company ? `it brings another finding: ${company.message}` : 'no file that breaks it was found',
+  };
 }
 
 function loadCode({ test, use, verdict }: Rule): FindingCode {
@@ -76,25 +59,44 @@ async function triedOnLoad(sampler: Sampler, order: Order, rule: Rule): Promise<
   const record = layout.records[demand?.record ?? -1]?.name ?? null;
   const field = rule.subject?.name ?? null;
   const code = loadCode(rule);
-  const named = { label: ['load', record, field, code].filter(Boolean).join('-'), rule: demand?.text ?? interfaceRuleText(rule) };
+  const named = {
+    label: ['load', record, field, code].filter(Boolean).join('-'),
+    rule: demand?.text ?? interfaceRuleText(rule),
+  };
   for (const draft of demand ? sampler.drafts({ ...order, fault: rule, wanted: demand.record }) : []) {
     const { bytes, report } = await bytesOf(layout, draft);
     if (report.findings.length > 0) continue;
     const severity = rule.verdict === 'reject' || rule.verdict === 'hold' ? 'error' : 'warning';
-    return { ...named, name: draft.name, bytes, foundBy: 'load', finding: { code, severity, line: null, record, field, message: null } };
+    return {
+      ...named,
+      name: draft.name,
+      bytes,
+      foundBy: 'load',
+      finding: { code, severity, line: null, record, field, message: null },
+    };
   }
-  return { ...named, why: rule.each ? 'it turns on what the store holds' : 'it is judged on the whole delivery as it loads' };
+  return {
+    ...named,
+    why: rule.each ? 'it turns on what the store holds' : 'it is judged on the whole delivery as it loads',
+  };
 }
+
+const breaksOf = (workshop: Workshop): Break[] => [
+  ...shapeBreaks(workshop),
+  ...workshop.layout.records.flatMap((record) => fieldBreaks(workshop, record)),
+  ...ruleBreaks(workshop),
+];
 
 export async function* brokenSamples(sampler: Sampler, asked: Order, kind?: FileKind): AsyncGenerator<Broken> {
   const { layout } = sampler;
   const order = { ...asked, records: RECORDS };
-  const specimens = specimensOf(sampler, order);
-  const breaks = [
-    ...shapeBreaks(layout, specimens),
-    ...layout.records.flatMap((record) => fieldBreaks(layout, record, specimens)),
-    ...ruleBreaks(sampler, order),
-  ];
-  for (const one of breaks) yield await tried(layout, one);
-  for (const rule of kind ? [...kind.rules, ...kind.steps.flatMap(({ rules }) => rules)] : []) yield await triedOnLoad(sampler, order, rule);
+  const breaks = breaksOf(new Workshop(sampler, order));
+  // Reference rows may leave no room for a fault, as one branch leaves none for branches out of order.
+  const unbound = sampler.demands.conditions.length ? breaksOf(new Workshop(new Sampler(layout), order)) : [];
+  for (const [i, one] of breaks.entries()) {
+    const made = await tried(layout, one);
+    yield 'why' in made && unbound[i] ? await tried(layout, unbound[i]) : made;
+  }
+  for (const rule of kind ? [...kind.rules, ...kind.steps.flatMap(({ rules }) => rules)] : [])
+    yield await triedOnLoad(sampler, order, rule);
 }

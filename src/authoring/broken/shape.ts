@@ -2,7 +2,8 @@
 import type { Layout } from '../../contract/model.ts';
 import type { FindingCode } from '../../finding/codes.ts';
 import { type Break, type Made, marking } from './break.ts';
-import type { Specimen, Specimens, Stretch } from './specimen.ts';
+import type { Specimen, Stretch } from './specimen.ts';
+import type { Workshop } from './workshop.ts';
 
 type Spoil = (specimen: Specimen) => Made[];
 
@@ -18,20 +19,36 @@ function linesOf({ framing }: Layout, { spots, bytes }: Specimen): Stretch[] {
 
 function framingSpoils(layout: Layout): [FindingCode, string, Spoil][] {
   const { framing } = layout;
-  const some = (specimen: Specimen) => specimen.spots.filter(({ record }) => record.repeatOf === undefined).slice(0, 6).reverse();
+  const some = (specimen: Specimen) =>
+    specimen.spots
+      .filter(({ record }) => record.repeatOf === undefined)
+      .slice(0, 6)
+      .reverse();
   if (framing.format === 'xml') {
     const lastTag = (specimen: Specimen): number => specimen.bytes.lastIndexOf('</');
     const stranger: Spoil = (specimen) =>
-      specimen.spots.map(({ from }) => specimen.with(at(specimen.bytes.indexOf('>', from) + 1), '<Unexpected>1</Unexpected>'));
+      specimen.spots.map(({ from }) =>
+        specimen.with(at(specimen.bytes.indexOf('>', from) + 1), '<Unexpected>1</Unexpected>'),
+      );
     return [
-      ['malformed', 'the document is well-formed XML', (specimen) => [specimen.with({ from: lastTag(specimen), to: specimen.bytes.length }, '')]],
-      ...(framing.unknown === 'ignore' ? [] : [['unknown-element', 'every element is in the layout', stranger] as [FindingCode, string, Spoil]]),
+      [
+        'malformed',
+        'the document is well-formed XML',
+        (specimen) => [specimen.with({ from: lastTag(specimen), to: specimen.bytes.length }, '')],
+      ],
+      ...(framing.unknown === 'ignore'
+        ? []
+        : [['unknown-element', 'every element is in the layout', stranger] as [FindingCode, string, Spoil]]),
     ];
   }
   if (framing.format === 'fixed') {
     const longer: Spoil = (specimen) => some(specimen).map(({ to }) => specimen.with(at(to), 'XXX'));
-    const cut: Spoil = (specimen) => [specimen.with({ from: specimen.bytes.length - 3, to: specimen.bytes.length }, '')];
-    return framing.extra === 'ignore' || framing.prefix ? [] : [['record-length', 'each record has its length', (specimen) => [...longer(specimen), ...cut(specimen)]]];
+    const cut: Spoil = (specimen) => [
+      specimen.with({ from: specimen.bytes.length - 3, to: specimen.bytes.length }, ''),
+    ];
+    return framing.extra === 'ignore' || framing.prefix
+      ? []
+      : [['record-length', 'each record has its length', (specimen) => [...longer(specimen), ...cut(specimen)]]];
   }
   const extra: Spoil = (specimen) =>
     some(specimen).map(({ from, to }) => {
@@ -39,7 +56,7 @@ function framingSpoils(layout: Layout): [FindingCode, string, Spoil][] {
       return specimen.with(at(end), `${framing.separator}X`.repeat(2));
     });
   const required = layout.records[0]!.fields.find((field) => field.required === true && field.location.columns.length);
-  const renamed: Spoil = (specimen) => {
+  const dropped: Spoil = (specimen) => {
     const column = required!.location.columns[0]!;
     const from = specimen.bytes.indexOf(specimen.charset.encode(column)!);
     const lines = specimen.text({ from: 0, to: specimen.bytes.length }).split('\n');
@@ -49,7 +66,15 @@ function framingSpoils(layout: Layout): [FindingCode, string, Spoil][] {
   };
   return [
     ['cell-count', 'each record has its number of cells', extra],
-    ...(framing.header && required ? [['missing-column', `the header names ${required.location.columns[0]}`, renamed] as [FindingCode, string, Spoil]] : []),
+    ...(framing.header && required
+      ? [
+          ['missing-column', `the header names ${required.location.columns[0]}`, dropped] as [
+            FindingCode,
+            string,
+            Spoil,
+          ],
+        ]
+      : []),
   ];
 }
 
@@ -59,11 +84,22 @@ function structureSpoils(layout: Layout): [FindingCode, string, Spoil][] {
   const unknown: Spoil = (specimen) =>
     specimen.spots.flatMap(({ record, from }) => {
       const start = record.identifiers[0]?.location.start;
-      return start === undefined || (start > 0 && framing.format !== 'fixed') ? [] : specimen.with({ from: from + start, to: from + start + 1 }, '?');
+      return start === undefined || (start > 0 && framing.format !== 'fixed')
+        ? []
+        : specimen.with({ from: from + start, to: from + start + 1 }, '?');
     });
-  const missing: Spoil = (specimen) => linesOf(layout, specimen).reverse().map((line) => specimen.with(line, ''));
-  const twice: Spoil = (specimen) => linesOf(layout, specimen).map(({ from, to }) => specimen.with(at(to), specimen.bytes.subarray(from, to)));
-  const anyOrder = structure.mayBeEmpty && structure.positions.every(({ last, record }, position) => last && (records[record]!.repeatOf !== undefined || structure.first.includes(position)));
+  const missing: Spoil = (specimen) =>
+    linesOf(layout, specimen)
+      .reverse()
+      .map((line) => specimen.with(line, ''));
+  const twice: Spoil = (specimen) =>
+    linesOf(layout, specimen).map(({ from, to }) => specimen.with(at(to), specimen.bytes.subarray(from, to)));
+  const anyOrder =
+    structure.mayBeEmpty &&
+    structure.positions.every(
+      ({ last, record }, position) =>
+        last && (records[record]!.repeatOf !== undefined || structure.first.includes(position)),
+    );
   const order = structure.text.replace(/\s+/g, ' ');
   const ordered: [FindingCode, string, Spoil][] = [
     ['missing-record', `no record is missing from ${order}`, missing],
@@ -72,18 +108,24 @@ function structureSpoils(layout: Layout): [FindingCode, string, Spoil][] {
   return [['unknown-record', 'each record is of a known type', unknown], ...(anyOrder ? [] : ordered)];
 }
 
-export function shapeBreaks(layout: Layout, specimens: Specimens): Break[] {
+export function shapeBreaks(workshop: Workshop): Break[] {
+  const { layout } = workshop;
   const spoils = [...framingSpoils(layout), ...structureSpoils(layout)];
   const whole = (specimen: Specimen): Made => specimen.with(at(0), '');
   if (layout.fileName)
-    spoils.unshift(['file-name', `the file is named ${layout.fileName.text}`, (specimen) => [{ ...whole(specimen), name: 'misnamed' }]]);
-  if (!layout.allowsEmpty) spoils.push(['empty-file', 'the file is not empty', ({ name }) => [{ name, bytes: Buffer.alloc(0) }]]);
+    spoils.unshift([
+      'file-name',
+      `the file is named ${layout.fileName.text}`,
+      (specimen) => [{ ...whole(specimen), name: 'misnamed' }],
+    ]);
+  if (!layout.allowsEmpty)
+    spoils.push(['empty-file', 'the file is not empty', ({ name }) => [{ name, bytes: Buffer.alloc(0) }]]);
   return spoils.map(([code, rule, spoil]) => ({
     label: `file-${code}`,
     rule,
     owns: marking(code),
     async *candidates() {
-      for await (const specimen of specimens()) yield* spoil(specimen);
+      for await (const specimen of workshop.specimens()) yield* spoil(specimen);
     },
   }));
 }

@@ -14,9 +14,14 @@ export interface Stretch {
   readonly to: number;
 }
 
-export interface Spot extends Stretch {
+export interface FieldSpot extends Stretch {
+  readonly field: Field;
+  readonly value: Value;
+}
+
+interface Spot extends Stretch {
   readonly record: RecordType;
-  readonly fields: (Stretch & { readonly field: Field; readonly value: Value })[];
+  readonly fields: FieldSpot[];
 }
 
 export class Specimen {
@@ -25,6 +30,8 @@ export class Specimen {
   /** As the reader sees them, which for some encodings is in UTF-8. */
   readonly bytes: Buffer;
   readonly charset: Charset;
+  /** Whether it has not even a warning. */
+  isClean = false;
   private readonly fileCharset: Charset;
 
   private constructor(layout: Layout, { name, bytes }: Made) {
@@ -38,7 +45,8 @@ export class Specimen {
   static async of(placing: Layout, made: Made): Promise<Specimen> {
     const specimen = new Specimen(placing, made);
     const sites = new Sites(placing, plainDialect(placing));
-    for await (const batch of readStream(placing, made.name, [made.bytes], { values: true })) {
+    const reading = readStream(placing, made.name, [made.bytes], { values: true });
+    for await (const batch of reading) {
       const { offset, index, rows } = batch;
       for (let at = 0; at < batch.count; at++) {
         const site = sites.of(batch, at);
@@ -46,10 +54,21 @@ export class Specimen {
         if (!record) continue;
         const fields = placesOf(sites, batch, at, site)
           .filter(({ absent }) => !absent)
-          .map(({ field, from, to, cell }) => ({ field, from: offset + from, to: offset + to, value: cellValue(batch, rows[record.index]!, cell, field.type) }));
-        specimen.spots.push({ record, from: offset + index[at * ENTRY + START]!, to: offset + index[at * ENTRY + END]!, fields });
+          .map(({ field, from, to, cell }) => ({
+            field,
+            from: offset + from,
+            to: offset + to,
+            value: cellValue(batch, rows[record.index]!, cell, field.type),
+          }));
+        specimen.spots.push({
+          record,
+          from: offset + index[at * ENTRY + START]!,
+          to: offset + index[at * ENTRY + END]!,
+          fields,
+        });
       }
     }
+    specimen.isClean = reading.report.findings.length === 0;
     return specimen;
   }
 
@@ -61,9 +80,9 @@ export class Specimen {
   with({ from, to }: Stretch, part: string | Buffer): Made {
     const put = typeof part === 'string' ? (this.charset.encode(part) ?? Buffer.alloc(0)) : part;
     const bytes = Buffer.concat([this.bytes.subarray(0, from), put, this.bytes.subarray(to)]);
-    return { name: this.name, bytes: this.charset === this.fileCharset ? bytes : (this.fileCharset.encode(bytes.toString()) ?? bytes) };
+    return {
+      name: this.name,
+      bytes: this.charset === this.fileCharset ? bytes : (this.fileCharset.encode(bytes.toString()) ?? bytes),
+    };
   }
 }
-
-/** Specimens that hold a type of record, made as they are needed. */
-export type Specimens = (record?: number) => AsyncIterable<Specimen>;

@@ -1,7 +1,7 @@
+import { Names, nameInExpression } from '../names.ts';
 import type { Condition, ItemSketch } from '../sketch.ts';
 import type { Entry } from './clauses.ts';
 import { areasOf, elementaryIn } from './entries.ts';
-import { Names, nameInExpression } from './names.ts';
 import { elementSize, sizeOf, storageOf } from './storage.ts';
 import { areAliases, needsHex } from './views.ts';
 import { refuse } from './words.ts';

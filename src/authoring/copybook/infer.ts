@@ -2,11 +2,11 @@ import { basename, extname } from 'node:path';
 import { charsetNamed } from '../../contract/charset.ts';
 import { Failure } from '../../finding/failure.ts';
 import { suggestion } from '../../finding/nearest.ts';
+import { Names } from '../names.ts';
 import type { LayoutSketch, RecordSketch } from '../sketch.ts';
 import type { Entry } from './clauses.ts';
 import { elementaryIn, recordsOf } from './entries.ts';
 import { FieldList } from './fields.ts';
-import { Names } from './names.ts';
 import { tellApart } from './record-types.ts';
 import { sizeOf, storageOf } from './storage.ts';
 import { refuse, wordsOf } from './words.ts';
@@ -30,11 +30,15 @@ const OCCURS_GUESSES = {
   variable: 'A table that depends on a count takes only the room that it uses. The other is --occurs reserved.',
 };
 
+/** Whether text has entries of COBOL: a level and a name, and then a picture or a period. */
+export const looksLikeCopybook = (text: string): boolean =>
+  /^(?:\d{6})?\s*(?:0?1\s+[\w-]+\s*\.(?:\s|$)|\d\d\s+[\w-]+\s+PIC(?:TURE)?\s[^\n]*\.(?:\s|$))/im.test(text);
+
 const hasCounter = ({ occurs, children }: Entry): boolean => occurs?.counter !== undefined || children.some(hasCounter);
 
 function chosenRecords(file: string, text: string, wanted: string | undefined): Entry[] {
   const records = recordsOf(wordsOf(file, text));
-  if (records.length === 0) throw new Failure('usage', `${file} describes no record; infer reads a COBOL copybook`);
+  if (records.length === 0) throw new Failure('usage', `${file} describes no record`);
   const chosen = records.filter(
     ({ name }) => wanted === undefined || name === wanted.toUpperCase().replaceAll('_', '-'),
   );

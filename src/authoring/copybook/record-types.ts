@@ -1,5 +1,5 @@
 // A copybook does not say which of its 01 levels a record is. The VALUE clauses often show it.
-import type { RecordSketch } from '../sketch.ts';
+import { type RecordSketch, readAllAsFirst } from '../sketch.ts';
 import type { Placed } from './fields.ts';
 import { storageOf } from './storage.ts';
 
@@ -41,10 +41,5 @@ export function tellApart(records: readonly RecordSketch[], fields: readonly (re
     };
     field.item.guesses.push('This value tells the record from the others.');
   }
-  if (found) return;
-  for (const [i, record] of records.entries()) record.keys = i === 0 ? { otherwise: true } : { when: 'false' };
-  records[0]!.guesses.push(
-    'Nothing in the copybook tells its records apart, so all are read as this one. ' +
-      'Give each a constant (`is`) in place of `otherwise` and `when`.',
-  );
+  if (!found) readAllAsFirst(records, 'copybook');
 }

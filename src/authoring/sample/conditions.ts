@@ -1,7 +1,21 @@
 // All that a sample must obey, sorted by when it can be judged.
 import type { Field, Layout, RecordType, Repeat, Rule } from '../../contract/model.ts';
 import type { Value } from '../../expression/value.ts';
-import { aimsOf, answerTerm, callsIn, FLAG, fieldsBehind, fieldTerm, formulaOf, isSet, isTrue, logical, spelledOut, type Term } from './terms.ts';
+import {
+  aimsOf,
+  answerTerm,
+  callsIn,
+  FLAG,
+  fieldsBehind,
+  fieldTerm,
+  formulaOf,
+  isSet,
+  isTrue,
+  literal,
+  logical,
+  spelledOut,
+  type Term,
+} from './terms.ts';
 import { fits } from './values.ts';
 
 /** Judged as one record is made. Its test must not be false. */
@@ -26,6 +40,8 @@ export interface Goal extends Condition {
 
 const MOST_REPEATS = 5000;
 
+const isGoal = (condition: Condition): condition is Goal => 'groups' in condition;
+
 export const repeatsOf = ({ items }: RecordType): Repeat[] => items.filter((item) => item.item === 'repeat');
 
 export const ruleText = (layout: Layout, record: number, { text }: Rule): string =>
@@ -48,7 +64,8 @@ function fieldConditions(layout: Layout, record: RecordType, field: Field): Cond
   }
   if (aimsOf(spelledOut(layout, record.index, formula)).some(({ of }) => of === 'aggregate')) return [];
   const needed = field.required === true && !field.when;
-  const holds = ([value = null]: Value[]): boolean => (value === null ? !needed : Boolean(field.value) || fits(field, value));
+  const holds = ([value = null]: Value[]): boolean =>
+    value === null ? !needed : Boolean(field.value) || fits(field, value);
   return [condition(answerTerm(FLAG, [own], holds), 'must come out as a value that it can hold')];
 }
 
@@ -56,19 +73,27 @@ function countConditions(layout: Layout, record: RecordType): Condition[] {
   return repeatsOf(record).flatMap(({ count, max = MOST_REPEATS, record: child }) => {
     if (!count) return [];
     const test = answerTerm(FLAG, [count], ([times]) => times === null || (Number(times) >= 0 && Number(times) <= max));
-    return [{ record: record.index, test, text: `${record.name}: ${layout.records[child]!.name} repeats up to ${max} times` }];
+    return [
+      { record: record.index, test, text: `${record.name}: ${layout.records[child]!.name} repeats up to ${max} times` },
+    ];
   });
 }
 
 /** Those that make a record read as its own type. */
 function typeConditions(layout: Layout, record: RecordType): Condition[] {
   const opening = ({ identifiers }: RecordType): string => String(identifiers[0]?.constants);
-  const rivals = layout.records.filter((other) => record.otherwise && !other.otherwise && opening(other) === opening(record));
+  const rivals = layout.records.filter(
+    (other) => record.otherwise && !other.otherwise && opening(other) === opening(record),
+  );
   const tests = [
     ...(record.when ? [isTrue(record.when)] : []),
     ...rivals.flatMap(({ when }) => (when ? [logical('not', isTrue(when))] : [])),
   ];
-  return tests.map((test) => ({ record: record.index, test, text: `${record.name}: the \`when\` that chooses its type` }));
+  return tests.map((test) => ({
+    record: record.index,
+    test,
+    text: `${record.name}: the \`when\` that chooses its type`,
+  }));
 }
 
 function sorted(layout: Layout, owner: number, rule: Rule): Condition | Goal {
@@ -78,7 +103,8 @@ function sorted(layout: Layout, owner: number, rule: Rule): Condition | Goal {
   const named = { text: ruleText(layout, owner, rule), source: rule };
   if (totals.length === 0 && owner < 0)
     return { ...named, test, record: Math.max(0, ...aims.map((aim) => ('record' in aim ? aim.record : 0))) };
-  const ownSay = owner >= 0 && !rule.late && (fieldsBehind(layout, owner, test).length > 0 || totals.some(({ running }) => running));
+  const ownSay =
+    owner >= 0 && !rule.late && (fieldsBehind(layout, owner, test).length > 0 || totals.some(({ running }) => running));
   if (totals.length === 0 || ownSay) return { ...named, test: rule.expression, record: owner };
   return {
     ...named,
@@ -86,7 +112,9 @@ function sorted(layout: Layout, owner: number, rule: Rule): Condition | Goal {
     record: owner,
     late: owner < 0 || rule.late,
     groups: totals.flatMap(({ groups }) => groups),
-    feeders: totals.flatMap(({ physical, feeds }) => (physical ? layout.records.map(({ index }) => index) : feeds.map(({ record }) => record))),
+    feeders: totals.flatMap(({ physical, feeds }) =>
+      physical ? layout.records.map(({ index }) => index) : feeds.map(({ record }) => record),
+    ),
     balances: totals.some(({ name }) => name === 'sum') && callsIn(test).some(({ operator }) => operator === '='),
   };
 }
@@ -103,7 +131,17 @@ export function conditionsOf(layout: Layout): { conditions: Condition[]; goals: 
     ]),
     ...checks(-1, layout.rules),
   ];
-  return { conditions: all.filter((one) => !('groups' in one)), goals: all.filter((one) => 'groups' in one) };
+  return { conditions: all.filter((one) => !isGoal(one)), goals: all.filter(isGoal) };
+}
+
+/** That a field is there and has a value. */
+export function filling(record: RecordType, field: Field): Condition {
+  const tests = [
+    ...(field.when ? [isTrue(field.when)] : []),
+    ...(formulaOf(record, field) || field.mustBeBlank ? [] : [isSet(fieldTerm(record.index, field))]),
+  ];
+  const test = tests.reduce((all, one) => logical('and', all, one), literal(true, FLAG));
+  return { record: record.index, test, text: `${record.name}: ${field.name} has a value` };
 }
 
 /** The same condition, met only where the original is false. */

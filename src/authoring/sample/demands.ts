@@ -55,7 +55,8 @@ function termOf(tree: Expression<Name>, kind: FileKind, step?: Step): Term {
   if (name.of !== 'fact') throw new Unknowable();
   if (name.key === 'file.business_date' && kind.businessDate) return termOf(kind.businessDate.tree, kind);
   const [owner, field = ''] = name.key.split('.');
-  if (nameFacts(kind.layout).has(name.key) || /^file\.(name|stem|extension)$/.test(name.key)) return aimed({ of: 'file', field });
+  if (nameFacts(kind.layout).has(name.key) || /^file\.(name|stem|extension)$/.test(name.key))
+    return aimed({ of: 'file', field });
   const record = kind.layout.records.find((other) => other.name === owner);
   if (!record) throw new Unknowable();
   return aimed({ of: 'field', record: record.index, field });
@@ -85,7 +86,10 @@ class Gatherer {
       const field = this.fieldOf(record, values[i]!);
       if (!field) continue;
       const cells = new Set(rows.flatMap((row) => parseValue(row[column] ?? '', field.type) ?? []));
-      this.demands.pools.set(field, [...cells].filter((value) => fits(field, value)));
+      this.demands.pools.set(
+        field,
+        [...cells].filter((value) => fits(field, value)),
+      );
       this.picked.push({ record, table, column, value: values[i]! });
     }
     const plain = (cell = '', term: Term): string => textOf(parseValue(cell, term.type) ?? null, term);
@@ -102,7 +106,11 @@ class Gatherer {
     const pick = this.picked.find((one) => one.record === record && text.includes(`${one.table}.${field?.name}`));
     if (!field || !pick || !new RegExp(`^${field.name} *=`).test(text)) return undefined;
     const cells = new Map(this.tables.get(pick.table)!.map((row) => [row[pick.column], row[field.name!] ?? '']));
-    const cell = answerTerm(field.type, [pick.value], ([key]) => parseValue(cells.get(textOf(key!, pick.value)) ?? '', field.type) || null);
+    const cell = answerTerm(
+      field.type,
+      [pick.value],
+      ([key]) => parseValue(cells.get(textOf(key!, pick.value)) ?? '', field.type) || null,
+    );
     return logical('=', fieldTerm(record, field), cell);
   }
 
@@ -112,7 +120,12 @@ class Gatherer {
     const text = `${kind.layout.records[record]!.name}: ${interfaceRuleText(rule)}`;
     try {
       if (asked.of === 'unique') {
-        demands.keys.push({ record, text, source: rule, values: asked.values.map(({ tree }) => termOf(tree, kind, step)) });
+        demands.keys.push({
+          record,
+          text,
+          source: rule,
+          values: asked.values.map(({ tree }) => termOf(tree, kind, step)),
+        });
         return;
       }
       const own =
@@ -129,7 +142,9 @@ class Gatherer {
 
   step(step: Step, record: number): void {
     for (const rule of step.rules) if (rule.each) this.rule(rule, record, step);
-    const trees = step.assignments.flatMap(({ column, value }) => (value && step.key.includes(column) ? value.tree : []));
+    const trees = step.assignments.flatMap(({ column, value }) =>
+      value && step.key.includes(column) ? value.tree : [],
+    );
     const fields = trees.flatMap(referencesOf).flatMap(({ target }) => (target.of === 'field' ? target : []));
     if (step.keep === 'all' || !fields.some((field) => field.record === record)) return;
     const text = `${this.kind.layout.records[record]!.name}: the key of ${step.into} (${step.key.join(', ')}) is unique`;

@@ -3,7 +3,8 @@ export class Dice {
   private state = 0x811c9dc5;
 
   constructor(seed: number, label = '') {
-    for (const character of `${seed} ${label}`) this.state = Math.imul(this.state ^ character.charCodeAt(0), 0x01000193);
+    for (const character of `${seed} ${label}`)
+      this.state = Math.imul(this.state ^ character.charCodeAt(0), 0x01000193);
   }
 
   /** From 0 up to 1, by Mulberry32. */

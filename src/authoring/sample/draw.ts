@@ -43,7 +43,8 @@ function numbers(field: Field, dice: Dice, { day, most = Number.POSITIVE_INFINIT
   const range = Math.min(usual, Math.floor(top / Number(unit)));
   const calendar = /year$/.test(name) && top > 2000 ? yearOf(day) : name === 'day' && top === 999 ? dayOfYear(day) : 0;
   return {
-    usual: () => (type.scale === 0 && calendar) || (range ? multiply(dice.between(1, range), unit) : dice.between(1, top)),
+    usual: () =>
+      (type.scale === 0 && calendar) || (range ? multiply(dice.between(1, range), unit) : dice.between(1, top)),
     any: () => dice.between(0, Math.min(top, 10 ** dice.between(1, 12))),
   };
 }

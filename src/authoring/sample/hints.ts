@@ -35,7 +35,8 @@ export function hint(scene: Scene, sides: readonly Term[], field: Field, own: Va
   const { type } = field;
   const nudged = (value: Known): Known | undefined => stepped(value, dice.pick([0, 0, 1, -1]), type.kind);
   if (typeof own === 'string' && typeof other === 'string') return nudged(overlaid(own, other, dice));
-  if (typeof own === 'string') return isNumeric(left.type) ? sized(own, Number(other) + dice.between(-1, 1)) : undefined;
+  if (typeof own === 'string')
+    return isNumeric(left.type) ? sized(own, Number(other) + dice.between(-1, 1)) : undefined;
   if (typeof other === 'string' || typeof other === 'boolean' || type.kind === 'flag') return undefined;
   const alike = left.type.kind === type.kind || (isNumeric(left.type) && isNumeric(type));
   if (a === null || b === null || own === null || (alike && dice.chance(0.3)))

@@ -116,7 +116,9 @@ export class Maker {
       return;
     }
     const hinted: Known | undefined =
-      comparisons.length && dice.chance(0.6) ? hint(this.setting.scene, dice.pick(comparisons), field, chosen[i]!, dice) : undefined;
+      comparisons.length && dice.chance(0.6)
+        ? hint(this.setting.scene, dice.pick(comparisons), field, chosen[i]!, dice)
+        : undefined;
     chosen[i] = hinted !== undefined && fits(field, hinted) ? hinted : draw!.any();
   }
 
@@ -145,7 +147,9 @@ export class Maker {
       } else failing = now;
     }
     const tired = failing.length > 0 && tries > 0;
-    this.patience = tired ? Math.max(this.patience / 2, FEWEST_TRIES) : Math.min(Math.max(this.patience, 30 * tries), MOST_TRIES);
+    this.patience = tired
+      ? Math.max(this.patience / 2, FEWEST_TRIES)
+      : Math.min(Math.max(this.patience, 30 * tries), MOST_TRIES);
     this.failed = failing.map(({ condition }) => condition);
     return failing.length === 0;
   }

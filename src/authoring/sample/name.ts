@@ -2,7 +2,7 @@ import { readFileName, spellFileName } from '../../codec/file-name.ts';
 import { Fault } from '../../codec/types/field-type.ts';
 import { globs } from '../../contract/glob.ts';
 import type { Field, Layout } from '../../contract/model.ts';
-import { type Value } from '../../expression/value.ts';
+import type { Value } from '../../expression/value.ts';
 import { Failure } from '../../finding/failure.ts';
 import { Dice } from './dice.ts';
 import { drawOf } from './draw.ts';
@@ -45,8 +45,12 @@ function fromTemplate(layout: Layout, naming: Naming, attempt: number): string {
   const template = layout.fileName!;
   const parts = template.parts.flatMap((part) => (typeof part === 'object' && part.field.name ? part : []));
   const drawn = parts.filter(({ field, fallback }) => fallback === undefined || field.type.kind !== 'text');
-  const name = spellFileName(template, new Map(drawn.map(({ field }) => [field.name!, partValue(layout, field, naming, attempt)])));
-  if (name instanceof Fault) throw new Failure('usage', `no name can be made from ${template.text}, since ${name.cause}`);
+  const name = spellFileName(
+    template,
+    new Map(drawn.map(({ field }) => [field.name!, partValue(layout, field, naming, attempt)])),
+  );
+  if (name instanceof Fault)
+    throw new Failure('usage', `no name can be made from ${template.text}, since ${name.cause}`);
   return name;
 }
 
@@ -56,9 +60,17 @@ export function sampleName(layout: Layout, naming: Naming, attempt: number): str
   const own = layout.fileName ? fromTemplate(layout, naming, attempt) : `${stem}.${EXTENSIONS[layout.framing.format]}`;
   const dot = own.lastIndexOf('.');
   const others = naming.matches.flatMap((match) =>
-    [own.slice(0, dot), own.slice(own.indexOf('_'))].map((filling) => match.replace('*', () => filling).replaceAll('*', '').replaceAll('?', '0')),
+    [own.slice(0, dot), own.slice(own.indexOf('_'))].map((filling) =>
+      match
+        .replace('*', () => filling)
+        .replaceAll('*', '')
+        .replaceAll('?', '0'),
+    ),
   );
   const suits = (name: string): boolean =>
-    !readFileName(layout, name).finding && !/[/\\]/.test(name) && name.includes('.') && naming.matches.every((match) => globs([match]).test(name));
+    !readFileName(layout, name).finding &&
+    !/[/\\]/.test(name) &&
+    name.includes('.') &&
+    naming.matches.every((match) => globs([match]).test(name));
   return [own, ...others].find(suits) ?? own;
 }

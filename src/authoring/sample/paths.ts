@@ -44,14 +44,17 @@ export class Paths {
 
   /** Whether an XML record stands for the document: it is the root, or a wrapper of several levels. */
   isDocument(record: RecordType): boolean {
-    return this.isXml && (record.paths[0]!.steps.length === 1 || this.height(record) > 1);
+    const wraps = repeatsOf(record).some((repeat) => repeatsOf(this.layout.records[repeat.record]!).length > 0);
+    return this.isXml && (record.paths[0]!.steps.length === 1 || wraps);
   }
 
   /** What may follow a record and all that it holds. */
   after(position: number): number[] {
     return this.once(0, position, 0, () => {
       const next = position >= 0 && this.isDocument(this.recordAt(position)) ? [] : this.automaton.after(position);
-      const outer = next.filter((other) => !this.nested.has(this.recordAt(other).index) && this.isWritable(this.recordAt(other)));
+      const outer = next.filter(
+        (other) => !this.nested.has(this.recordAt(other).index) && this.isWritable(this.recordAt(other)),
+      );
       return this.automaton.mayEnd(position) ? [...outer, END] : outer;
     });
   }
@@ -70,19 +73,32 @@ export class Paths {
     if (position === END) return false;
     const { structure } = this.layout;
     const { head, group: own } = structure.positions[position]!;
-    return this.once(2, position, group, () => isWithin(structure, position, group) && !(head && own === group && group > 0));
+    return this.once(
+      2,
+      position,
+      group,
+      () => isWithin(structure, position, group) && !(head && own === group && group > 0),
+    );
   }
 
   comesAgain(position: number): boolean {
     const { structure } = this.layout;
-    return this.once(6, position, 0, () => laterIn(structure, position, siblingGroup(structure, position)).has(position));
+    return this.once(6, position, 0, () =>
+      laterIn(structure, position, siblingGroup(structure, position)).has(position),
+    );
   }
 
   /** Whether any number of records can still come in a group after this one. */
   grows(position: number, group: number): boolean {
     const { structure } = this.layout;
-    const loops = (other: number): boolean => !this.nested.has(this.recordAt(other).index) && laterIn(structure, other, group).has(other);
-    return this.once(3, position, group, () => this.stays(position, group) && [position, ...laterIn(structure, position, group)].some(loops));
+    const loops = (other: number): boolean =>
+      !this.nested.has(this.recordAt(other).index) && laterIn(structure, other, group).has(other);
+    return this.once(
+      3,
+      position,
+      group,
+      () => this.stays(position, group) && [position, ...laterIn(structure, position, group)].some(loops),
+    );
   }
 
   /** The fewest records, this one included, that must come before a group can end. */

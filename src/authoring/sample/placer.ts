@@ -55,7 +55,11 @@ export class Placer {
     const bound = conditions.flatMap(({ test }) => fieldsBehind(layout, key.record, test));
     for (const cell of key.source && key.source === this.fault ? [] : maker.cells.toReversed()) {
       const { field, draw } = cell;
-      const counts = draw && !field.codes && !bound.includes(field) && key.values.some((term) => bareField(term, key.record) === field.name);
+      const counts =
+        draw &&
+        !field.codes &&
+        !bound.includes(field) &&
+        key.values.some((term) => bareField(term, key.record) === field.name);
       const counter = counts ? serial(field, draw, records) : undefined;
       if (counter) return void Object.assign(cell, { draw: counter, emptiness: 0 });
     }
@@ -67,10 +71,13 @@ export class Placer {
 
   private newMaker(record: number, broken?: object): Maker {
     const { layout, demands } = this.setting;
-    const turned = (condition: Condition): Condition => (broken && condition.source === broken ? negated(condition) : condition);
+    const turned = (condition: Condition): Condition =>
+      broken && condition.source === broken ? negated(condition) : condition;
     const conditions = this.rules.conditions.filter((condition) => condition.record === record).map(turned);
     // A value that must be outside its table cannot be drawn from it.
-    const setting = broken ? { ...this.setting, demands: { ...demands, pools: this.poolsBeside(conditions, broken) } } : this.setting;
+    const setting = broken
+      ? { ...this.setting, demands: { ...demands, pools: this.poolsBeside(conditions, broken) } }
+      : this.setting;
     const maker = new Maker(setting, layout.records[record]!, conditions);
     for (const key of demands.keys.filter((other) => other.record === record)) {
       const condition = this.unique(maker, key, conditions);
@@ -113,7 +120,8 @@ export class Placer {
   private tryFault(record: number, more: readonly Condition[]): Maker | undefined {
     const { scene, demands } = this.setting;
     if (!this.owesFault) return undefined;
-    if (![...this.rules.conditions, ...demands.keys].some((one) => one.source === this.fault && one.record === record)) return undefined;
+    if (![...this.rules.conditions, ...demands.keys].some((one) => one.source === this.fault && one.record === record))
+      return undefined;
     this.faulty ??= this.newMaker(record, this.fault);
     const mark = scene.mark();
     this.broke = this.faulty.make(more);

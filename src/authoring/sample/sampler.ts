@@ -1,8 +1,8 @@
 import { readFileName } from '../../codec/file-name.ts';
 import type { Report } from '../../codec/report.ts';
 import { writeRows } from '../../codec/write/write.ts';
-import type { Layout } from '../../contract/model.ts';
-import { conditionsOf } from './conditions.ts';
+import type { Field, Layout } from '../../contract/model.ts';
+import { conditionsOf, filling } from './conditions.ts';
 import { type Demands, noDemands } from './demands.ts';
 import { type Naming, sampleName } from './name.ts';
 import { Paths } from './paths.ts';
@@ -14,6 +14,8 @@ export interface Order extends Naming {
   readonly records: number;
   /** A record type that must be in the file. */
   readonly wanted?: number;
+  /** A field that each record of that type must fill. */
+  readonly filled?: Field;
   /** A rule, or a field with a condition in `required`, that is to fail once. */
   readonly fault?: object;
 }
@@ -70,8 +72,8 @@ export class Sampler {
     this.rules = { conditions: [...conditions, ...demands.conditions], goals };
   }
 
-  private attempt(order: Order, attempt: number): Draft {
-    const { layout, demands, scene, paths, rules } = this;
+  private attempt(order: Order, attempt: number, rules = this.rules): Draft {
+    const { layout, demands, scene, paths } = this;
     const { day, records, wanted, fault } = order;
     const name = sampleName(layout, order, attempt);
     const setting = { layout, demands, scene, day, records, seed: order.seed * ATTEMPTS + attempt };
@@ -96,8 +98,10 @@ export class Sampler {
 
   /** The drafts that break no rule but the one asked for, as far as their first records show. */
   *drafts(order: Order): Generator<Draft> {
+    const more = order.filled ? [filling(this.layout.records[order.wanted!]!, order.filled)] : [];
+    const rules = { ...this.rules, conditions: [...this.rules.conditions, ...more] };
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const draft = this.attempt(order, attempt);
+      const draft = this.attempt(order, attempt, rules);
       const rows = draft.rows();
       while (!rows.next().done && draft.outcome().records < TRIAL_RECORDS);
       const { unmet, served } = draft.outcome();

@@ -65,7 +65,12 @@ export class Scene {
         if (aggregate.physical) return repeatOf === undefined ? [{ aggregate, slots }] : [];
         return aggregate.feeds
           .filter(({ record }) => record === index && aggregate.timing !== 'each')
-          .map(({ value, filter }) => ({ aggregate, slots, value: value && this.reader(value), filter: filter && this.reader(filter) }));
+          .map(({ value, filter }) => ({
+            aggregate,
+            slots,
+            value: value && this.reader(value),
+            filter: filter && this.reader(filter),
+          }));
       }),
     );
   }
@@ -97,21 +102,28 @@ export class Scene {
   }
 
   private readonly code = (aim: Aim): Code => {
-    if (aim.of === 'field') return js`(v[${this.presence[aim.record]}] ? v[${this.fieldSlot(aim.record, aim.field)}] : null)`;
-    if (aim.of === 'previous') return js`(v[${this.counts[aim.record]}] > 1 ? v[${this.earlier(aim.record, aim.field, false)}] : null)`;
+    if (aim.of === 'field')
+      return js`(v[${this.presence[aim.record]}] ? v[${this.fieldSlot(aim.record, aim.field)}] : null)`;
+    if (aim.of === 'previous')
+      return js`(v[${this.counts[aim.record]}] > 1 ? v[${this.earlier(aim.record, aim.field, false)}] : null)`;
     if (aim.of === 'first') return js`v[${this.earlier(aim.record, aim.field, true)}]`;
     if (aim.of === 'file') return js`v[${this.slot(`file ${aim.field}`)}]`;
     if (aim.of === 'row_number') return js`v[${this.counts[aim.record]}]`;
     if (aim.of === 'line_number') return js`v[${this.line}]`;
     if (aim.of === 'aggregate') return this.total(aim.index);
-    return js`${aim.answer}([${join(aim.args.map((arg) => js`${this.reader(arg)}()`), js`, `)}])`;
+    return js`${aim.answer}([${join(
+      aim.args.map((arg) => js`${this.reader(arg)}()`),
+      js`, `,
+    )}])`;
   };
 
   reader(term: Term): Reader {
     if (!this.readers.has(term)) {
       const emitter = new Emitter(this.code);
       const code = emitter.emit(term);
-      const program = run<(values: Value[]) => Reader>(js`return (v) => () => { ${emitter.declarations()} return ${code}; };`);
+      const program = run<(values: Value[]) => Reader>(
+        js`return (v) => () => { ${emitter.declarations()} return ${code}; };`,
+      );
       this.readers.set(term, program(this.values));
     }
     return this.readers.get(term)!;
@@ -156,7 +168,8 @@ export class Scene {
     const { record, group, head } = this.layout.structure.positions[position]!;
     const { values } = this;
     if (head) for (const [slot, value] of this.fresh[group]!) this.set(slot, value);
-    for (const { from, to, once } of this.remembered[record]!) if (!once || values[to] === null) this.set(to, values[from]!);
+    for (const { from, to, once } of this.remembered[record]!)
+      if (!once || values[to] === null) this.set(to, values[from]!);
     this.set(this.group, group);
     this.set(this.presence[record]!, true);
     this.set(this.counts[record]!, Number(values[this.counts[record]!]) + 1);

@@ -58,7 +58,8 @@ export class Walk {
     const feeders = spent ? open.flatMap(({ group }) => placer.unsettled(group)).flatMap((goal) => goal.feeders) : [];
     const scored = choices.map((next, i) => {
       const search = this.searching ? Math.min(paths.toReach(next, this.wanted!), 99) : 0;
-      const settles = next !== END && feeders.includes(paths.recordAt(next).index) && paths.stays(next, open.at(-1)!.group);
+      const settles =
+        next !== END && feeders.includes(paths.recordAt(next).index) && paths.stays(next, open.at(-1)!.group);
       const leave = spent ? Math.min(paths.toLeave(next, spent.group), 99) : 0;
       const growth = open.findLastIndex(({ group }) => paths.grows(next, group));
       // Among equals, a type that the layout names early is the more usual one.
@@ -72,7 +73,8 @@ export class Walk {
   private step(next: number, insistence: Insistence): Maker | typeof END | undefined {
     const { placer, paths, open } = this;
     const ending = open.filter(({ group }) => !paths.stays(next, group));
-    if (insistence !== 'force' && ending.some(({ group }) => placer.unsettled(group).some(({ late }) => late))) return undefined;
+    if (insistence !== 'force' && ending.some(({ group }) => placer.unsettled(group).some(({ late }) => late)))
+      return undefined;
     for (const { group } of ending) placer.close(group);
     const maker = next === END ? END : placer.place(next, insistence);
     if (maker !== undefined) open.length -= ending.length;
@@ -85,7 +87,8 @@ export class Walk {
     const spent = this.spent(choices);
     const ranked = choices.length > 1 ? this.ranked(choices, spent) : choices;
     const settling = spent && this.open.some(({ group }) => placer.unsettled(group).length > 0);
-    const ways: Insistence[] = spent && this.made > spent.until + MOST_OVERRUN ? [] : settling ? ['settle', 'usual'] : ['usual'];
+    const ways: Insistence[] =
+      spent && this.made > spent.until + MOST_OVERRUN ? [] : settling ? ['settle', 'usual'] : ['usual'];
     for (const next of ranked) {
       for (const way of ways) {
         const maker = this.step(next, way);
@@ -104,7 +107,11 @@ export class Walk {
     const around = open.at(-1)!.until - made;
     const isLarge = open.length === 1 || (depth > 1 && around > 30);
     const comesOnce = !paths.comesAgain(position);
-    const share = comesOnce ? around : isLarge ? shareOf(open.length === 1 ? this.setting.records : around) * (0.5 + dice.fraction()) : dice.between(-1, 2 + 3 * depth);
+    const share = comesOnce
+      ? around
+      : isLarge
+        ? shareOf(open.length === 1 ? this.setting.records : around) * (0.5 + dice.fraction())
+        : dice.between(-1, 2 + 3 * depth);
     open.push({ group, until: made + Math.round(share) });
   }
 
@@ -133,7 +140,10 @@ export class Walk {
     const { group } = structure.positions[position]!;
     const repeats = repeatsOf(parent).filter(({ record }) => paths.isWritable(records[record]!));
     const heightOf = ({ record }: Repeat): number => paths.height(records[record]!);
-    const main = until > this.made ? repeats.filter(({ max }) => !max).toSorted((a, b) => heightOf(b) - heightOf(a))[0] : undefined;
+    const main =
+      until > this.made
+        ? repeats.filter(({ max }) => !max).toSorted((a, b) => heightOf(b) - heightOf(a))[0]
+        : undefined;
     for (const [i, repeat] of repeats.entries()) {
       const child = paths.inside(position, repeat);
       const { exactly, about } = this.times(repeat);
@@ -143,12 +153,15 @@ export class Walk {
         const isDue = exactly !== undefined || (repeat === main ? this.made < until : n < about);
         if (!isDue && !placer.unsettled(group).some(isLastToFeed)) break;
         if (!isDue) extra++;
-        const maker = (isDue ? undefined : placer.place(child, 'settle')) ?? placer.place(child, exactly === undefined ? 'usual' : 'force');
+        const maker =
+          (isDue ? undefined : placer.place(child, 'settle')) ??
+          placer.place(child, exactly === undefined ? 'usual' : 'force');
         if (!maker) break;
         this.count(child);
         yield maker.row(paths.isXml ? parent.name : undefined);
         if (heightOf(repeat) === 0) continue;
-        const share = repeat === main && heightOf(repeat) > 1 ? (repeat.min ? until - this.made : shareOf(until - this.made)) : 0;
+        const share =
+          repeat === main && heightOf(repeat) > 1 ? (repeat.min ? until - this.made : shareOf(until - this.made)) : 0;
         yield* this.inside(child, Math.min(until, this.made + share));
         placer.close(structure.positions[child]!.group);
       }
@@ -165,7 +178,8 @@ export class Walk {
       this.begin(next);
       yield maker.row();
       const record = paths.recordAt(next);
-      if (record.items.length > record.fields.length) yield* this.inside(next, paths.isDocument(record) ? this.setting.records : 0);
+      if (record.items.length > record.fields.length)
+        yield* this.inside(next, paths.isDocument(record) ? this.setting.records : 0);
       at = next;
     }
   }

@@ -15,7 +15,10 @@ const joined =
 const LETTERS = 'ABCDFGHJKLMNPRSTUVWXYZ';
 const TREES = oneOf('Alder, Ash, Beech, Birch, Cedar, Elm, Hazel, Holly, Larch, Maple, Oak, Rowan, Willow, Yew');
 const TRADES = oneOf('Bakery, Books, Cycles, Dairy, Foods, Garage, Haulage, Joinery, Motors, Print, Stores, Tools');
-const GOODS = joined(oneOf('Monthly, Weekly, Standard, Express, Spare, Bulk'), oneOf('order, supplies, service, parts'));
+const GOODS = joined(
+  oneOf('Monthly, Weekly, Standard, Express, Spare, Bulk'),
+  oneOf('order, supplies, service, parts'),
+);
 
 function iban(dice: Dice): string {
   const account = dice.digits(18);
@@ -45,6 +48,10 @@ export const wordingFor = (name: string): Wording | undefined => BY_NAME.find(([
 
 /** A code such as JI402817, from the initials of `job_id`. */
 export function codeFor(name: string): Wording {
-  const initials = name.replace(/([a-z\d])[a-z\d]*_?/gi, '$1').toUpperCase().padEnd(2, name.charAt(1).toUpperCase());
-  return (dice, room) => (room < 5 ? dice.text(LETTERS, room) : initials.slice(0, 2) + dice.digits(Math.min(room, 10) - 2));
+  const initials = name
+    .replace(/([a-z\d])[a-z\d]*_?/gi, '$1')
+    .toUpperCase()
+    .padEnd(2, name.charAt(1).toUpperCase());
+  return (dice, room) =>
+    room < 5 ? dice.text(LETTERS, room) : initials.slice(0, 2) + dice.digits(Math.min(room, 10) - 2);
 }

@@ -4,7 +4,8 @@ import { type Block, type Inline, inlines, type Page, type Prose } from './page.
 const oneLine = (text: string): string => printable(text.replace(/\s*\n\s*/g, ' '));
 
 /** An underscore inside a word starts no emphasis, and names are full of them. */
-const escaped = (text: string): string => oneLine(text).replace(/[\\`*[\]<>|&~#$]|(?<![\p{L}\d])_|_(?![\p{L}\d])/gu, '\\$&');
+const escaped = (text: string): string =>
+  oneLine(text).replace(/[\\`*[\]<>|&~#$]|(?<![\p{L}\d])_|_(?![\p{L}\d])/gu, '\\$&');
 
 const longestRun = (text: string): number => Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
 
@@ -18,7 +19,10 @@ function inline(part: Inline, inTable: boolean): string {
 }
 
 function prose(text: Prose, inTable = false): string {
-  const line = inlines(text).map((part) => inline(part, inTable)).join('').trim();
+  const line = inlines(text)
+    .map((part) => inline(part, inTable))
+    .join('')
+    .trim();
   return inTable ? line : line.replace(/^([-+=])/, '\\$1').replace(/^(\d+)([.)] )/, '$1\\$2');
 }
 

@@ -30,11 +30,19 @@ export const inlines = (...texts: readonly Prose[]): Inline[] => texts.flat();
 
 export const heading = (level: 2 | 3 | 4, text: string): Block => ({ block: 'heading', level, text });
 export const paragraph = (...texts: Prose[]): Block => ({ block: 'paragraph', text: inlines(...texts) });
-export const listing = (lines: readonly string[]): Block => ({ block: 'listing', lines: lines.map((text) => ({ text })) });
+export const listing = (lines: readonly string[]): Block => ({
+  block: 'listing',
+  lines: lines.map((text) => ({ text })),
+});
+
+function capitalised(text: Prose): Inline[] {
+  const [first = '', ...rest] = inlines(text);
+  return [typeof first === 'string' ? first.charAt(0).toUpperCase() + first.slice(1) : first, ...rest];
+}
 
 /** Those that have something to say. */
 export function facts(rows: readonly Fact[]): Block {
-  return { block: 'facts', rows: rows.flatMap(([label, text]) => (text ? [[label, text] as const] : [])) };
+  return { block: 'facts', rows: rows.flatMap(([label, text]) => (text ? [[label, capitalised(text)] as const] : [])) };
 }
 
 /** A table without its empty columns, or nothing if it has no rows. */

@@ -1,0 +1,19 @@
+import { docs } from '../../operations/docs.ts';
+import { command } from '../command.ts';
+import { styled } from '../terminal/line.ts';
+import { counted } from '../terminal/quantity.ts';
+
+export const docsCommand = command({
+  operation: docs,
+  positional: ['contract'],
+  examples: ['waybill docs payments --out payments.html --kit', 'waybill docs nacha --out nacha.md'],
+  draw: ({ path, kit, notes }) => [
+    `Wrote ${path}`,
+    ...notes.map((note) => styled(`  ${note}`, 'yellow')),
+    ...(kit
+      ? [
+          `Wrote ${kit.path}, with ${counted(kit.good, 'good sample')} and ${kit.bad} bad. Its README.md is for the partner.`,
+        ]
+      : []),
+  ],
+});
