@@ -111,6 +111,8 @@ export const docs = operation({
     const notes = files
       .filter(({ sample }) => !sample)
       .map(({ layout }) => `It has no sample of ${layout.name}. \`waybill sample\` says why.`);
+    const coded = kit ? files.filter(({ layout }) => 'functions' in Object(contracts.sourceOf(layout))) : [];
+    notes.push(...coded.map(({ layout }) => `${layout.name} calls your own functions, which the kit does not hold.`));
     return { path: out, kit: kit ? await writeKit(context, contract.name, subjects, out, text) : null, notes };
   },
 });

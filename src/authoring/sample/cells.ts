@@ -31,7 +31,7 @@ export interface Cell {
   readonly exists?: Reader;
   readonly width?: Reader;
   readonly otherwise?: Reader;
-  /** How often it is left empty. Zero if it never may be. */
+  /** How often it is left empty. Zero if it never may be, and next to zero if only a rule should empty it. */
   readonly emptiness: number;
   /** Whether its row carries it. The writer works out the rest. */
   readonly written: boolean;
@@ -143,6 +143,7 @@ export function cellsOf(setting: Setting, record: RecordType, conditions: readon
       field.required === true ||
       field.spelling.usage !== 'text' ||
       (field === first && !field.required && !SPARE.test(field.name!));
+    const isWanted = typeof field.required === 'object' || comparisons.length > 0 || setting.demands.loaded.has(field);
     const isTotal = formula && aimsOf(formula).some(({ of }) => of === 'aggregate');
     return {
       field,
@@ -153,13 +154,7 @@ export function cellsOf(setting: Setting, record: RecordType, conditions: readon
       exists: reader(field.when),
       width: reader(location.width),
       otherwise: reader(field.default),
-      emptiness: stays
-        ? 0
-        : SPARE.test(field.name!)
-          ? 1
-          : typeof field.required === 'object' || comparisons.length
-            ? 0.01
-            : 0.25,
+      emptiness: stays ? 0 : SPARE.test(field.name!) ? 1 : isWanted ? Number.MIN_VALUE : 0.25,
       written: free || Boolean(formula && !field.value && !isTotal && field.required !== true),
     };
   });

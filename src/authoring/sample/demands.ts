@@ -22,11 +22,19 @@ export interface Demands {
   readonly conditions: Condition[];
   readonly keys: Key[];
   readonly pools: Map<Field, Known[]>;
+  /** The fields that steps load. A table may need a value where the layout does not. */
+  readonly loaded: Set<Field>;
   /** Rules that a sample may break, since they turn on what a store holds. */
   readonly unknowable: string[];
 }
 
-export const noDemands = (): Demands => ({ conditions: [], keys: [], pools: new Map(), unknowable: [] });
+export const noDemands = (): Demands => ({
+  conditions: [],
+  keys: [],
+  pools: new Map(),
+  loaded: new Set(),
+  unknowable: [],
+});
 
 class Unknowable extends Error {}
 
@@ -141,6 +149,8 @@ class Gatherer {
   }
 
   step(step: Step, record: number): void {
+    for (const name of step.assignments.flatMap(({ value }) => value?.reads ?? []))
+      if (name.of === 'field') this.demands.loaded.add(name.field);
     for (const rule of step.rules) if (rule.each) this.rule(rule, record, step);
     const trees = step.assignments.flatMap(({ column, value }) =>
       value && step.key.includes(column) ? value.tree : [],

@@ -141,7 +141,9 @@ export class Maker {
       const [was, wasEmpty] = [chosen[i]!, empty[i]!];
       this.change(test, i);
       const now = this.judge(mark, tests);
-      if (now.length > failing.length && dice.chance(0.9)) {
+      // A number that moved to no purpose goes back, or a wrong step would double it each time.
+      const isIdle = typeof was === 'number' && now.includes(test) && empty[i] === wasEmpty && !cells[i]!.field.codes;
+      if (isIdle ? dice.chance(0.98) : now.length > failing.length && dice.chance(0.9)) {
         [chosen[i], empty[i]] = [was, wasEmpty];
         failing = this.judge(mark, tests);
       } else failing = now;

@@ -2,7 +2,7 @@
 import { BEGINNING } from '../../codec/automaton.ts';
 import type { Repeat } from '../../contract/model.ts';
 import type { Setting } from './cells.ts';
-import { repeatsOf } from './conditions.ts';
+import { type Goal, repeatsOf } from './conditions.ts';
 import { Dice } from './dice.ts';
 import type { Maker } from './maker.ts';
 import { END, type Paths } from './paths.ts';
@@ -16,6 +16,7 @@ interface Open {
 
 /** Records past a group's share, after which its rules are given up. */
 const MOST_OVERRUN = 300;
+const MOST_DRIFT = 64;
 /** A sample that is after one type of record stops looking when it is this long. */
 const MOST_SEARCH = 40;
 
@@ -53,13 +54,24 @@ export class Walk {
     return this.open.find(({ group, until }) => this.made + least(group) >= until);
   }
 
-  private ranked(choices: readonly number[], spent: Open | undefined): number[] {
-    const { paths, open, dice, placer } = this;
-    const feeders = spent ? open.flatMap(({ group }) => placer.unsettled(group)).flatMap((goal) => goal.feeders) : [];
+  /** The false rules to make true now. Sums that must balance are left to drift, but never far. */
+  private pressing(spent: Open | undefined): [group: number, goal: Goal][] {
+    const ending = spent ? this.open.indexOf(spent) : this.open.length;
+    return this.open.flatMap(({ group }, depth) =>
+      this.placer
+        .unsettled(group)
+        .filter(({ balances }) => !balances || depth >= ending || this.made % MOST_DRIFT === MOST_DRIFT - 1)
+        .map((goal): [number, Goal] => [group, goal]),
+    );
+  }
+
+  private ranked(choices: readonly number[], spent: Open | undefined, pressing: readonly [number, Goal][]): number[] {
+    const { paths, open, dice } = this;
     const scored = choices.map((next, i) => {
       const search = this.searching ? Math.min(paths.toReach(next, this.wanted!), 99) : 0;
-      const settles =
-        next !== END && feeders.includes(paths.recordAt(next).index) && paths.stays(next, open.at(-1)!.group);
+      const settles = pressing.some(
+        ([group, { feeders }]) => paths.stays(next, group) && feeders.includes(paths.recordAt(next).index),
+      );
       const leave = spent ? Math.min(paths.toLeave(next, spent.group), 99) : 0;
       const growth = open.findLastIndex(({ group }) => paths.grows(next, group));
       // Among equals, a type that the layout names early is the more usual one.
@@ -82,11 +94,12 @@ export class Walk {
   }
 
   private advance(at: number): [number, Maker | typeof END] {
-    const { paths, placer } = this;
+    const { paths } = this;
     const choices = paths.after(at);
     const spent = this.spent(choices);
-    const ranked = choices.length > 1 ? this.ranked(choices, spent) : choices;
-    const settling = spent && this.open.some(({ group }) => placer.unsettled(group).length > 0);
+    const pressing = this.pressing(spent);
+    const ranked = choices.length > 1 ? this.ranked(choices, spent, pressing) : choices;
+    const settling = pressing.length > 0;
     const ways: Insistence[] =
       spent && this.made > spent.until + MOST_OVERRUN ? [] : settling ? ['settle', 'usual'] : ['usual'];
     for (const next of ranked) {

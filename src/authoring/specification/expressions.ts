@@ -77,7 +77,7 @@ export function inWords<T>(expression: Expression<T>, naming: Naming<T>, around 
   const strength = STRENGTH[operator] ?? (expression.type.kind === 'flag' ? 3 : 6);
   const said = (arg: Expression<T>, least = strength): Inline[] => inWords(arg, naming, least);
   if (operator === 'widen to') return said(args[0]!, around);
-  const words = callWords(operator, args, said, strength);
+  const words = callWords(expression.callee?.name ?? operator, args, said, strength);
   return strength < around ? inlines('(', words, ')') : words;
 }
 
