@@ -61,7 +61,7 @@ async function writeKit(
   const layouts: { layout: string; good: string }[] = [];
   for (const subject of subjects) {
     const { layout } = subject.sampler;
-    for (const [file, contents] of standaloneLayout(layout, context.workspace.contracts.sourceOf(layout)))
+    for (const [file, contents] of standaloneLayout(layout, context.workspace.contracts.documentOf(layout).data))
       put(`layouts/${file}`, contents);
     const { path } = await writeSample(context, subject, join(folder, 'good'));
     layouts.push({ layout: `layouts/${layout.name}.yaml`, good: inKit(path) });
@@ -111,7 +111,7 @@ export const docs = operation({
     const notes = files
       .filter(({ sample }) => !sample)
       .map(({ layout }) => `It has no sample of ${layout.name}. \`waybill sample\` says why.`);
-    const coded = kit ? files.filter(({ layout }) => 'functions' in Object(contracts.sourceOf(layout))) : [];
+    const coded = kit ? files.filter(({ layout }) => 'functions' in Object(contracts.documentOf(layout).data)) : [];
     notes.push(...coded.map(({ layout }) => `${layout.name} calls your own functions, which the kit does not hold.`));
     return { path: out, kit: kit ? await writeKit(context, contract.name, subjects, out, text) : null, notes };
   },
