@@ -10,6 +10,7 @@ import { sketchTables } from '../authoring/table/infer.ts';
 import { type Entry, tablesIn } from '../authoring/table/tables.ts';
 import { shownText } from '../codec/types/cell-mark.ts';
 import { charsetNamed } from '../contract/charset.ts';
+import { limitsOf } from '../contract/layout/limits.ts';
 import { Failure } from '../finding/failure.ts';
 import { readBook } from '../reading/workbook/book.ts';
 import { rowsOf } from '../reading/workbook/rows.ts';
@@ -65,7 +66,7 @@ async function headOf({ path, size }: InputFile, given: string | undefined): Pro
 async function sheetsOf(path: string): Promise<Grid[]> {
   let zip: Zip | undefined;
   try {
-    zip = await Zip.open(path);
+    zip = await Zip.open(path, limitsOf({}));
     const book = await readBook(zip);
     const grids: Grid[] = [];
     for (const sheet of book.sheets.filter(({ visible }) => visible)) {

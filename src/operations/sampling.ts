@@ -8,6 +8,7 @@ import { type Order, Sampler, writeDraft } from '../authoring/sample/sampler.ts'
 import { isoDate } from '../contract/calendar.ts';
 import type { FileKind, Interface } from '../contract/interface/model.ts';
 import type { Layout } from '../contract/model.ts';
+import { inForce } from '../contract/versions.ts';
 import { parseValue, typeOf } from '../expression/value.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Context } from './context.ts';
@@ -64,7 +65,7 @@ async function referenceTables({ workspace }: Context, contract: Interface): Pro
 
 export const isInterface = (contract: Layout | Interface): contract is Interface => 'kinds' in contract;
 
-/** One for each kind of file that a contract takes, and each layout that it sends. */
+/** One for each kind of file that a contract takes, and each layout that it sends, as they stand on the date. */
 export async function subjectsOf(
   context: Context,
   contract: Layout | Interface,
@@ -74,12 +75,15 @@ export async function subjectsOf(
   const plain = (layout: Layout): Subject => ({ sampler: new Sampler(layout), order });
   if (!isInterface(contract)) return [plain(contract)];
   const tables = await referenceTables(context, contract);
-  const taken = contract.kinds.map((kind) => ({
+  const taken = inForce(contract.kinds, date).map((kind) => ({
     kind,
     sampler: new Sampler(kind.layout, demandsOf(kind, tables)),
     order: { ...order, matches: [kind.match ?? [], contract.receive?.match?.[0] ?? []].flat() },
   }));
-  return [...taken, ...[...new Set(contract.send?.messages.map(({ layout }) => layout))].map(plain)];
+  return [
+    ...taken,
+    ...[...new Set(inForce(contract.send?.messages ?? [], date).map(({ layout }) => layout))].map(plain),
+  ];
 }
 
 const ADVICE = 'Give the fields that it reads an `example` that meets it.';

@@ -45,7 +45,7 @@ function numbers(field: Field, dice: Dice, { day, most = Number.POSITIVE_INFINIT
   return {
     usual: () =>
       (type.scale === 0 && calendar) || (range ? multiply(dice.between(1, range), unit) : dice.between(1, top)),
-    any: () => dice.between(0, Math.min(top, 10 ** dice.between(1, 12))),
+    any: () => dice.between(0, Math.min(top, 10 ** dice.between(1, String(top).length))),
   };
 }
 

@@ -143,7 +143,7 @@ export class Maker {
       const now = this.judge(mark, tests);
       // A number that moved to no purpose goes back, or a wrong step would double it each time.
       const isIdle = typeof was === 'number' && now.includes(test) && empty[i] === wasEmpty && !cells[i]!.field.codes;
-      if (isIdle ? dice.chance(0.98) : now.length > failing.length && dice.chance(0.9)) {
+      if (isIdle ? dice.chance(0.995) : now.length > failing.length && dice.chance(0.9)) {
         [chosen[i], empty[i]] = [was, wasEmpty];
         failing = this.judge(mark, tests);
       } else failing = now;

@@ -16,7 +16,7 @@ interface Open {
 
 /** Records past a group's share, after which its rules are given up. */
 const MOST_OVERRUN = 300;
-const MOST_DRIFT = 64;
+const MOST_DRIFT = 16;
 /** A sample that is after one type of record stops looking when it is this long. */
 const MOST_SEARCH = 40;
 

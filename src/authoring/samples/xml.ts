@@ -1,6 +1,6 @@
 // A layout from XML documents. An element that repeats is a record, and the rest are paths to fields.
 import { SaxesParser, type SaxesTagNS } from 'saxes';
-import { MAX_XML_DEPTH } from '../../codec/limits.ts';
+import { limitsOf } from '../../contract/layout/limits.ts';
 import { Failure } from '../../finding/failure.ts';
 import { Names, plainName } from '../names.ts';
 import type { ItemSketch, LayoutSketch, RecordSketch } from '../sketch.ts';
@@ -15,6 +15,7 @@ interface Shape {
   repeats: boolean;
 }
 
+const MOST_DEPTH = limitsOf({}).depth;
 const MOST_SHAPES = 5000;
 const NOT_DATA = /^http:\/\/www\.w3\.org\/(2000\/xmlns\/|2001\/XMLSchema-instance)$/;
 
@@ -62,7 +63,7 @@ export class XmlSurvey {
     });
     parser.on('doctype', () => parser.fail('a document with a DOCTYPE is not read'));
     parser.on('opentag', (tag) => {
-      if (open.length > MAX_XML_DEPTH) parser.fail(`elements nest over ${MAX_XML_DEPTH} deep`);
+      if (open.length > MOST_DEPTH) parser.fail(`elements nest over ${MOST_DEPTH} deep`);
       const { shape: parent, met } = open.at(-1)!;
       const shape = this.childOf(parent, this.stepOf(tag, false), file);
       shape.repeats ||= met.has(shape);

@@ -61,7 +61,9 @@ async function fileSections(
 
 function summary(files: readonly Described[], contract: Interface): Block[] {
   const formats = [...new Set(files.map(({ layout }) => FORMATS[layout.framing.format]))];
-  const messages = contract.send?.messages.map(({ name }) => code(name)) ?? [];
+  const messages = [...new Set(contract.send?.messages.map(({ name }) => name))].map(code);
+  const kinds = files.flatMap(({ kind }) => (kind ? code(kind.name) : []));
+  const changes = new Set([...contract.kinds, ...(contract.send?.messages ?? [])].flatMap(({ since }) => since ?? []));
   const purposes =
     files.length === 1 && contract.description ? [sentence(files[0]!.layout.description)].filter(Boolean) : [];
   return [
@@ -77,16 +79,13 @@ function summary(files: readonly Described[], contract: Interface): Block[] {
       ['Format', formats.join(', ')],
       [
         'Kinds of file',
-        contract.kinds.length > 1 &&
-          inlines(
-            series(
-              contract.kinds.map(({ name }) => code(name)),
-              ' and ',
-            ),
-            '. Files that arrive together are loaded in this order.',
-          ),
+        kinds.length > 1 && inlines(series(kinds, ' and '), '. Files that arrive together are loaded in this order.'),
       ],
       ['Messages', messages.length > 1 && series(messages, ' and ')],
+      [
+        'Versions',
+        changes.size > 0 && `This describes one version. The contract changes on ${[...changes].sort().join(', ')}.`,
+      ],
       ['Acknowledgement', contract.acknowledge || contract.answers ? 'Each file is answered' : 'None'],
     ]),
   ];
