@@ -19,9 +19,9 @@ async function planting(sound, faulty, options = {}) {
 }
 
 test('a planted wrong row is found, and its input is shrunk', async () => {
-  const { failure, path } = await planting('replaceAll(quote + quote', 'replace(quote + quote');
+  const { failure, path } = await planting('this.escaped = true', 'this.escaped = false');
   expect(failure).toContain('a wrong row');
-  expect(readFileSync(path, 'utf8')).toMatch(/^[^\n]*""[^\n]*""[^\n]*$/);
+  expect(readFileSync(path, 'utf8')).toMatch(/^.{0,30}"".{0,30}$/s);
 });
 
 test('so are a planted crash and a planted hang', async () => {
