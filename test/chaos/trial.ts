@@ -142,6 +142,16 @@ class Trial {
     await this.#tender.checkSources();
   }
 
+  async #drain(life: Life): Promise<void> {
+    const api = await life.api;
+    for (const deadline = Date.now() + PATIENCE; ; await sleep(300)) {
+      if (!life.isAlive) throw new Stuck(`the last service ended with ${await life.ended}\n${life.said}`);
+      const left = await this.#tender.unfinished(api!);
+      if (left.length === 0) return;
+      if (Date.now() > deadline) throw new Stuck(`work is left for ${left.join(', ')}\n${life.said}`);
+    }
+  }
+
   /** One last service meets every fault, and must then finish all the work with no restart. */
   async #finish(): Promise<void> {
     const faults = Object.entries(this.#faults);
@@ -155,13 +165,10 @@ class Trial {
       for (; faults.length > 0 && life.isAlive; await sleep(500)) await this.#tender.feed(['orders', 'epod']);
     };
     await Promise.all([suffering(), feeding()]);
-    const api = await life.api;
-    for (const deadline = Date.now() + PATIENCE; ; await sleep(300)) {
-      if (!life.isAlive) throw new Stuck(`the last service ended with ${await life.ended}\n${life.said}`);
-      const left = await this.#tender.unfinished(api!);
-      if (left.length === 0) break;
-      if (Date.now() > deadline) throw new Stuck(`work is left for ${left.join(', ')}\n${life.said}`);
-    }
+    await this.#drain(life);
+    // In a short trial, no job may have been ready for an action until now.
+    for (let asked = 0; asked < 3; asked++) await this.#tender.ask((await life.api)!, false);
+    await this.#drain(life);
     const status = await life.end('SIGTERM');
     if (status !== 0) this.tally.violations.push(`crashed: the last service stopped with ${status}\n${life.said}`);
   }
