@@ -1,8 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { drain } from '../../src/engine/deliver/drain.ts';
 import { dispatchesSince } from '../../src/engine/deliver/manifest.ts';
+import { deliverFiles } from '../../src/engine/deliver/task.ts';
 import { startFtp } from '../support/servers/ftp.ts';
 import { startProxy } from '../support/servers/proxy.ts';
 import { stores } from '../support/stores.ts';
@@ -49,7 +51,15 @@ describe.each(stores)('delivering, on %s', (kind) => {
     expect((await space.run('run', { dryRun: true })).files).toHaveLength(40);
     expect(held(outbox)).toEqual({});
 
-    expect((await space.run('run')).outcome).toBe('well');
+    // A pass that starts during a dry run waits for it, and does not fall over the rows that it has changed.
+    let pass: ReturnType<typeof space.run>;
+    const rehearsal = async (engine) => {
+      await deliverFiles(engine, engine.interfaces()[0]);
+      pass = space.run('run');
+      await Promise.race([pass, sleep(500)]);
+    };
+    await space.withOwnEngine(rehearsal, { dryRun: true });
+    expect((await pass).outcome).toBe('well');
     expect(held(outbox)).toEqual(texts);
     expect(await space.alerts()).toEqual([]);
     expect(await space.rows('select name, result from waybill.attempt order by id')).toEqual([

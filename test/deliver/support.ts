@@ -25,10 +25,8 @@ export async function outboundWorkspace(kind, outbox, files = {}) {
     );
   point(outbox);
 
-  const withOwnEngine = (job, { now, kind = 'run' } = {}) =>
-    space.inContext({ now }, async (context) =>
-      withEngine(context, await openSchema(context), { kind, dryRun: false }, job),
-    );
+  const withOwnEngine = (job, { now, kind = 'run', dryRun = false } = {}) =>
+    space.inContext({ now }, async (context) => withEngine(context, await openSchema(context), { kind, dryRun }, job));
 
   /** Takes each file's text by its name, and gives their ids. */
   const queue = (texts, { date = null, now } = {}) =>

@@ -8,7 +8,7 @@ import type { Engine } from '../engine.ts';
 import { clearCancelled } from './cancelled.ts';
 import { Courier } from './courier.ts';
 import { alertBlocked, end, lockQueues, Overtaken, type Queue } from './moves.ts';
-import { DELIVERED, failed } from './way.ts';
+import { DELIVERED, type Ending, failed } from './way.ts';
 import { wayOf } from './ways.ts';
 
 const MOST_FILES = 1000;
@@ -43,13 +43,17 @@ function runOf(open: readonly Delivery[]): Delivery[] {
   return open.slice(0, end < 0 ? open.length : end);
 }
 
+function endAs(engine: Engine, queue: Queue, deliveries: readonly Delivery[], ending: Ending): Promise<undefined> {
+  return engine.transact(async (transaction) => {
+    await lockQueues(transaction, queue.interface);
+    return void (await end(transaction, engine, queue, deliveries, ending));
+  });
+}
+
 /** An endpoint that cannot even be opened, as when its password is not set, is a failed attempt too. */
 function openFor(engine: Engine, queue: Queue, head: Delivery): Promise<Endpoint> {
   return engine.endpoint(queue.to).catch(async (error: unknown) => {
-    await engine.transact(async (transaction) => {
-      await lockQueues(transaction, queue.interface);
-      await end(transaction, engine, queue, [head], failed(error));
-    });
+    await endAs(engine, queue, [head], failed(error));
     throw error;
   });
 }
@@ -58,10 +62,7 @@ function openFor(engine: Engine, queue: Queue, head: Delivery): Promise<Endpoint
 async function advance(engine: Engine, queue: Queue, run: readonly Delivery[]): Promise<Delivery | undefined> {
   const head = run[0]!;
   if (head.state === 'unknown' || isResting(engine, head)) return head;
-  if (engine.dryRun) {
-    if (head.fault === 'blocked') return head;
-    return void (await engine.transact((transaction) => end(transaction, engine, queue, run, DELIVERED)));
-  }
+  if (engine.dryRun) return head.fault === 'blocked' ? head : endAs(engine, queue, run, DELIVERED);
   const courier = new Courier(engine, queue, await openFor(engine, queue, head));
   if (head.state === 'queued') return courier.send(run);
   return head.state === 'publishing' ? courier.recover(run) : courier.tidy(run);

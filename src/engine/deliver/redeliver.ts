@@ -3,6 +3,7 @@ import { Failure } from '../../finding/failure.ts';
 import { audit, wasDone } from '../../store/ledger/acts.ts';
 import { setStatus } from '../../store/ledger/files.ts';
 import { pausesOf } from '../../store/ledger/pauses.ts';
+import type { Transaction } from '../../store/store.ts';
 import { beginAct, type Engine } from '../engine.ts';
 import { runTask } from '../pass/job.ts';
 import { requireBytes } from '../prune/pruned.ts';
@@ -12,7 +13,7 @@ import { orderFor, queueDeliveries } from './queue.ts';
 import { deliverFiles, queueOf } from './task.ts';
 
 function queueAgain(engine: Engine, contract: Interface, id: number): Promise<boolean> {
-  return engine.transact(async (transaction) => {
+  const work = async (transaction: Transaction): Promise<boolean> => {
     await lockQueues(transaction, contract.name);
     await transaction.lock('counter');
     const file = await requireFile(transaction, id);
@@ -31,7 +32,9 @@ function queueAgain(engine: Engine, contract: Interface, id: number): Promise<bo
     await queueDeliveries(transaction, act, [orderFor(file)]);
     await audit(transaction, engine.intent, `file ${id}`, 'pending', act);
     return true;
-  });
+  };
+  // A dry run may take the same two locks the other way round.
+  return engine.transact(work, { retries: 3 });
 }
 
 /** Puts a file's own bytes at the end of its queue, and delivers the queue. Says whether there was anything to do. */

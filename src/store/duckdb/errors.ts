@@ -20,7 +20,8 @@ export function classify(error: unknown): unknown {
     return kind === 'Constraint' ? new ConstraintFailure(reason, violationOf(reason)) : new ConflictFailure(reason);
   }
   if (kind === 'Conversion' || kind === 'Out of Range') return new ConstraintFailure(reason, { type: 'value' });
-  if (kind === 'TransactionContext' && /conflict|another transaction/i.test(reason)) return new ConflictFailure(reason);
+  if (kind === 'TransactionContext' && /conflict|another transaction/i.test(reason))
+    return new ConflictFailure(`Other work was changing the same part of the store (${reason})`);
   if (kind === 'Out of Memory') {
     return new Failure('outside', `The store ran out of memory: ${reason.split('\n', 1)[0]}`);
   }
