@@ -10,3 +10,10 @@ test('a record with no place in the structure has no parent, whatever was read b
   const { rows } = await read(layout, 'H\nT\nT\nT\n', { parents: true });
   expect(rows.map(({ _in }) => _in)).toEqual(Array(4).fill(undefined));
 });
+
+test("in EBCDIC, only EBCDIC's blank pads a value", async () => {
+  const layout = `{ format: fixed, encoding: cp037, line_end: none,
+    records: { row: [{ name: paid, type: flag, flags: [T, NO], width: 2 }] } }`;
+  const { rows } = await read(layout, Buffer.from('e340e320d5d6', 'hex'));
+  expect(rows.map(({ paid }) => paid)).toEqual(['true', 'INVALID', 'false']);
+});

@@ -58,9 +58,9 @@ class FixedCode {
     const scan = window || pad !== ' ' || field.spelling.signApart ? undefined : codec.scan?.(field, setting, js`end`);
     if (!scan) return window;
     return js`q = p;
-      ${align === 'right' ? js`while (q < end && b[q] === 32) q++;` : nothing}
+      ${align === 'right' ? js`while (q < end && b[q] === ${this.blank}) q++;` : nothing}
       ${scan}
-      ${align === 'left' ? js`while (q < end && b[q] === 32) q++;` : nothing}
+      ${align === 'left' ? js`while (q < end && b[q] === ${this.blank}) q++;` : nothing}
       if (q !== end) break fast;`;
   }
 
