@@ -8,7 +8,7 @@ const shown = (text: string): string => escaped(printable(text.replace(/\s*\n\s*
 function inline(part: Inline): string {
   if (typeof part === 'string') return shown(part);
   return 'code' in part
-    ? `<code>${shown(part.code).replaceAll(/(?<=[_/.])(?=\w)/g, '<wbr>')}</code>`
+    ? `<code>${shown(part.code).replaceAll(/(?<=\/|[\w.]{12}[_.])(?=\w)/g, '<wbr>')}</code>`
     : `<strong>${shown(part.strong)}</strong>`;
 }
 
