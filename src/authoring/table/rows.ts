@@ -17,7 +17,9 @@ function gathered(parts: readonly (readonly [Column | undefined, string])[]): Sa
     const turned =
       column.role === 'required' && /^(opt|null)/.test(column.title) && /^(y|yes|n|no)$/i.test(text.trim());
     const own = turned ? (/^y/i.test(text.trim()) ? 'O' : 'M') : text.replace(/\s+/g, ' ').trim();
-    said[column.role] = said[column.role] ? `${said[column.role]} ${own}` : own;
+    // A spreadsheet may save a position as 7.0.
+    const plain = NUMERIC.includes(column.role) ? own.replace(/^(\d+)\.0$/, '$1') : own;
+    said[column.role] = said[column.role] ? `${said[column.role]} ${plain}` : plain;
   }
   const [, start, end] = RANGE.exec(said.start ?? '') ?? [];
   return start ? { ...said, start, end } : said;

@@ -92,6 +92,8 @@ class Finder {
   private add(row: Said): void {
     const table = this.tables.at(-1);
     const last = table?.rows.at(-1);
+    const sumsTheTable = /^totals?$/i.test(row.name ?? '') && !row.type && last?.type;
+    if (sumsTheTable) return;
     const restarts =
       row.start && last?.start
         ? Number(row.start) <= 1 && (Number(last.start) > 1 || this.title !== undefined)
