@@ -1,12 +1,12 @@
 import type { Content } from '../archive/archive.ts';
 import type { Report } from '../codec/report.ts';
 import type { Finding } from '../finding/finding.ts';
-import type { Wrapping } from '../store/ledger/wrapping.ts';
-import type { Engine } from './engine.ts';
-import { plainSize, plainSource } from './plain.ts';
 import type { Source } from '../reading/source.ts';
 import type { FileEntry, Judged, Standing } from '../store/ledger/files.ts';
+import type { Wrapping } from '../store/ledger/wrapping.ts';
 import type { Transaction } from '../store/store.ts';
+import type { Engine } from './engine.ts';
+import { plainSize, plainSource } from './plain.ts';
 
 /** A file to be judged: one that has just arrived, or one that the ledger already has. */
 export interface Incoming {
@@ -34,7 +34,8 @@ export interface Incoming {
 }
 
 /** Wrapping the same file twice gives other bytes, so it is by these that a file is known again. */
-export const plainHash = async (file: Incoming): Promise<string> => (file.wrapping?.plain ?? (await file.content())).hash;
+export const plainHash = async (file: Incoming): Promise<string> =>
+  (file.wrapping?.plain ?? (await file.content())).hash;
 
 export function fromLedger(engine: Engine, entry: FileEntry): Incoming {
   const { id, size, content: hash, part_of, part, parts } = entry;

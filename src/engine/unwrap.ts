@@ -67,7 +67,8 @@ async function enterMembers(engine: Engine, bound: Bound, entry: FileEntry, file
 /** Replays a file whose wrapping was refused, with today's keys and limits. False if another command got to it first. */
 export function unwrapAfresh(engine: Engine, bound: Bound, entry: FileEntry): Promise<boolean> {
   return engine.exclusive(`unwrap ${entry.id}`, async () => {
-    if ((await engine.transact((transaction) => findFile(transaction, entry.id)))?.act_id !== entry.act_id) return false;
+    if ((await engine.transact((transaction) => findFile(transaction, entry.id)))?.act_id !== entry.act_id)
+      return false;
     const file = { ...fromLedger(engine, entry), source: await restore(engine, entry, engine.scratch()) };
     const files = await unwrapArriving(engine, bound.contract, file, entry.wrapping!.sidecars, engine.scratch());
     await (files.length > 1 ? enterMembers(engine, bound, entry, files) : receive(engine, bound, files));

@@ -4,9 +4,16 @@ import { type SidecarKind, sidecarKinds, type Unwrap } from '../contract/wrappin
 
 export type Layer = 'gzip' | 'zip' | 'openpgp';
 
-const LAYERS: Readonly<Record<string, Layer>> = { gz: 'gzip', gzip: 'gzip', zip: 'zip', pgp: 'openpgp', gpg: 'openpgp' };
+const LAYERS: Readonly<Record<string, Layer>> = {
+  gz: 'gzip',
+  gzip: 'gzip',
+  zip: 'zip',
+  pgp: 'openpgp',
+  gpg: 'openpgp',
+};
 
-const expectsOpenPgp = (unwrap?: Unwrap): boolean => Boolean(unwrap?.decrypt || (unwrap?.signed_by && !unwrap.signature));
+const expectsOpenPgp = (unwrap?: Unwrap): boolean =>
+  Boolean(unwrap?.decrypt || (unwrap?.signed_by && !unwrap.signature));
 
 /** Its outermost layer, and its name without that. `.asc` also stands for plain text, so it counts only where keys are given. */
 export function outerLayer(name: string, unwrap?: Unwrap): { layer: Layer; inner: string } | undefined {

@@ -50,7 +50,12 @@ async function verifyChecksum(name: string, path: string, sidecar: string, bytes
 }
 
 /** Says whether a signature was among them. */
-export async function verifySidecars(name: string, path: string, sidecars: Sidecars, keyring: Keyring): Promise<boolean> {
+export async function verifySidecars(
+  name: string,
+  path: string,
+  sidecars: Sidecars,
+  keyring: Keyring,
+): Promise<boolean> {
   let signed = false;
   for (const [kind, sidecar] of sidecarNames(name, keyring.unwrap).reverse()) {
     if (sidecars[kind] === undefined) throw new BadWrapping(kind, `${name} came without its ${kind}, ${sidecar}`);

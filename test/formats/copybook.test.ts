@@ -231,7 +231,9 @@ describe('waybill infer', () => {
   });
 
   it('refuses a file that is no copybook', () => {
-    const { status, stderr } = waybill(['infer', 'rows.csv', '--from', 'copybook', '--out', 'book.yaml'], { cwd: folderWith(files) });
+    const { status, stderr } = waybill(['infer', 'rows.csv', '--from', 'copybook', '--out', 'book.yaml'], {
+      cwd: folderWith(files),
+    });
     expect([status, stderr]).toEqual([2, expect.stringContaining('expected a COBOL copybook')]);
   });
 });

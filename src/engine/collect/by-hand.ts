@@ -1,5 +1,6 @@
 // A file that `load` is given from the interface's own folder is recorded as collected, so that no pass loads it again.
 import { realpath } from 'node:fs/promises';
+import { nameFrom } from '../../contract/companion.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
 import { saveSource, takenAs } from '../../store/ledger/sources.ts';
@@ -8,7 +9,6 @@ import type { Engine } from '../engine.ts';
 import type { Arriving } from '../receive.ts';
 import { localStamp } from './bytes.ts';
 import { type Inbox, openInbox, stampsOf } from './inbox.ts';
-import { nameFrom } from '../../contract/companion.ts';
 import { companionsOf } from './names.ts';
 
 async function entryAt({ transport }: Inbox, { source }: Arriving): Promise<Entry | null> {

@@ -3,8 +3,8 @@ import { fileNamePattern } from '../../codec/file-name.ts';
 import { globs } from '../../contract/glob.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { outcomes } from '../../contract/interface/receive.ts';
-import { innerName } from '../../wrapping/names.ts';
 import type { Endpoint } from '../../transport/transport.ts';
+import { innerName } from '../../wrapping/names.ts';
 
 const UNFINISHED = ['.*', '~$*', '*~', '*.tmp', '*.temp', '*.part', '*.partial', '*.filepart', '*.crdownload'];
 const BY_PRODUCTS = ['*.done', '*.ok', '*.ack', '*.sig', '*.sha256', 'Thumbs.db', 'desktop.ini'];

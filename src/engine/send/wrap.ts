@@ -30,7 +30,11 @@ const archivedBytes = (engine: Engine, { content }: Outgoing) =>
 async function inLayers(engine: Engine, wrap: Wrap, files: readonly Outgoing[]): Promise<readonly Outgoing[]> {
   const packs = files.map((file) => {
     const size = engine.dryRun ? 0 : file.content.size;
-    return wrapped({ name: file.name, size, made: engine.now(), open: archivedBytes(engine, file) }, wrap, engine.secret);
+    return wrapped(
+      { name: file.name, size, made: engine.now(), open: archivedBytes(engine, file) },
+      wrap,
+      engine.secret,
+    );
   });
   if (packs.every(({ layers }) => layers.length === 0)) return files;
   const contents = new Contents(engine);
