@@ -90,11 +90,7 @@ async function gridsOf({ path, text, encoding }: Head): Promise<Grid[]> {
   if (text === undefined) return sheetsOf(path);
   const separator = separatorOf(text.slice(0, 1 << 18));
   const rows: string[][] = [];
-  for await (const { cells } of csvRows(
-    path,
-    { separator, encoding, bare_quotes: 'keep', short_records: 'allow' },
-    MOST_ROWS,
-  ))
+  for await (const { cells } of csvRows(path, { separator, encoding, bare_quotes: 'keep' }, MOST_ROWS))
     rows.push(cells.map((cell) => cell.trim()));
   return [{ file: path, rows, separator, encoding }];
 }

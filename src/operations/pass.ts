@@ -28,7 +28,7 @@ export function faultOf(job: Pick<Fault, 'task' | 'interface'>, error: unknown):
 
 export async function doJob(engine: Engine, contract: Interface, job: Job): Promise<Fault[]> {
   const work = (): Promise<void> =>
-    tasks[job.task]!.run(engine, contract).catch((error: unknown) => {
+    tasks[job.task].run(engine, contract).catch((error: unknown) => {
       throw asFailure(error) ?? error;
     });
   return runTask(engine, contract, job.task, work).then(

@@ -53,7 +53,7 @@ async function referenceTables({ workspace }: Context, contract: Interface): Pro
   const tables = new Map<string, Record<string, string>[]>();
   for (const { table, path } of workspace.references().filter((file) => contract.tables.includes(file.table))) {
     const rows: string[][] = [];
-    for await (const { cells } of csvRows(path, { short_records: 'allow' })) rows.push([...cells]);
+    for await (const { cells } of csvRows(path)) rows.push([...cells]);
     const columns = (rows.shift() ?? []).map((column) => column.trim().toLowerCase());
     tables.set(
       table,

@@ -7,8 +7,8 @@ import { taskNames, tasks } from './tasks.ts';
 const RETIRING = { actor: 'waybill', reason: 'the workspace no longer has the interface, or that part of it' };
 
 function isLookedAfter({ source }: AlertEntry, contract: Interface): boolean {
-  const owner = taskNames.find((task) => source === `job ${task}` || tasks[task]?.alerts?.test(source));
-  return owner === undefined || tasks[owner]!.concerns(contract);
+  const owner = taskNames.find((task) => source === `job ${task}` || tasks[task].alerts?.test(source));
+  return owner === undefined || tasks[owner].concerns(contract);
 }
 
 /** `present` names all the workspace's interfaces. One that has a mistake keeps its alerts as they are. */

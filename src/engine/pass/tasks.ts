@@ -17,7 +17,7 @@ export interface Task {
 export const taskNames = ['send', 'deliver', 'collect', 'answer', 'hear', 'watch', 'follow', 'prune'] as const;
 export type TaskName = (typeof taskNames)[number];
 
-export const tasks: Readonly<Partial<Record<TaskName, Task>>> = {
+export const tasks: Readonly<Record<TaskName, Task>> = {
   send: {
     alerts: /^send /,
     concerns: ({ send }) => send !== undefined,

@@ -55,7 +55,8 @@ export async function arrivalsIn(
   const [first, last] = [spans[0]!, spans.at(-1)!];
   const end = new Date(Math.max(...spans.map(({ closes }) => closes.getTime())));
   const files = (match: string): string => `
-    select d.day, coalesce(f.counted_as, f.kind) as type, case when f.part > 1 then 0 else 1 end as whole, f.read,
+    select d.day, coalesce(f.counted_as, f.kind) as type, case when f.part > 1 then 0 else 1 end as whole,
+      ${direction === 'inbound' ? 'f.read' : 'f.loaded'} as read,
       ${direction === 'inbound' ? 'f.received_at' : DELIVERED_AT} as came
     from waybill.file f join days d on ${match} where f.interface = $1 and f.direction = $2 and ${COUNTS} and ${NO_SIDECAR}`;
   const dated = `f.business_date = d.day and f.business_date between ${quoteText(first.date)} and ${quoteText(last.date)}`;
