@@ -61,5 +61,8 @@ read -r tests_passed tests_failed < <(
 # A test file that cannot be loaded fails the run with no test to its name.
 if [ "$vitest_status" -ne 0 ] && [ "$tests_failed" -eq 0 ]; then tests_failed=1; fi
 
+if [ -z "${WAYBILL_FULL_TESTS:-}" ]; then
+  echo "> NOT RUN on DuckDB, but by npm run test:full:" $(grep -rl --include='*.test.ts' quickStores test | sort)
+fi
 echo "$((passed + tests_passed)) passed, $((failed + tests_failed)) failed"
 [ $((failed + tests_failed)) -eq 0 ]

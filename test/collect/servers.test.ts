@@ -6,7 +6,7 @@ import { transactions } from '../horizon-mi/files.ts';
 import { startFtp } from '../support/servers/ftp.ts';
 import { startProxy } from '../support/servers/proxy.ts';
 import { PASSWORD } from '../support/servers/server.ts';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { closing } from '../transport/support.ts';
 import { collecting, minutesOn, miscounted, payments, setTime } from './support.ts';
 
@@ -16,7 +16,7 @@ function put({ folder }, name, text, seconds = 1_700_000_000) {
 }
 const fetches = (server) => server.commands().filter((line) => line.startsWith('RETR')).length;
 
-describe.each(stores)('collecting from a server, on %s', (kind) => {
+describe.each(quickStores)('collecting from a server, on %s', (kind) => {
   it('survives a dropped download, a listing that stalls and a delete that fails', async () => {
     const server = await closing(startFtp('no-delete'));
     const proxy = await closing(startProxy(server));

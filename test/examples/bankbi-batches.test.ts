@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { example } from './example.ts';
 import { branches, coa, companies, costCentres, currencies, measures } from './files.ts';
 
@@ -7,7 +7,7 @@ const amounts = 'select cast(balance_local as integer) from fact_measure';
 const part = (amount) => measures({ BalanceLocal: amount });
 const at = (time) => ({ now: `2027-01-01T${time}:00Z` });
 
-describe.each(stores)('BankBI batches on %s', (kind) => {
+describe.each(quickStores)('BankBI batches on %s', (kind) => {
   const bank = () => example(kind, 'bankbi');
 
   it('B1: companies load first, then dimensions, then level 1, then level 2, in any letter case', async () => {

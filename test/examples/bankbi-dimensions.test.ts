@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { errors, example, linesOf, messages, warnings } from './example.ts';
 import { branches, coa, companies, costCentres, currencies, measures } from './files.ts';
 
 const branchRows = 'select branch_code, description, region from dim_branch order by 1';
 
-describe.each(stores)('BankBI on %s', (kind) => {
+describe.each(quickStores)('BankBI on %s', (kind) => {
   const bank = () => example(kind, 'bankbi');
 
   it('B2: a file over 20 MiB is rejected unread, with advice on splitting it', async () => {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { errors, example, linesOf } from './example.ts';
 import { branches, coa, costCentres, measures } from './files.ts';
 
-describe.each(stores)('BankBI measures on %s', (kind) => {
+describe.each(quickStores)('BankBI measures on %s', (kind) => {
   const bank = () => example(kind, 'bankbi');
 
   it('B8: codes that a dimension lacks are created, *** included, and a later file describes them', async () => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { generateLoads } from '../../examples/epod-ttm/generate.mjs';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { example, messages } from './example.ts';
 
 const tag = (name, value) => (value === undefined ? '' : `<${name}>${value}</${name}>`);
@@ -41,7 +41,7 @@ async function epod(kind) {
   };
 }
 
-describe.each(stores)('on %s', (kind) => {
+describe.each(quickStores)('on %s', (kind) => {
   it('an import flags what it adds, alters or moves, and leaves closed rows alone', async () => {
     const w = await epod(kind);
     const goods = [box('A', product('OIL', 2), product('SALT')), box('B')];

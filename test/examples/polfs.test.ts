@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 
 async function polfs(kind) {
@@ -24,7 +24,7 @@ async function polfs(kind) {
 
 const names = ({ files }) => files.map(({ name }) => name);
 
-describe.each(stores)('POLFS on %s', (kind) => {
+describe.each(quickStores)('POLFS on %s', (kind) => {
   it('P1 to P4: nets, sorts and accounts for each day of a week, and notices what changes', async () => {
     const w = await polfs(kind);
     await w.add('2027-03-01', `'004925', 177, 10`, `'004925', 177, -2.5`, `'004925', 4908, 7`, `'000007', 306, 0`);

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { errors, example, linesOf, warnings } from './example.ts';
 import { named, order, orders, validated } from './files.ts';
 
-describe.each(stores)('purchase orders on %s', (kind) => {
+describe.each(quickStores)('purchase orders on %s', (kind) => {
   async function schedule() {
     const w = await example(kind, 'purchase-orders');
     const outcomes = async (name) =>

@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { transactions } from '../horizon-mi/files.ts';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { example } from './example.ts';
 import { coa, measures, order, orders, payments } from './files.ts';
 
@@ -12,7 +12,7 @@ const partsOf = async (w, report, ...values) =>
   (await w.run('report', { report, values, role: 'viewer' })).parts.map(({ rows }) => rows);
 const change = (w, table, change, ...values) => w.run('table', { table, change, values, role: 'operator' });
 
-describe.each(stores)('on %s', (kind) => {
+describe.each(quickStores)('on %s', (kind) => {
   it('H10: sales by day, best outlets, best items and trade by hour', async () => {
     const w = await example(kind, 'horizon-mi');
     expect(await partsOf(w, 'sales-by-day')).toEqual([[]]);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { errors, example, linesOf } from './example.ts';
 import { payments } from './files.ts';
 
@@ -7,7 +7,7 @@ const DAY = '20040804';
 const values = 'select value from sapads_payment';
 const worth = (sequence, value, day = DAY) => payments(day, sequence, { value });
 
-describe.each(stores)('SAPADS on %s', (kind) => {
+describe.each(quickStores)('SAPADS on %s', (kind) => {
   const sapads = () => example(kind, 'polfs-sapads', 'sapads-payments');
 
   it('P6: each listed check rejects the file at the line that breaks it', async () => {

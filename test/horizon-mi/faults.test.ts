@@ -5,7 +5,7 @@ import { existsSync, readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { environment, folderWith, main, shell, waybill } from '../support/waybill.ts';
 import { example, transactions } from './files.ts';
 import { generated, horizonWorkspace, statuses, TOTALS } from './workspace.ts';
@@ -20,7 +20,7 @@ function expectShortAndPlain({ stdout, stderr }) {
 const fileOf = (contents) => join(folderWith({ [NAME]: contents }), NAME);
 const noise = Buffer.concat(Array.from({ length: 2000 }, (_, n) => createHash('sha256').update(String(n)).digest()));
 
-describe.each(['check', ...stores])('by %s', (way) => {
+describe.each(['check', ...quickStores])('by %s', (way) => {
   async function judge(path) {
     const run = way === 'check' ? (...words) => waybill(['-C', example, ...words]) : (await horizonWorkspace(way)).run;
     const words = [way === 'check' ? 'check' : 'load', 'horizon-mi', path];
@@ -80,7 +80,7 @@ function loadOnSmallDisk({ cwd, env }, kibibytes, paths) {
   });
 }
 
-describe.each(stores)('on %s', (kind) => {
+describe.each(quickStores)('on %s', (kind) => {
   test('a load that is killed again and again, and then run once more, leaves every row once', async () => {
     const { cwd, env, run, select } = await horizonWorkspace(kind);
     const day = generated({ records: 200_000, files: 'transactions' });

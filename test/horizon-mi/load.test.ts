@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { exitStatuses } from '../../src/cli/report.ts';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { cashAccount, clientSummary, fieldOf, transactions } from './files.ts';
 import { generated, horizonWorkspace, statuses, TOTALS } from './workspace.ts';
@@ -52,7 +52,7 @@ test('a reconciliation names under each record type only the files that hold it'
   );
 });
 
-describe.each(stores)('on %s', (kind) => {
+describe.each(quickStores)('on %s', (kind) => {
   test("a whole day loads with the generator's counts and sum, and H9's views report it", async () => {
     const { run, select } = await horizonWorkspace(kind);
     const day = generated({ records: 20_000 });

@@ -10,7 +10,7 @@ import { withEngine } from '../../src/operations/engine.ts';
 import { inputFile } from '../../src/operations/input-file.ts';
 import { openSchema } from '../../src/operations/store.ts';
 import { outboundWorkspace, SEND } from '../deliver/support.ts';
-import { freshFolder, stores } from '../support/stores.ts';
+import { freshFolder, quickStores } from '../support/stores.ts';
 import { waybill } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { archived, csv, differences, everyRow, everyWay, namesIn } from './support.ts';
@@ -18,7 +18,7 @@ import { archived, csv, differences, everyRow, everyWay, namesIn } from './suppo
 const on = (day) => ({ now: `2027-${day}T12:00:00Z` });
 const deadMark = () => `${encodeURIComponent(hostname())}@${spawnSync('true').pid}@x`;
 
-describe.each(stores)('retention on %s', (kind) => {
+describe.each(quickStores)('retention on %s', (kind) => {
   it('prunes each part at its own time, and never forgets a file', async () => {
     const keep = 'keep: { bytes: 30 days, undo: 60 days, findings: 60 days, rows: 90 days }';
     const w = await workspaceWith(kind, {

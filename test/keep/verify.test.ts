@@ -1,10 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { archived, csv, differences, everyWay, TABLES } from './support.ts';
 
-describe.each(stores)('verify on %s', (kind) => {
+describe.each(quickStores)('verify on %s', (kind) => {
   it('accounts for all that Waybill did, and names each kind of damage by its file', async () => {
     const w = await workspaceWith(kind, everyWay());
     const files = [

@@ -6,7 +6,7 @@ import { inputSchema } from '../../src/server/input.ts';
 import { ownRoutes } from '../../src/server/own-routes.ts';
 import { routes, withoutRoute } from '../../src/server/routes.ts';
 import { needsConfining } from '../../src/store/postgres/confine.ts';
-import { freshDatabase, openForTest, stores } from '../support/stores.ts';
+import { freshDatabase, openForTest, quickStores } from '../support/stores.ts';
 import { root } from '../support/waybill.ts';
 import { CARDS, cardFiles, cardText, served } from './served.ts';
 
@@ -108,7 +108,7 @@ test('no route takes a key that names a path', () => {
   expect(open.filter(isPath)).toEqual([]);
 });
 
-describe.each(stores)('on %s', (kind) => {
+describe.each(quickStores)('on %s', (kind) => {
   test('each route admits only its roles, answers as its document says, and shows a viewer no secret', async () => {
     const { ask, tokenFor, loadOne, run, query, directory, logged } = await served(kind, files, 'polfs-sapads');
     await loadOne('cards', 'cards20270301.txt', mixed);

@@ -13,6 +13,12 @@ import type { Parameters, Row, Store, StoreSettings } from '../../src/store/stor
 export const stores = ['duckdb', 'postgres'] as const;
 export type StoreKind = (typeof stores)[number];
 
+/**
+ * For the longest scenarios, whose mechanisms other files test on both stores. DuckDB plans small statements two to
+ * three times as slowly, so their DuckDB halves would add five minutes to `npm test`. `npm run test:full` runs both.
+ */
+export const quickStores = process.env.WAYBILL_FULL_TESTS ? stores : (['postgres'] as const);
+
 export function freshFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'waybill-test-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));

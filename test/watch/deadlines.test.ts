@@ -4,13 +4,13 @@ import { describe, expect, test } from 'vitest';
 import { feed, items } from '../engine/contracts.ts';
 import { order, orders, payments } from '../examples/files.ts';
 import { cashAccount, clientSummary, transactions } from '../horizon-mi/files.ts';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { DATED, daily, layout, open, REPLACING, startHttp } from './support.ts';
 
 const dayOf = async (w, now, more = {}) => (await w.run('status', { now, ...more })).interfaces[0];
 
-describe.each(stores)('on %s', (kind) => {
+describe.each(quickStores)('on %s', (kind) => {
   test('P10: each day of the week has one alert at its deadline, which closes when its file comes', async () => {
     const w = await workspaceWith(kind, {}, 'polfs-sapads');
     const only = { interface: 'sapads-payments' };

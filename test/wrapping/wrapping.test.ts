@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { collecting, minutesOn, miscounted, payments } from '../collect/support.ts';
-import { stores } from '../support/stores.ts';
+import { quickStores } from '../support/stores.ts';
 import { folderWith, root } from '../support/waybill.ts';
 import { marks } from '../support/workspace.ts';
 import { PASSPHRASE, startGpg, tool } from './gpg.ts';
@@ -151,7 +151,7 @@ describe('checking a wrapped file', () => {
   });
 });
 
-describe.each(stores)('wrapped files, on %s', (kind) => {
+describe.each(quickStores)('wrapped files, on %s', (kind) => {
   it('are archived as they came, and loaded, known again, repaired and exported as what they hold', async () => {
     const w = await collecting(kind, keyring.files);
     const rules = [{ field: 'payment.amount', check: 'amount <> 13' }];

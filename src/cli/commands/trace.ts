@@ -25,7 +25,7 @@ const section = (title: string, more: boolean, lines: readonly Line[]): Line[] =
 export const traceCommand = command({
   operation: trace,
   positional: ['table', 'where'],
-  examples: ['waybill trace sch_purchase_order po_reference=460-81733123456789'],
+  examples: ['waybill trace payment account=00492511'],
   draw: ({ rows }, screen) => (rows.length === 0 ? ['No rows.'] : drawRows(rows, screen)),
 });
 
