@@ -15,10 +15,13 @@ export function withExclusion(store: Store): Pick<Engine, 'transact' | 'exclusiv
       return result;
     }, options);
   const exclusive: Engine['exclusive'] = (name, work) =>
-    store.transaction(async (holder) => {
-      await holder.lock(name);
-      held.set(name, holder);
-      return work().finally(() => held.delete(name));
-    });
+    store.transaction(
+      async (holder) => {
+        await holder.lock(name);
+        held.set(name, holder);
+        return work().finally(() => held.delete(name));
+      },
+      { onlyLocks: true },
+    );
   return { transact, exclusive };
 }

@@ -57,6 +57,8 @@ export interface TransactionOptions {
   readonly mode?: 'commit' | 'roll-back' | 'read-only';
   /** Whether every statement must see one state of the store. It always does in `read-only` mode and on DuckDB. */
   readonly snapshot?: boolean;
+  /** It only holds locks, perhaps for hours, and so does not count as a use of the store. */
+  readonly onlyLocks?: boolean;
   /** How many more times to run `work` after a `ConflictFailure`. None by default. */
   readonly retries?: number;
 }

@@ -53,10 +53,10 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
   return {
     dialect: duckdb,
     place: path,
-    transaction: (work, options = {}) =>
-      cache.using(() =>
-        transact(async () => new DuckdbTransaction(await connections.take(), shared, options), work, options),
-      ),
+    transaction(work, options = {}) {
+      const begin = async () => new DuckdbTransaction(await connections.take(), shared, options);
+      return options.onlyLocks ? transact(begin, work, options) : cache.using(() => transact(begin, work, options));
+    },
     inspect: (sql, parameters = []) => cache.reading(inspect(() => connections.open(), sql, parameters)),
     async close(): Promise<void> {
       if (closed) return;
