@@ -1,24 +1,14 @@
-import { createHash } from 'node:crypto';
 import { type Outline, Outliner } from '../../codec/inspect/outline.ts';
 import type { Layout } from '../../contract/model.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import { outlinesOfFiles, type StoredOutline, saveOutlines } from '../../store/ledger/outlines.ts';
 import type { Transaction } from '../../store/store.ts';
+import { contractHash } from '../bind.ts';
 import type { Engine } from '../engine.ts';
 import { plainSource } from '../plain.ts';
 
 /** A smaller file is outlined when first asked about, which takes no time that anyone would notice. */
 const OUTLINED_FROM = 2 << 20;
-
-const hashes = new WeakMap<Layout, string>();
-
-function hashOf(layout: Layout): string {
-  if (!hashes.has(layout)) {
-    const text = JSON.stringify(layout, (_, value) => (typeof value === 'bigint' ? String(value) : value));
-    hashes.set(layout, createHash('sha256').update(text).digest('hex'));
-  }
-  return hashes.get(layout)!;
-}
 
 /** For a file that is being read in any case. */
 export const outlinerFor = (layout: Layout, size: number): Outliner | undefined =>
@@ -26,7 +16,7 @@ export const outlinerFor = (layout: Layout, size: number): Outliner | undefined 
 
 const storedOutline = (content: string, layout: Layout, outline: Outline): StoredOutline => ({
   content,
-  layout: hashOf(layout),
+  layout: contractHash(layout),
   outline: JSON.stringify(outline),
 });
 
@@ -51,7 +41,7 @@ export async function outlinesOf(
   const outlines = new Map<number, Outline>();
   for (const [file, layout] of files) {
     const { id, content } = file;
-    const key = content + hashOf(layout);
+    const key = content + contractHash(layout);
     if (!known.has(key) && file.pruned_at) continue;
     if (!known.has(key)) {
       const outliner = new Outliner(layout);
