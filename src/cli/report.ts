@@ -1,6 +1,6 @@
 import { ContractFailure, type Failure } from '../finding/failure.ts';
 import type { Outcome } from '../operations/operation.ts';
-import { asFailure } from '../operations/system-failure.ts';
+import { explained } from '../operations/system-failure.ts';
 import { drawProblem } from './terminal/diagnostic.ts';
 import { jsonText } from './terminal/json.ts';
 import { type Line, styled } from './terminal/line.ts';
@@ -25,13 +25,12 @@ function drawFailure(failure: Failure, screen: Screen): Line[] {
 
 /** Tells the user why a command could not do its work, and gives the exit status. */
 export async function reportError(error: unknown, json: boolean): Promise<number> {
-  const failure = asFailure(error);
-  const kind = failure?.kind ?? 'outside';
-  const message = failure?.message ?? `this is a fault in Waybill itself\n${(error as Error)?.stack ?? error}`;
+  const failure = explained(error);
+  const { kind, message } = failure;
   const problems = failure instanceof ContractFailure ? failure.problems : undefined;
   // The error may be that these streams cannot be written, and then the status is all that can be said.
   await Promise.allSettled([
-    print(process.stderr, (screen) => (failure ? drawFailure(failure, screen) : drawMessage(message))),
+    print(process.stderr, (screen) => drawFailure(failure, screen)),
     json && send(process.stdout, jsonText({ error: { kind, message, problems } })),
   ]);
   return exitStatuses[kind];

@@ -7,7 +7,7 @@ import type { FailureKind } from '../finding/failure.ts';
 import { reconcileAlerts } from '../store/ledger/alerts.ts';
 import { selectFiles } from '../store/ledger/files.ts';
 import { type LedgerFile, ledgerFiles } from './ledger-result.ts';
-import { asFailure } from './system-failure.ts';
+import { asFailure, explained } from './system-failure.ts';
 
 /** Some work of a pass that could not be done. The rest went on. */
 export interface Fault {
@@ -21,9 +21,8 @@ export const outcomeOfFaults = (faults: readonly Fault[]): FailureKind | undefin
   (['outside', 'usage', 'refused'] as const).find((kind) => faults.some((fault) => fault.kind === kind));
 
 export function faultOf(job: Pick<Fault, 'task' | 'interface'>, error: unknown): Fault {
-  const failure = asFailure(error);
-  const message = failure?.message ?? `this is a fault in Waybill itself\n${(error as Error)?.stack ?? error}`;
-  return { ...job, kind: failure?.kind ?? 'outside', message };
+  const { kind, message } = explained(error);
+  return { ...job, kind, message };
 }
 
 export async function doJob(engine: Engine, contract: Interface, job: Job): Promise<Fault[]> {

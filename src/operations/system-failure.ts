@@ -32,3 +32,7 @@ export function asFailure(error: unknown, subject?: string): Failure | undefined
   const place = subject ?? path ?? (syscall && `Cannot ${syscall}`);
   return new Failure(code in wrongPaths ? 'usage' : 'outside', place ? `${place}: ${cause}` : cause, { cause: error });
 }
+
+/** The same for any error. One that is a fault in Waybill itself is told with its stack. */
+export const explained = (error: unknown): Failure =>
+  asFailure(error) ?? new Failure('outside', `this is a fault in Waybill itself\n${(error as Error)?.stack ?? error}`);

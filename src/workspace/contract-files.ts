@@ -17,7 +17,7 @@ export function contractNamed(name: string, folders: readonly string[], except?:
 
 /**
  * The layout that one contract names. It is looked for from that contract's own place, so that a contract given by
- * its path works from any folder. A contract never finds itself, so a workspace's `nacha` can extend the built-in one.
+ * its path works from any folder. A contract never finds itself, so a layout can extend a built-in one of its name.
  */
 export function layoutNamedBy(reference: string, from: string): string | undefined {
   const folder = dirname(resolve(from));
