@@ -3,7 +3,7 @@ import type { Layout } from '../contract/model.ts';
 import type { Engine } from '../engine/engine.ts';
 import { layoutOf, mayHoldSecrets } from '../engine/inspect/subject.ts';
 import { requireBytes } from '../engine/prune/pruned.ts';
-import { requireFile } from '../engine/repair.ts';
+import { requireFile } from '../engine/repair/repair.ts';
 import { Failure } from '../finding/failure.ts';
 import type { FileEntry } from '../store/ledger/files.ts';
 import type { Context } from './context.ts';

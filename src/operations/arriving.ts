@@ -1,7 +1,7 @@
 // A file that the caller named, on its way into the archive and the engine at once.
 import type { Digest } from '../archive/archive.ts';
 import { digest, stampOf } from '../archive/digest.ts';
-import type { Arriving } from '../engine/receive.ts';
+import type { Arriving } from '../engine/receive/receive.ts';
 import { Failure } from '../finding/failure.ts';
 import { archiveOf } from './archive.ts';
 import type { Context } from './context.ts';

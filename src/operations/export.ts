@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { kindFor } from '../codec/kind.ts';
-import { failedRecords } from '../engine/export.ts';
-import { plainBytes } from '../engine/plain.ts';
-import { lookUp } from '../engine/repair.ts';
+import { plainBytes } from '../engine/receive/plain.ts';
+import { failedRecords } from '../engine/repair/export.ts';
+import { lookUp } from '../engine/repair/repair.ts';
 import { Failure } from '../finding/failure.ts';
 import { audit } from '../store/ledger/acts.ts';
 import { failedNumbers } from '../store/ledger/findings.ts';

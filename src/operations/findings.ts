@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { requireFile } from '../engine/repair.ts';
+import { requireFile } from '../engine/repair/repair.ts';
 import { NotFound } from '../finding/failure.ts';
 import type { Finding } from '../finding/finding.ts';
 import { findingsOf } from '../store/ledger/findings.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { importContract } from '../contract/interface/import.ts';
-import { bind } from '../engine/bind.ts';
-import { importFile } from '../engine/import.ts';
+import { importFile } from '../engine/receive/import.ts';
+import { bind } from '../engine/tables/bind.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { isLineage } from '../load/columns.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { requireFile } from '../engine/repair.ts';
+import { requireFile } from '../engine/repair/repair.ts';
 import { rejectionReport } from '../notify/report.ts';
 import { audit } from '../store/ledger/acts.ts';
 import type { Download } from './download.ts';

@@ -1,16 +1,16 @@
 // The operator's acts on a file that the ledger has.
 
 import * as z from 'zod';
-import { backOut } from '../engine/backout.ts';
-import { type Bound, bind } from '../engine/bind.ts';
 import { redeliver as redeliverFile } from '../engine/deliver/redeliver.ts';
 import { cancel, settleUnknown } from '../engine/deliver/settle.ts';
 import { queueOf } from '../engine/deliver/task.ts';
 import type { Engine } from '../engine/engine.ts';
-import { readyInterface } from '../engine/ready.ts';
-import { lookUp } from '../engine/repair.ts';
-import { replay as replayFile } from '../engine/replay.ts';
-import { dismiss, release } from '../engine/resolve.ts';
+import { backOut } from '../engine/repair/backout.ts';
+import { lookUp } from '../engine/repair/repair.ts';
+import { replay as replayFile } from '../engine/repair/replay.ts';
+import { dismiss, release } from '../engine/repair/resolve.ts';
+import { type Bound, bind } from '../engine/tables/bind.ts';
+import { readyInterface } from '../engine/tables/ready.ts';
 import { type Alert, alertOf } from '../engine/watch/alert.ts';
 import { dismissAlert, requireAlert } from '../engine/watch/dismiss.ts';
 import { Failure } from '../finding/failure.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { prunedParts } from '../engine/prune/pruned.ts';
-import { requireFile } from '../engine/repair.ts';
+import { requireFile } from '../engine/repair/repair.ts';
 import { historyOf } from '../store/ledger/acts.ts';
 import { outcomesOf } from '../store/ledger/findings.ts';
 import { followUpsOf } from '../store/ledger/follow-ups.ts';

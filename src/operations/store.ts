@@ -1,6 +1,6 @@
 // Opens the workspace's store, and brings it up to date.
 import type { Interface } from '../contract/interface/model.ts';
-import { ensureTarget, targetsOf } from '../engine/targets.ts';
+import { ensureTarget, targetsOf } from '../engine/tables/targets.ts';
 import { ContractFailure } from '../finding/failure.ts';
 import { ledgerVersions } from '../store/ledger/versions.ts';
 import { parseTableName } from '../store/names.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MASK } from '../codec/judge/wording.ts';
 import { tableKey } from '../contract/interface/sensitive.ts';
-import { targetsOf } from '../engine/targets.ts';
+import { targetsOf } from '../engine/tables/targets.ts';
 import { Failure, NotAllowed } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { withOrigins } from '../load/origins.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Bound } from '../engine/bind.ts';
-import { readyInterface } from '../engine/ready.ts';
-import { type Arriving, receive } from '../engine/receive.ts';
+import { type Arriving, receive } from '../engine/receive/receive.ts';
+import type { Bound } from '../engine/tables/bind.ts';
+import { readyInterface } from '../engine/tables/ready.ts';
 import { Failure } from '../finding/failure.ts';
 import { arrivingFiles } from './arriving.ts';
 import { withEngine } from './engine.ts';

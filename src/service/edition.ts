@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Interface } from '../contract/interface/model.ts';
-import { readyInterface } from '../engine/ready.ts';
+import { readyInterface } from '../engine/tables/ready.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Context } from '../operations/context.ts';
 import { withEngine } from '../operations/engine.ts';

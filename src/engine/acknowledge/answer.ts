@@ -7,11 +7,11 @@ import { selectFiles } from '../../store/ledger/files.ts';
 import { findingsOf } from '../../store/ledger/findings.ts';
 import { insertRows, storable } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
-import { contractHash, lockAll } from '../bind.ts';
 import { drain } from '../deliver/drain.ts';
 import { lockQueues, move } from '../deliver/moves.ts';
 import { type Order, queueDeliveries } from '../deliver/queue.ts';
 import { beginAct, type Engine } from '../engine.ts';
+import { contractHash, lockAll } from '../tables/bind.ts';
 import { type Composed, compose, type Owed } from './compose.ts';
 
 const AT_ONCE = 200;

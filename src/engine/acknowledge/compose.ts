@@ -12,7 +12,7 @@ import type { Finding } from '../../finding/finding.ts';
 import { countOf, type FileEntry } from '../../store/ledger/files.ts';
 import { localTime } from '../calendar/zone.ts';
 import type { Engine } from '../engine.ts';
-import { plainSource } from '../plain.ts';
+import { plainSource } from '../receive/plain.ts';
 import { fitted } from './prose.ts';
 import { reckon } from './reckoning.ts';
 import { fileValues, type Values, workOut } from './values.ts';

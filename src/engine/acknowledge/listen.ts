@@ -11,8 +11,8 @@ import type { Said } from '../../store/ledger/answers.ts';
 import { appendRecords, storable, storedTime, tableOf } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Entry, Transport } from '../../transport/transport.ts';
-import { contractHash } from '../bind.ts';
 import type { Engine } from '../engine.ts';
+import { contractHash } from '../tables/bind.ts';
 import { readAnswer } from './verdicts.ts';
 
 /** Answers are read whole into memory, and are stored once there is this much of them. */

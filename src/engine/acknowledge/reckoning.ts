@@ -8,9 +8,9 @@ import type { Value } from '../../expression/value.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import { insertRows } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
-import { contractHash } from '../bind.ts';
 import type { Engine } from '../engine.ts';
-import { plainSource } from '../plain.ts';
+import { plainSource } from '../receive/plain.ts';
+import { contractHash } from '../tables/bind.ts';
 import { addToTotals, startTotals, type Values } from './values.ts';
 
 export const fieldsNeeded = ({ name, fields }: RecordType, needs: Needs) =>

@@ -8,9 +8,9 @@ import { ConstraintFailure } from '../../store/failures.ts';
 import { audit } from '../../store/ledger/acts.ts';
 import { LEDGER_SCHEMA, quoteTable, type TableName } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
-import { describeAll, lockTables } from '../bind.ts';
 import { localTime } from '../calendar/zone.ts';
 import { beginAct, type Engine } from '../engine.ts';
+import { describeAll, lockTables } from '../tables/bind.ts';
 import { argumentsOf, type Settled } from './arguments.ts';
 
 /** A deadlock with another application is the usual cause of a second try. */

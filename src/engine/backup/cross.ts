@@ -7,7 +7,7 @@ import { recordChange } from '../../store/schema/applied.ts';
 import { isOurs } from '../../store/schema/layout-tables.ts';
 import { type Migration, type MigrationFile, migrationsFor } from '../../store/schema/migrations.ts';
 import type { Transaction } from '../../store/store.ts';
-import { indexTarget, targetsOf } from '../targets.ts';
+import { indexTarget, targetsOf } from '../tables/targets.ts';
 import { printAfresh } from './fingerprints.ts';
 import { isSameName, type Move } from './move.ts';
 

@@ -6,7 +6,7 @@ import { nextSerial, storedTime } from '../../store/ledger/rows.ts';
 import { saveSource, takenAs } from '../../store/ledger/sources.ts';
 import type { Entry } from '../../transport/transport.ts';
 import type { Engine } from '../engine.ts';
-import type { Arriving } from '../receive.ts';
+import type { Arriving } from '../receive/receive.ts';
 import { localStamp } from './bytes.ts';
 import { type Inbox, openInbox, stampsOf } from './inbox.ts';
 import { companionsOf } from './names.ts';

@@ -3,8 +3,8 @@ import type { Receive } from '../../contract/interface/receive.ts';
 import type { Folder, SourceRow } from '../../store/ledger/sources.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Endpoint, Entry, Transport } from '../../transport/transport.ts';
-import { lockAll } from '../bind.ts';
 import type { Engine } from '../engine.ts';
+import { lockAll } from '../tables/bind.ts';
 import { claimedBy } from './names.ts';
 
 /** An interface at the endpoint that it collects from. */

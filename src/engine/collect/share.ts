@@ -2,8 +2,8 @@
 import type { Interface } from '../../contract/interface/model.ts';
 import { sourcesIn } from '../../store/ledger/sources.ts';
 import type { Engine } from '../engine.ts';
-import { readyInterface } from '../ready.ts';
-import { loadsSideBySide } from '../side-by-side.ts';
+import { loadsSideBySide } from '../judge/side-by-side.ts';
+import { readyInterface } from '../tables/ready.ts';
 import type { Due } from './due.ts';
 import { type Inbox, openInbox } from './inbox.ts';
 import { take } from './take.ts';

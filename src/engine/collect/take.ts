@@ -10,10 +10,10 @@ import { type SourceRow, saveSource, takenAs, versionOf } from '../../store/ledg
 import type { Transaction } from '../../store/store.ts';
 import { needsUnwrapping, sidecarNames } from '../../wrapping/names.ts';
 import { readSidecars } from '../../wrapping/sidecars.ts';
-import type { Bound } from '../bind.ts';
-import { readyInterface } from '../ready.ts';
-import { type Arriving, receive } from '../receive.ts';
-import { unwrapArriving } from '../unwrap.ts';
+import { type Arriving, receive } from '../receive/receive.ts';
+import { unwrapArriving } from '../receive/unwrap.ts';
+import type { Bound } from '../tables/bind.ts';
+import { readyInterface } from '../tables/ready.ts';
 import { Copy } from './copy.ts';
 import { isCutShort, waitsForEnd } from './cut-short.ts';
 import type { Due } from './due.ts';

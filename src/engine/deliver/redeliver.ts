@@ -7,7 +7,7 @@ import type { Transaction } from '../../store/store.ts';
 import { beginAct, type Engine } from '../engine.ts';
 import { runTask } from '../pass/job.ts';
 import { requireBytes } from '../prune/pruned.ts';
-import { audited, lookUp, requireFile } from '../repair.ts';
+import { audited, lookUp, requireFile } from '../repair/repair.ts';
 import { lockQueues } from './moves.ts';
 import { orderFor, queueDeliveries } from './queue.ts';
 import { deliverFiles, queueOf } from './task.ts';

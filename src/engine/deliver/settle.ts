@@ -6,7 +6,7 @@ import { type FileEntry, type FileStatus, setStatus } from '../../store/ledger/f
 import type { Transaction } from '../../store/store.ts';
 import { beginAct, type Engine } from '../engine.ts';
 import { jobLock } from '../pass/job.ts';
-import { audited, requireFile } from '../repair.ts';
+import { audited, requireFile } from '../repair/repair.ts';
 import { clearCancelled } from './cancelled.ts';
 import { alertBlocked, CLEARED, lockQueues, move, NO_FAULT, nextAttempt, Overtaken, type Queue } from './moves.ts';
 import { wayOf } from './ways.ts';

@@ -5,7 +5,7 @@ import { type FollowUpEntry, saveFollowUp, selectFollowUps } from '../../store/l
 import { storable, storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
-import { requireFile } from '../repair.ts';
+import { requireFile } from '../repair/repair.ts';
 import { isDueAgain } from '../watch/backoff.ts';
 import { Schedule } from '../watch/schedule.ts';
 import { type Errand, perform, subjectOf } from './perform.ts';

@@ -8,7 +8,7 @@ import { lineageOfSeveral } from '../../convert/table.ts';
 import { Failure } from '../../finding/failure.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
-import { fromLedger } from '../incoming.ts';
+import { fromLedger } from '../receive/incoming.ts';
 
 /** Writes `RECORD.FORMAT` for every record type that has fields, rows or none, so that a loader finds the same files. */
 export async function writeRows(

@@ -9,7 +9,7 @@ import type { Layout } from '../../contract/model.ts';
 import { SourceFeed } from '../../reading/feed.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
-import { plainBytes, plainSource } from '../plain.ts';
+import { plainBytes, plainSource } from '../receive/plain.ts';
 
 const PIECE_BYTES = 1 << 16;
 

@@ -4,7 +4,7 @@ import { charsetNamed } from '../../contract/charset.ts';
 import type { Layout } from '../../contract/model.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
-import { plainBytes } from '../plain.ts';
+import { plainBytes } from '../receive/plain.ts';
 import { Excursion, isInPlace } from './excursion.ts';
 import { type Passage, passages } from './passages.ts';
 import { rawPassage, rawPassages } from './raw.ts';

@@ -3,9 +3,9 @@ import type { Layout } from '../../contract/model.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
 import { outlinesOfFiles, type StoredOutline, saveOutlines } from '../../store/ledger/outlines.ts';
 import type { Transaction } from '../../store/store.ts';
-import { contractHash } from '../bind.ts';
 import type { Engine } from '../engine.ts';
-import { plainSource } from '../plain.ts';
+import { plainSource } from '../receive/plain.ts';
+import { contractHash } from '../tables/bind.ts';
 
 /** A smaller file is outlined when first asked about, which takes no time that anyone would notice. */
 const OUTLINED_FROM = 2 << 20;

@@ -2,8 +2,8 @@ import type { Interface } from '../../contract/interface/model.ts';
 import { countRows } from '../../load/work.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import { quoteTable } from '../../store/names.ts';
-import { lockAll } from '../bind.ts';
 import type { Engine } from '../engine.ts';
+import { lockAll } from '../tables/bind.ts';
 import { dueFiles } from './due.ts';
 
 const GONE = `'(pruned)'`;

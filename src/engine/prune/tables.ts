@@ -5,8 +5,8 @@ import { countRows } from '../../load/work.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import { parseTableName, quoteTable, quoteText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
-import { describeAll, lockAll } from '../bind.ts';
 import type { Engine } from '../engine.ts';
+import { describeAll, lockAll } from '../tables/bind.ts';
 import { dueFiles, olderThan } from './due.ts';
 
 const SHADOW = `(cast(e.undo as json) ->> 'shadow')`;

@@ -8,7 +8,7 @@ import { isInUnit } from '../../load/units.ts';
 import { countOf, type FileEntry } from '../../store/ledger/files.ts';
 import type { Outcome } from '../../store/ledger/findings.ts';
 import type { Engine } from '../engine.ts';
-import { plainSource } from '../plain.ts';
+import { plainSource } from '../receive/plain.ts';
 import type { Amount } from './statement.ts';
 
 export interface Counted {

@@ -4,8 +4,8 @@ import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import { type ExtractedDay, extractedDays } from '../../store/ledger/sends.ts';
 import type { Transaction } from '../../store/store.ts';
-import type { Bound } from '../bind.ts';
 import type { Engine } from '../engine.ts';
+import type { Bound } from '../tables/bind.ts';
 import { changeSource, fingerprintOf } from './extract.ts';
 import { readingOf } from './snapshot.ts';
 

@@ -16,8 +16,8 @@ import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
 import type { Fingerprint } from '../../store/ledger/effects.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import { extractedDays, saveExtractedDay } from '../../store/ledger/sends.ts';
-import type { Bound } from '../bind.ts';
 import type { Engine } from '../engine.ts';
+import type { Bound } from '../tables/bind.ts';
 import { Maker } from './maker.ts';
 import { onSnapshot, readingOf } from './snapshot.ts';
 

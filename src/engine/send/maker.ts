@@ -11,9 +11,9 @@ import { describeRows } from '../../extract/describe.ts';
 import type { Staged } from '../../extract/stage.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { counterOf, setCounter } from '../../store/ledger/sends.ts';
-import { contractHash } from '../bind.ts';
 import { type Outgoing, queueFiles } from '../deliver/queue.ts';
 import { beginAct, type Engine } from '../engine.ts';
+import { contractHash } from '../tables/bind.ts';
 import { Contents, Draft } from './bytes.ts';
 import { type Counters, type Naming, nameFinding, nextName, stampStep } from './naming.ts';
 

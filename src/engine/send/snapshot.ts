@@ -6,10 +6,10 @@ import { requireKeys } from '../../extract/rows.ts';
 import type { Reading } from '../../extract/sql.ts';
 import { quoteTable } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
-import { type Bound, bind, lockAll } from '../bind.ts';
 import { localTime } from '../calendar/zone.ts';
 import type { Engine } from '../engine.ts';
 import { REHEARSAL_LOCK } from '../rehearsal.ts';
+import { type Bound, bind, lockAll } from '../tables/bind.ts';
 
 /** Their waits grow to two seconds, so this outlasts about half a minute of a row being held or rewritten. */
 const RETRIES = 30;

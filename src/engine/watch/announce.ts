@@ -11,7 +11,7 @@ import { storable, storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import { DAY } from '../calendar/dates.ts';
 import type { Engine } from '../engine.ts';
-import { requireFile } from '../repair.ts';
+import { requireFile } from '../repair/repair.ts';
 import { alertMessage, alertOf } from './alert.ts';
 import { isDueAgain } from './backoff.ts';
 import { CHANNELS, routeAlerts } from './routes.ts';

@@ -3,12 +3,12 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { usualUnwrap } from '../contract/wrapping.ts';
-import { Failure } from '../finding/failure.ts';
-import type { FileEntry } from '../store/ledger/files.ts';
-import { BadWrapping } from '../wrapping/fault.ts';
-import type { Engine } from './engine.ts';
-import { requireBytes } from './prune/pruned.ts';
+import { usualUnwrap } from '../../contract/wrapping.ts';
+import { Failure } from '../../finding/failure.ts';
+import type { FileEntry } from '../../store/ledger/files.ts';
+import { BadWrapping } from '../../wrapping/fault.ts';
+import type { Engine } from '../engine.ts';
+import { requireBytes } from '../prune/pruned.ts';
 
 export interface Range {
   readonly start: number;
@@ -25,7 +25,7 @@ export async function restore({ archive }: Unpacker, entry: FileEntry, folder: s
 }
 
 async function* unwrapped(engine: Unpacker, entry: FileEntry, range?: Range): AsyncGenerator<Uint8Array> {
-  const { unwrapAgain } = await import('../wrapping/unwrap.ts');
+  const { unwrapAgain } = await import('../../wrapping/unwrap.ts');
   const unwrap = engine.interfaces().find(({ name }) => name === entry.interface)?.unwrap ?? usualUnwrap();
   const folder = engine.scratch();
   try {

@@ -1,10 +1,10 @@
 // One try at loading a file, in one transaction.
-import type { Step } from '../contract/interface/model.ts';
-import { directSteps, recordOf } from '../load/direct.ts';
-import type { Fault } from '../load/faults.ts';
-import { stoppingFaults } from '../load/findings.ts';
-import { applyFileRules, type Loaded, runSteps } from '../load/steps.ts';
-import { tallyOf } from '../load/tally.ts';
+import type { Step } from '../../contract/interface/model.ts';
+import { directSteps, recordOf } from '../../load/direct.ts';
+import type { Fault } from '../../load/faults.ts';
+import { stoppingFaults } from '../../load/findings.ts';
+import { applyFileRules, type Loaded, runSteps } from '../../load/steps.ts';
+import { tallyOf } from '../../load/tally.ts';
 import {
   countFailedUnits,
   isInUnit,
@@ -12,16 +12,16 @@ import {
   numberUnits,
   pardonIgnored,
   saveOutcomes,
-} from '../load/units.ts';
-import { firstFile, type Work } from '../load/work.ts';
-import { filesLeftEmpty } from '../store/ledger/claims.ts';
-import { type Effect, effectsOf, saveEffects } from '../store/ledger/effects.ts';
-import { saveFile, type TallyLine } from '../store/ledger/files.ts';
-import { nextSerial } from '../store/ledger/rows.ts';
-import { quoteTable } from '../store/names.ts';
-import type { Transaction } from '../store/store.ts';
+} from '../../load/units.ts';
+import { firstFile, type Work } from '../../load/work.ts';
+import { filesLeftEmpty } from '../../store/ledger/claims.ts';
+import { type Effect, effectsOf, saveEffects } from '../../store/ledger/effects.ts';
+import { saveFile, type TallyLine } from '../../store/ledger/files.ts';
+import { nextSerial } from '../../store/ledger/rows.ts';
+import { quoteTable } from '../../store/names.ts';
+import type { Transaction } from '../../store/store.ts';
+import { Abandoned } from '../engine.ts';
 import type { Candidate } from './candidate.ts';
-import { Abandoned } from './engine.ts';
 import { type Case, type Examination, readUnlessKnown, screen } from './examine.ts';
 import type { Intake } from './intake.ts';
 import { openAct, type Ruling, record } from './ruling.ts';

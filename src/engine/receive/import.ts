@@ -1,16 +1,16 @@
 // Loads rows into a table by hand. It is an act in the ledger, but no file of any interface.
-import type { Finding } from '../finding/finding.ts';
-import type { Counts } from '../load/run.ts';
-import { runSteps } from '../load/steps.ts';
-import { audit } from '../store/ledger/acts.ts';
-import { saveEffects } from '../store/ledger/effects.ts';
-import type { Transaction } from '../store/store.ts';
-import { type Bound, lockInterface } from './bind.ts';
-import { Abandoned, beginAct, type Engine } from './engine.ts';
-import { type Case, screen } from './examine.ts';
-import { takeIn } from './intake.ts';
+import type { Finding } from '../../finding/finding.ts';
+import type { Counts } from '../../load/run.ts';
+import { runSteps } from '../../load/steps.ts';
+import { audit } from '../../store/ledger/acts.ts';
+import { saveEffects } from '../../store/ledger/effects.ts';
+import type { Transaction } from '../../store/store.ts';
+import { Abandoned, beginAct, type Engine } from '../engine.ts';
+import { type Case, screen } from '../judge/examine.ts';
+import { takeIn } from '../judge/intake.ts';
+import { allFindings, errorSummary, wholeFileRuling } from '../judge/verdict.ts';
+import { type Bound, lockInterface } from '../tables/bind.ts';
 import type { Arriving } from './receive.ts';
-import { allFindings, errorSummary, wholeFileRuling } from './verdict.ts';
 
 export interface Imported extends Counts {
   readonly status: 'accepted' | 'rejected';

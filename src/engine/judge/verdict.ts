@@ -1,11 +1,11 @@
 // Rulings that stop a whole file.
-import type { Finding } from '../finding/finding.ts';
-import { type FiledFinding, fileVerdicts, findingsFromFaults } from '../load/findings.ts';
-import type { Work } from '../load/work.ts';
-import type { ConstraintFailure } from '../store/failures.ts';
+import type { Finding } from '../../finding/finding.ts';
+import { type FiledFinding, fileVerdicts, findingsFromFaults } from '../../load/findings.ts';
+import type { Work } from '../../load/work.ts';
+import type { ConstraintFailure } from '../../store/failures.ts';
+import type { Incoming } from '../receive/incoming.ts';
 import type { Candidate } from './candidate.ts';
 import type { Known } from './identity.ts';
-import type { Incoming } from './incoming.ts';
 import { fileFinding, plainRuling, type Ruling } from './ruling.ts';
 
 export function knownRuling(files: readonly Incoming[], { earlier, same }: Known): Ruling {

@@ -1,9 +1,9 @@
 // Files may load at the same time where the order of their loading cannot change the outcome.
-import { everyName } from '../contract/interface/walk.ts';
-import { directSteps } from '../load/direct.ts';
-import type { Transaction } from '../store/store.ts';
-import { type Bound, lockInterface } from './bind.ts';
-import type { Incoming } from './incoming.ts';
+import { everyName } from '../../contract/interface/walk.ts';
+import { directSteps } from '../../load/direct.ts';
+import type { Transaction } from '../../store/store.ts';
+import type { Incoming } from '../receive/incoming.ts';
+import { type Bound, lockInterface } from '../tables/bind.ts';
 
 /** Every step only appends, to a table that nothing reads and no key guards, and no rule looks at another file. */
 export function loadsSideBySide({ contract, tables }: Bound): boolean {

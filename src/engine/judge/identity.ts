@@ -1,11 +1,11 @@
 // A file is known by its contract's `identity`. One that is known is never loaded a second time.
-import type { FileKind } from '../contract/interface/model.ts';
-import { factValue } from '../load/direct.ts';
-import type { Facts } from '../load/work.ts';
-import { type FileEntry, fileWithIdentity } from '../store/ledger/files.ts';
-import type { Transaction } from '../store/store.ts';
+import type { FileKind } from '../../contract/interface/model.ts';
+import { factValue } from '../../load/direct.ts';
+import type { Facts } from '../../load/work.ts';
+import { type FileEntry, fileWithIdentity } from '../../store/ledger/files.ts';
+import type { Transaction } from '../../store/store.ts';
+import { plainHash } from '../receive/incoming.ts';
 import { type Candidate, factText } from './candidate.ts';
-import { plainHash } from './incoming.ts';
 
 /** Undefined where the kind has none, or too little of the file has been read to tell. */
 export function identityOf({ identity }: FileKind, facts: Facts): string | undefined {

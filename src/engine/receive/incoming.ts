@@ -1,11 +1,11 @@
-import type { Content } from '../archive/archive.ts';
-import type { Report } from '../codec/report.ts';
-import type { Finding } from '../finding/finding.ts';
-import type { Source } from '../reading/source.ts';
-import type { FileEntry, Judged, Standing } from '../store/ledger/files.ts';
-import type { Wrapping } from '../store/ledger/wrapping.ts';
-import type { Transaction } from '../store/store.ts';
-import type { Engine } from './engine.ts';
+import type { Content } from '../../archive/archive.ts';
+import type { Report } from '../../codec/report.ts';
+import type { Finding } from '../../finding/finding.ts';
+import type { Source } from '../../reading/source.ts';
+import type { FileEntry, Judged, Standing } from '../../store/ledger/files.ts';
+import type { Wrapping } from '../../store/ledger/wrapping.ts';
+import type { Transaction } from '../../store/store.ts';
+import type { Engine } from '../engine.ts';
 import { plainSize, plainSource } from './plain.ts';
 
 /** A file to be judged: one that has just arrived, or one that the ledger already has. */

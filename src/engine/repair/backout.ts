@@ -1,14 +1,14 @@
-import { refuseIfSent } from '../extract/drawn.ts';
-import { Failure } from '../finding/failure.ts';
-import { undoEffects } from '../load/undo.ts';
-import { audit } from '../store/ledger/acts.ts';
-import { filesPassedOver, filesRestored } from '../store/ledger/claims.ts';
-import { effectsOf } from '../store/ledger/effects.ts';
-import { countOf, type FileEntry, groupOf, saveFile, type TallyLine } from '../store/ledger/files.ts';
-import type { Transaction } from '../store/store.ts';
-import { type Bound, lockAll } from './bind.ts';
-import { beginAct, type Engine } from './engine.ts';
-import { requireUnpruned } from './prune/pruned.ts';
+import { refuseIfSent } from '../../extract/drawn.ts';
+import { Failure } from '../../finding/failure.ts';
+import { undoEffects } from '../../load/undo.ts';
+import { audit } from '../../store/ledger/acts.ts';
+import { filesPassedOver, filesRestored } from '../../store/ledger/claims.ts';
+import { effectsOf } from '../../store/ledger/effects.ts';
+import { countOf, type FileEntry, groupOf, saveFile, type TallyLine } from '../../store/ledger/files.ts';
+import type { Transaction } from '../../store/store.ts';
+import { beginAct, type Engine } from '../engine.ts';
+import { requireUnpruned } from '../prune/pruned.ts';
+import { type Bound, lockAll } from '../tables/bind.ts';
 import { recall } from './recall.ts';
 import { audited, lookUp, requireFile, requireInbound } from './repair.ts';
 

@@ -1,9 +1,9 @@
 // What the operator's acts share.
-import { Failure, NotFound } from '../finding/failure.ts';
-import { audit } from '../store/ledger/acts.ts';
-import { type FileEntry, findFile, groupOf } from '../store/ledger/files.ts';
-import type { Transaction } from '../store/store.ts';
-import type { Engine } from './engine.ts';
+import { Failure, NotFound } from '../../finding/failure.ts';
+import { audit } from '../../store/ledger/acts.ts';
+import { type FileEntry, findFile, groupOf } from '../../store/ledger/files.ts';
+import type { Transaction } from '../../store/store.ts';
+import type { Engine } from '../engine.ts';
 
 export async function requireFile(transaction: Transaction, id: number): Promise<FileEntry> {
   const entry = await findFile(transaction, id);

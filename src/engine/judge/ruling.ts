@@ -1,9 +1,9 @@
 // What is decided about a file, and how that enters the ledger.
-import type { FileKind } from '../contract/interface/model.ts';
-import type { FindingCode } from '../finding/codes.ts';
-import type { Finding } from '../finding/finding.ts';
-import type { FiledFinding } from '../load/findings.ts';
-import { audit } from '../store/ledger/acts.ts';
+import type { FileKind } from '../../contract/interface/model.ts';
+import type { FindingCode } from '../../finding/codes.ts';
+import type { Finding } from '../../finding/finding.ts';
+import type { FiledFinding } from '../../load/findings.ts';
+import { audit } from '../../store/ledger/acts.ts';
 import {
   addFile,
   type FileStatus,
@@ -12,17 +12,17 @@ import {
   type Judged,
   saveFile,
   type TallyLine,
-} from '../store/ledger/files.ts';
-import { findingsOf, saveFindings } from '../store/ledger/findings.ts';
-import { storedTime } from '../store/ledger/rows.ts';
-import type { Transaction } from '../store/store.ts';
-import { contractHash } from './bind.ts';
+} from '../../store/ledger/files.ts';
+import { findingsOf, saveFindings } from '../../store/ledger/findings.ts';
+import { storedTime } from '../../store/ledger/rows.ts';
+import type { Transaction } from '../../store/store.ts';
+import { beginAct, type Engine } from '../engine.ts';
+import { keepOutline } from '../inspect/outlines.ts';
+import { reclaim } from '../prune/pruned.ts';
+import type { Incoming } from '../receive/incoming.ts';
+import { contractHash } from '../tables/bind.ts';
 import { type Candidate, factText } from './candidate.ts';
-import { beginAct, type Engine } from './engine.ts';
 import { identityOf } from './identity.ts';
-import type { Incoming } from './incoming.ts';
-import { keepOutline } from './inspect/outlines.ts';
-import { reclaim } from './prune/pruned.ts';
 
 /** One ruling covers a file and all its parts. */
 export interface Ruling {

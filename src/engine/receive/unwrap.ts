@@ -1,17 +1,17 @@
 // Turns a wrapped file into the files that it holds, which share its archived bytes.
 import { rm } from 'node:fs/promises';
-import type { Interface } from '../contract/interface/model.ts';
-import { usualUnwrap } from '../contract/wrapping.ts';
-import { audit } from '../store/ledger/acts.ts';
-import { type FileEntry, findFile, selectFiles, setStatus } from '../store/ledger/files.ts';
-import { BadWrapping } from '../wrapping/fault.ts';
-import type { Sidecars } from '../wrapping/sidecars.ts';
-import { type Bound, lockAll } from './bind.ts';
-import { beginAct, type Engine } from './engine.ts';
+import type { Interface } from '../../contract/interface/model.ts';
+import { usualUnwrap } from '../../contract/wrapping.ts';
+import { audit } from '../../store/ledger/acts.ts';
+import { type FileEntry, findFile, selectFiles, setStatus } from '../../store/ledger/files.ts';
+import { BadWrapping } from '../../wrapping/fault.ts';
+import type { Sidecars } from '../../wrapping/sidecars.ts';
+import { beginAct, type Engine } from '../engine.ts';
+import { fileFinding } from '../judge/ruling.ts';
+import { type Bound, lockAll } from '../tables/bind.ts';
 import { fromLedger } from './incoming.ts';
 import { restore } from './plain.ts';
 import { type Arriving, receive } from './receive.ts';
-import { fileFinding } from './ruling.ts';
 
 /** `file` has a path. What comes of it lies in `folder`. One that cannot be unwrapped is given back with its refusal. */
 export async function unwrapArriving(
@@ -21,7 +21,7 @@ export async function unwrapArriving(
   sidecars: Sidecars,
   folder: string,
 ): Promise<Arriving[]> {
-  const { unwrap } = await import('../wrapping/unwrap.ts');
+  const { unwrap } = await import('../../wrapping/unwrap.ts');
   const source = file.source as { name: string; path: string };
   const job = { unwrap: contract.unwrap ?? usualUnwrap(), secret: engine.secret, folder, signal: engine.signal };
   const whole = { outer: source.name, sidecars };

@@ -1,11 +1,11 @@
 // Makes the tables that an interface loads into, where the user has not.
-import type { Assignment, Interface, Step } from '../contract/interface/model.ts';
-import { isNumeric } from '../expression/value.ts';
-import type { TableDescription } from '../store/description.ts';
-import { digitsOf } from '../store/dialect.ts';
-import { parseTableName, quoteName, quoteTable } from '../store/names.ts';
-import { ensureTable } from '../store/schema/layout-tables.ts';
-import type { ColumnDefinition, ColumnType, Transaction } from '../store/store.ts';
+import type { Assignment, Interface, Step } from '../../contract/interface/model.ts';
+import { isNumeric } from '../../expression/value.ts';
+import type { TableDescription } from '../../store/description.ts';
+import { digitsOf } from '../../store/dialect.ts';
+import { parseTableName, quoteName, quoteTable } from '../../store/names.ts';
+import { ensureTable } from '../../store/schema/layout-tables.ts';
+import type { ColumnDefinition, ColumnType, Transaction } from '../../store/store.ts';
 
 const LINEAGE: ColumnDefinition[] = ['_file_id', '_line'].map((name) => ({
   name,

@@ -1,11 +1,11 @@
 // The first half of judging a file: all that comes before its steps.
-import type { FileKind, Rule, Step } from '../contract/interface/model.ts';
-import { ruleFormulas } from '../contract/interface/walk.ts';
-import { Faults } from '../load/faults.ts';
-import { Stage } from '../load/stage.ts';
-import { applyFileRules } from '../load/steps.ts';
-import type { Facts, Tables, Work } from '../load/work.ts';
-import type { Transaction } from '../store/store.ts';
+import type { FileKind, Rule, Step } from '../../contract/interface/model.ts';
+import { ruleFormulas } from '../../contract/interface/walk.ts';
+import { Faults } from '../../load/faults.ts';
+import { Stage } from '../../load/stage.ts';
+import { applyFileRules } from '../../load/steps.ts';
+import type { Facts, Tables, Work } from '../../load/work.ts';
+import type { Transaction } from '../../store/store.ts';
 import { type Candidate, openCandidate } from './candidate.ts';
 import { findKnown, identityOf, type Known } from './identity.ts';
 import { type Intake, takeIn } from './intake.ts';

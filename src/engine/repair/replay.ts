@@ -1,15 +1,15 @@
-import { kindFor } from '../codec/kind.ts';
-import { Failure } from '../finding/failure.ts';
-import { effectsOf } from '../store/ledger/effects.ts';
-import type { FileEntry, FileStatus } from '../store/ledger/files.ts';
-import type { Bound } from './bind.ts';
-import type { Engine } from './engine.ts';
-import { fromLedger } from './incoming.ts';
-import { judge } from './judge.ts';
-import { admitPart, holdOverdueParts, wholeGroups } from './parts.ts';
-import { requireBytes, requireUnpruned } from './prune/pruned.ts';
+import { kindFor } from '../../codec/kind.ts';
+import { Failure } from '../../finding/failure.ts';
+import { effectsOf } from '../../store/ledger/effects.ts';
+import type { FileEntry, FileStatus } from '../../store/ledger/files.ts';
+import type { Engine } from '../engine.ts';
+import { judge } from '../judge/judge.ts';
+import { requireBytes, requireUnpruned } from '../prune/pruned.ts';
+import { fromLedger } from '../receive/incoming.ts';
+import { admitPart, holdOverdueParts, wholeGroups } from '../receive/parts.ts';
+import { unwrapAfresh } from '../receive/unwrap.ts';
+import type { Bound } from '../tables/bind.ts';
 import { audited, lookUp, requireInbound } from './repair.ts';
-import { unwrapAfresh } from './unwrap.ts';
 
 const REPLAYABLE: readonly FileStatus[] = ['rejected', 'partial', 'held', 'backed-out'];
 

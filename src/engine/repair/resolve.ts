@@ -1,9 +1,9 @@
 // Settles a file that waits for an operator.
-import { Failure } from '../finding/failure.ts';
-import { audit } from '../store/ledger/acts.ts';
-import { type FileEntry, groupOf, type HeldFor, saveFile } from '../store/ledger/files.ts';
-import { type Bound, lockAll } from './bind.ts';
-import { beginAct, type Engine } from './engine.ts';
+import { Failure } from '../../finding/failure.ts';
+import { audit } from '../../store/ledger/acts.ts';
+import { type FileEntry, groupOf, type HeldFor, saveFile } from '../../store/ledger/files.ts';
+import { beginAct, type Engine } from '../engine.ts';
+import { type Bound, lockAll } from '../tables/bind.ts';
 import { audited, lookUp, requireFile } from './repair.ts';
 import { judgeAgain } from './replay.ts';
 

@@ -1,13 +1,13 @@
 // Looks into the files of one kind before any of them loads: in what order they go, and whether two hold the same set.
-import type { FileKind, Step } from '../contract/interface/model.ts';
-import { parseValue, type Value } from '../expression/value.ts';
-import { plainSql } from '../load/formula.ts';
-import { setsQuery } from '../load/sets.ts';
-import { isDue, prepare } from '../load/steps.ts';
-import { fileRows, type Work } from '../load/work.ts';
-import type { Candidate } from './candidate.ts';
-import { type Case, readUnlessKnown, screen } from './examine.ts';
-import { identityOf } from './identity.ts';
+import type { FileKind, Step } from '../../contract/interface/model.ts';
+import { parseValue, type Value } from '../../expression/value.ts';
+import { plainSql } from '../../load/formula.ts';
+import { setsQuery } from '../../load/sets.ts';
+import { isDue, prepare } from '../../load/steps.ts';
+import { fileRows, type Work } from '../../load/work.ts';
+import type { Candidate } from '../judge/candidate.ts';
+import { type Case, readUnlessKnown, screen } from '../judge/examine.ts';
+import { identityOf } from '../judge/identity.ts';
 
 export interface Survey {
   readonly matter: Case;

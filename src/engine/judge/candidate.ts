@@ -1,18 +1,18 @@
 // A file while it is judged, and the facts that are learnt about it along the way.
 import { parse } from 'node:path';
-import { type Batch, cellValue } from '../codec/batch.ts';
-import type { Outline } from '../codec/inspect/outline.ts';
-import type { Report } from '../codec/report.ts';
-import { nameFacts } from '../contract/interface/facts.ts';
-import type { FileKind, Formula } from '../contract/interface/model.ts';
-import { everyName } from '../contract/interface/walk.ts';
-import { parseValue, typeOf, type Value, valueText } from '../expression/value.ts';
-import { factValue } from '../load/direct.ts';
-import type { Facts } from '../load/work.ts';
-import { lastFile, sameContentUnderOtherName } from '../store/ledger/files.ts';
-import type { Transaction } from '../store/store.ts';
-import type { Reckoning } from './acknowledge/reckoning.ts';
-import { type Incoming, plainHash } from './incoming.ts';
+import { type Batch, cellValue } from '../../codec/batch.ts';
+import type { Outline } from '../../codec/inspect/outline.ts';
+import type { Report } from '../../codec/report.ts';
+import { nameFacts } from '../../contract/interface/facts.ts';
+import type { FileKind, Formula } from '../../contract/interface/model.ts';
+import { everyName } from '../../contract/interface/walk.ts';
+import { parseValue, typeOf, type Value, valueText } from '../../expression/value.ts';
+import { factValue } from '../../load/direct.ts';
+import type { Facts } from '../../load/work.ts';
+import { lastFile, sameContentUnderOtherName } from '../../store/ledger/files.ts';
+import type { Transaction } from '../../store/store.ts';
+import type { Reckoning } from '../acknowledge/reckoning.ts';
+import { type Incoming, plainHash } from '../receive/incoming.ts';
 
 export interface Candidate {
   readonly file: Incoming;

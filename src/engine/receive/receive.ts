@@ -1,14 +1,14 @@
 // Takes a batch of files through one interface.
-import { kindFor } from '../codec/kind.ts';
-import type { FileKind, Parts } from '../contract/interface/model.ts';
-import { reserveFileIds } from '../store/ledger/files.ts';
-import type { Bound } from './bind.ts';
-import type { Engine } from './engine.ts';
-import type { Case } from './examine.ts';
+import { kindFor } from '../../codec/kind.ts';
+import type { FileKind, Parts } from '../../contract/interface/model.ts';
+import { reserveFileIds } from '../../store/ledger/files.ts';
+import type { Engine } from '../engine.ts';
+import type { Case } from '../judge/examine.ts';
+import { docketOf, judge, rule } from '../judge/judge.ts';
+import { fileFinding, plainRuling, type Ruling } from '../judge/ruling.ts';
+import type { Bound } from '../tables/bind.ts';
 import type { Incoming } from './incoming.ts';
-import { docketOf, judge, rule } from './judge.ts';
 import { admitPart, holdOverdueParts, partOf, wholeGroups } from './parts.ts';
-import { fileFinding, plainRuling, type Ruling } from './ruling.ts';
 import { type Conflict, conflictsAmong, inOrder, needsSurvey, type Survey, survey } from './survey.ts';
 
 /** A file as it is handed in, before it has an id. */

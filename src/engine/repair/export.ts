@@ -1,15 +1,15 @@
 // A file's failed records, for the sender to mend: the original with its other records cut out, so nothing is respelt.
-import { BLANK, END, ENTRY, NOTE, START, TYPE } from '../codec/batch.ts';
-import { asUtf8, type Input, inputOf } from '../codec/input.ts';
-import { openFile } from '../codec/open.ts';
-import { charsetNamed } from '../contract/charset.ts';
-import type { FileKind } from '../contract/interface/model.ts';
-import { Failure } from '../finding/failure.ts';
-import { isInUnit } from '../load/units.ts';
-import type { Reading } from '../reading/reader.ts';
-import type { FileEntry } from '../store/ledger/files.ts';
-import type { Engine } from './engine.ts';
-import { plainBytes, plainSource } from './plain.ts';
+import { BLANK, END, ENTRY, NOTE, START, TYPE } from '../../codec/batch.ts';
+import { asUtf8, type Input, inputOf } from '../../codec/input.ts';
+import { openFile } from '../../codec/open.ts';
+import { charsetNamed } from '../../contract/charset.ts';
+import type { FileKind } from '../../contract/interface/model.ts';
+import { Failure } from '../../finding/failure.ts';
+import { isInUnit } from '../../load/units.ts';
+import type { Reading } from '../../reading/reader.ts';
+import type { FileEntry } from '../../store/ledger/files.ts';
+import type { Engine } from '../engine.ts';
+import { plainBytes, plainSource } from '../receive/plain.ts';
 
 /** From one offset up to another, in the bytes as the reader saw them. */
 type Cut = readonly [from: number, to: number];

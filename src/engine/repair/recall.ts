@@ -1,16 +1,16 @@
 // An append that went straight to its table noted nothing of its rows. The archived file can still say what they were.
-import { kindFor } from '../codec/kind.ts';
-import { directTarget, recordOf } from '../load/direct.ts';
-import { fingerprint } from '../load/shadow.ts';
-import type { Facts } from '../load/work.ts';
-import type { Effect, Fingerprint } from '../store/ledger/effects.ts';
-import type { FileEntry } from '../store/ledger/files.ts';
-import { quoteName, quoteTable } from '../store/names.ts';
-import type { Bulk, Transaction } from '../store/store.ts';
-import { type Bound, contractHash } from './bind.ts';
-import { learn, openCandidate } from './candidate.ts';
-import type { Engine } from './engine.ts';
-import { fromLedger } from './incoming.ts';
+import { kindFor } from '../../codec/kind.ts';
+import { directTarget, recordOf } from '../../load/direct.ts';
+import { fingerprint } from '../../load/shadow.ts';
+import type { Facts } from '../../load/work.ts';
+import type { Effect, Fingerprint } from '../../store/ledger/effects.ts';
+import type { FileEntry } from '../../store/ledger/files.ts';
+import { quoteName, quoteTable } from '../../store/names.ts';
+import type { Bulk, Transaction } from '../../store/store.ts';
+import type { Engine } from '../engine.ts';
+import { learn, openCandidate } from '../judge/candidate.ts';
+import { fromLedger } from '../receive/incoming.ts';
+import { type Bound, contractHash } from '../tables/bind.ts';
 
 /** Undefined where its bytes are pruned, or the contract has changed since, or read the ledger, so that the file might now give other rows. */
 export async function recall(

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { Interface } from '../contract/interface/model.ts';
-import { Failure } from '../finding/failure.ts';
-import type { Tables } from '../load/work.ts';
-import type { TableDescription } from '../store/description.ts';
-import { parseTableName, quoteTable } from '../store/names.ts';
-import type { Transaction } from '../store/store.ts';
+import type { Interface } from '../../contract/interface/model.ts';
+import { Failure } from '../../finding/failure.ts';
+import type { Tables } from '../../load/work.ts';
+import type { TableDescription } from '../../store/description.ts';
+import { parseTableName, quoteTable } from '../../store/names.ts';
+import type { Transaction } from '../../store/store.ts';
 
 /** An interface checked against the store's tables. */
 export interface Bound {

@@ -1,17 +1,17 @@
 // Reads files into the store: plain appends into their tables, and all else onto the stage.
-import type { Batch } from '../codec/batch.ts';
-import { countFact } from '../contract/interface/facts.ts';
-import type { Step } from '../contract/interface/model.ts';
-import { DirectAppends } from '../load/direct.ts';
-import { type Fault, layoutFault } from '../load/faults.ts';
-import { shifted } from '../load/stage.ts';
-import { blameUnits } from '../load/units.ts';
-import type { Work } from '../load/work.ts';
-import type { Bulk } from '../store/store.ts';
-import { reckoningFor } from './acknowledge/reckoning.ts';
+import type { Batch } from '../../codec/batch.ts';
+import { countFact } from '../../contract/interface/facts.ts';
+import type { Step } from '../../contract/interface/model.ts';
+import { DirectAppends } from '../../load/direct.ts';
+import { type Fault, layoutFault } from '../../load/faults.ts';
+import { shifted } from '../../load/stage.ts';
+import { blameUnits } from '../../load/units.ts';
+import type { Work } from '../../load/work.ts';
+import type { Bulk } from '../../store/store.ts';
+import { reckoningFor } from '../acknowledge/reckoning.ts';
+import type { Engine } from '../engine.ts';
+import { outlinerFor } from '../inspect/outlines.ts';
 import { type Candidate, learn, learnEnd } from './candidate.ts';
-import type { Engine } from './engine.ts';
-import { outlinerFor } from './inspect/outlines.ts';
 
 export interface Intake {
   /** By step, the rows that went straight to its table. */

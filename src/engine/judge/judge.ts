@@ -1,15 +1,15 @@
 // Judges a file, or the parts of one, and records the ruling. Its rows and its entry commit together or not at all.
 
-import { kindFor } from '../codec/kind.ts';
-import { either } from '../finding/nearest.ts';
-import { directSteps, FactTooLate } from '../load/direct.ts';
-import { ConstraintFailure } from '../store/failures.ts';
+import { kindFor } from '../../codec/kind.ts';
+import { either } from '../../finding/nearest.ts';
+import { directSteps, FactTooLate } from '../../load/direct.ts';
+import { ConstraintFailure } from '../../store/failures.ts';
+import { Abandoned, type Engine } from '../engine.ts';
+import type { Incoming } from '../receive/incoming.ts';
+import type { Bound } from '../tables/bind.ts';
 import { attempt, type Lessons, type Setback } from './attempt.ts';
-import type { Bound } from './bind.ts';
 import { type Candidate, unread } from './candidate.ts';
-import { Abandoned, type Engine } from './engine.ts';
 import type { Case } from './examine.ts';
-import type { Incoming } from './incoming.ts';
 import { type Docket, fileFinding, hasMoved, openAct, plainRuling, type Ruling, record } from './ruling.ts';
 import { lockToJudge } from './side-by-side.ts';
 import { refusalRuling } from './verdict.ts';
