@@ -1,4 +1,4 @@
-// The stored form of one file, which docs/stores.md describes. Later versions must go on reading it.
+// The stored form of one file, which docs/operations.md describes. Later versions must go on reading it.
 //   header | block… | index entry… | footer
 import { promisify } from 'node:util';
 import { isMainThread } from 'node:worker_threads';

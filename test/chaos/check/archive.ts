@@ -1,4 +1,4 @@
-// Reads the archive by the format in docs/stores.md.
+// Reads the archive by the format in docs/operations.md.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
