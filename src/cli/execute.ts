@@ -1,6 +1,6 @@
-import { userName } from '../operations/actor.ts';
 import { type Caller, Context } from '../operations/context.ts';
 import { perform } from '../operations/operation.ts';
+import { userName } from '../operations/premises/actor.ts';
 import { allowingCode } from '../workspace/modules.ts';
 import type { Command } from './command.ts';
 import { exitStatuses, isClosedPipe, reportError } from './report.ts';

@@ -18,7 +18,7 @@ export const timeZone = z
   .string()
   .refine(isTimeZone, { error: ({ input }) => `\`${input}\` is not a time zone; write one such as Europe/London` });
 
-export const isDate = (text: string): boolean =>
+const isDate = (text: string): boolean =>
   /^\d{4}-\d\d-\d\d$/.test(text) && parseValue(text, typeOf('date')) !== undefined;
 
 export const isoDate = z.string().refine(isDate, 'expected a real date, such as 2027-03-01');

@@ -16,7 +16,7 @@ export interface Charset {
 }
 
 /** Loaded on demand: it takes 45 ms, and most layouts never need it. */
-export const iconv = (): typeof import('iconv-lite') => createRequire(import.meta.url)('iconv-lite');
+const iconv = (): typeof import('iconv-lite') => createRequire(import.meta.url)('iconv-lite');
 
 function streamDecoder(name: string): (piece?: Buffer) => string {
   const decoder = iconv().getDecoder(name, { stripBOM: false });

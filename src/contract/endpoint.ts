@@ -72,6 +72,6 @@ export const endpointSchema = z.union([url.transform((url) => settings.parse({ u
 export const archiveSchema = z.union([url.transform((url) => archive.parse({ url })), archive]);
 
 export type EndpointSettings = z.output<typeof settings>;
-export type ArchiveSettings = z.output<typeof archive>;
+type ArchiveSettings = z.output<typeof archive>;
 /** How a place is reached, whatever it is used for. */
 export type PlaceSettings = ArchiveSettings & Partial<EndpointSettings>;

@@ -28,7 +28,7 @@ export const actColumns: readonly CatalogueColumn[] = (
   ] as const
 ).map(([name, kind]) => ({ name, type: typeOf(kind), generated: false }));
 
-export const procedureStep = step.omit({ as_sent: true, newest: true, omit: true }).extend({
+const procedureStep = step.omit({ as_sent: true, newest: true, omit: true }).extend({
   from: z.string().min(1).optional().describe('TABLE.rows or STEP.changes. Without it, the step has one row.'),
   when: step.shape.when.describe('The step runs only if this is true.'),
   into: step.shape.into.describe('The table to write.'),
@@ -50,7 +50,7 @@ export const procedureKeys = {
 
 export type ProcedureSource = z.output<z.ZodObject<typeof procedureKeys>>;
 
-export interface SqlStep {
+interface SqlStep {
   readonly sql: BoundSql;
   readonly when?: Formula;
 }

@@ -13,7 +13,7 @@ export interface SqlDialect {
 export const duckdbSql: SqlDialect = { whole: 'hugeint', quotient: (a, b) => `(${a} // ${b})` };
 export const postgresSql: SqlDialect = { whole: 'numeric', quotient: (a, b) => `div(${a}, ${b})` };
 
-export interface Signature {
+interface Signature {
   /** What each argument is converted to. */
   readonly args: readonly ValueType[];
   readonly result: ValueType;

@@ -3,12 +3,12 @@ import type * as z from 'zod';
 import type { Command } from '../cli/command.ts';
 import { type Commands, commands } from '../cli/commands.ts';
 import { Failure } from '../finding/failure.ts';
-import { userName } from '../operations/actor.ts';
 import { type Caller, Context, type Progress } from '../operations/context.ts';
 import { type Operation, type Outcome, perform } from '../operations/operation.ts';
-import { Premises } from '../operations/premises.ts';
-import { objectsOf, type Plain, sql } from '../operations/sql.ts';
+import { userName } from '../operations/premises/actor.ts';
+import { Premises } from '../operations/premises/premises.ts';
 import { asFailure } from '../operations/system-failure.ts';
+import { objectsOf, type Plain, sql } from '../operations/tables/sql.ts';
 import { allowingCode } from '../workspace/modules.ts';
 import { Workspace as Folder } from '../workspace/workspace.ts';
 

@@ -44,7 +44,7 @@ export function preserveSql(run: Run, shadow: string, role: Role, from: string):
 }
 
 /** Where an effect's rows are now, as a `from` clause that calls them `t`. */
-export function ownRows(
+function ownRows(
   target: string,
   shadow: string,
   effect: number,

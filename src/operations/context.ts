@@ -1,9 +1,9 @@
 import type { Environment } from '../workspace/secrets.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { clockAt } from './clock.ts';
 import type { Role } from './operation.ts';
-import { Premises } from './premises.ts';
-import { Scratch } from './scratch.ts';
+import { clockAt } from './premises/clock.ts';
+import { Premises } from './premises/premises.ts';
+import { Scratch } from './premises/scratch.ts';
 
 /** In bytes, unless it has a `unit`. `total` is 0 where it is not known. */
 export interface Progress {

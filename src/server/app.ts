@@ -4,7 +4,7 @@ import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 import { routePath } from 'hono/route';
 import type * as z from 'zod';
-import { isStoreUp } from '../operations/vitals.ts';
+import { isStoreUp } from '../operations/watch/vitals.ts';
 import { packageVersion } from '../workspace/package.ts';
 import type { About } from './about.ts';
 import { asset } from './assets.ts';
@@ -23,7 +23,7 @@ import type { Site } from './site.ts';
 
 type App = Hono<{ Bindings: Exchange['env'] }>;
 
-export interface Wing {
+interface Wing {
   readonly name: string;
   readonly description?: string;
   readonly site: Site;

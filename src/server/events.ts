@@ -1,5 +1,5 @@
 import { streamSSE } from 'hono/streaming';
-import { changeMarker } from '../operations/vitals.ts';
+import { changeMarker } from '../operations/watch/vitals.ts';
 import type { Exchange } from './gate.ts';
 import type { Site } from './site.ts';
 

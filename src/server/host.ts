@@ -10,7 +10,7 @@ export interface Host {
 }
 
 /** A further workspace on the same server, under /NAME/. */
-export interface Sibling {
+interface Sibling {
   readonly name: string;
   readonly description?: string;
   readonly host: Host;

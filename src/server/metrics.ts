@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { figures } from '../operations/vitals.ts';
+import { figures } from '../operations/watch/vitals.ts';
 import type { Site } from './site.ts';
 
 let ofProcess: Registry | undefined;

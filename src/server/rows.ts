@@ -1,5 +1,5 @@
 import type { Download } from '../operations/download.ts';
-import { objectsOf, type Page } from '../operations/sql.ts';
+import { objectsOf, type Page } from '../operations/tables/sql.ts';
 
 /** A query's result as one JSON array of objects, a page at a time. */
 export function rowsAsJson(pages: AsyncIterable<Page> | Iterable<Page>): Download {

@@ -5,9 +5,9 @@ import type { Interface } from '../contract/interface/model.ts';
 import { readyInterface } from '../engine/tables/ready.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Context } from '../operations/context.ts';
-import { withEngine } from '../operations/engine.ts';
-import { type Fault, faultOf } from '../operations/pass.ts';
-import { openSchema } from '../operations/store.ts';
+import { type Fault, faultOf } from '../operations/exchange/pass.ts';
+import { withEngine } from '../operations/premises/engine.ts';
+import { openSchema } from '../operations/premises/store.ts';
 import { SETTINGS_FILE } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import type { LedgerFile } from '../operations/ledger-result.ts';
-import type { Fault } from '../operations/pass.ts';
+import type { Fault } from '../operations/exchange/pass.ts';
+import type { LedgerFile } from '../operations/results/ledger.ts';
 
 export type Log = Pick<Logger, 'info' | 'warn' | 'error' | 'child'>;
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { faultOf } from '../operations/pass.ts';
+import { faultOf } from '../operations/exchange/pass.ts';
 import { logFault } from './log.ts';
 import type { Service } from './service.ts';
 import { rhythmOf } from './turn.ts';

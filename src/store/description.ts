@@ -51,7 +51,7 @@ export interface ForeignKey extends Key {
   readonly referencedColumns: readonly string[];
 }
 
-export interface Check extends Key {
+interface Check extends Key {
   /** SQL over the table's bare column names. */
   readonly expression: string;
 }

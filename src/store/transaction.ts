@@ -158,7 +158,7 @@ export abstract class SerialTransaction implements Transaction {
   }
 }
 
-export function rowsOf(page: Page): Row[] {
+function rowsOf(page: Page): Row[] {
   return page.rows.map((row) => Object.fromEntries(page.columns.map((name, place) => [name, row[place] ?? null])));
 }
 

@@ -7,7 +7,7 @@ import type { ModuleLoader } from '../contract/layout/functions.ts';
 import { enclosingWorkspace, isFile, shownPath } from './folders.ts';
 import type { Environment } from './secrets.ts';
 
-export const FUNCTIONS_FOLDER = 'functions';
+const FUNCTIONS_FOLDER = 'functions';
 const EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
 
 /** The same environment, in which any workspace's code may run. */

@@ -5,7 +5,7 @@ import type { Places } from './places.ts';
 export const sha256 = (bytes: Buffer | string): string => createHash('sha256').update(bytes).digest('hex');
 
 /** What the ledger should say of a file in one interface. */
-export interface Outcome {
+interface Outcome {
   readonly status: string;
   /** When the same bytes come again. By default, `duplicate`. */
   readonly again?: string;

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { queueFiles } from '../../src/engine/deliver/queue.ts';
 import { beginAct } from '../../src/engine/engine.ts';
-import { withEngine } from '../../src/operations/engine.ts';
-import { openSchema } from '../../src/operations/store.ts';
+import { withEngine } from '../../src/operations/premises/engine.ts';
+import { openSchema } from '../../src/operations/premises/store.ts';
 import { workspaceWith } from '../support/workspace.ts';
 
 export const SEND =

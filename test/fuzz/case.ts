@@ -1,6 +1,6 @@
 import { Failure } from '../../src/finding/failure.ts';
 
-export interface Case {
+interface Case {
   /** What the bytes are read as, for whoever looks into a failure. */
   readonly about: string;
   readonly bytes: Buffer;

@@ -7,7 +7,7 @@ const own = (name, more = '') => `create table ${name} (code text, name text, qt
 
 export const TABLES = ['plain', 'staged', 'keyed', 'sets', 'own_log', 'own_keyed', 'own_sets'];
 
-export const contract = `
+const contract = `
 reject: item
 load:
   - { from: item, into: plain }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { generateDay } from '../../examples/horizon-mi/generate.mjs';
-import { withEngine } from '../../src/operations/engine.ts';
-import { openLedger } from '../../src/operations/store.ts';
+import { withEngine } from '../../src/operations/premises/engine.ts';
+import { openLedger } from '../../src/operations/premises/store.ts';
 import { eventually, startService } from '../support/service.ts';
 import { workspaceWith } from '../support/workspace.ts';
 

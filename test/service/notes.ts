@@ -1,5 +1,5 @@
 // A workspace whose interfaces each load one-word lines from a folder of their own.
-export const LAYOUT = 'format: delimited\nheader: true\nrecords:\n  note:\n    - { name: text }\n';
+const LAYOUT = 'format: delimited\nheader: true\nrecords:\n  note:\n    - { name: text }\n';
 
 export const interfaceOf = (endpoint, more = '') =>
   `layout: note\nreceive: { from: ${endpoint}, match: '*.csv', settle: 0 seconds }\nload: [{ from: note, into: note }]\n${more}`;

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { rehearse } from '../../src/engine/rehearsal.ts';
-import { openLedger } from '../../src/operations/store.ts';
+import { openLedger } from '../../src/operations/premises/store.ts';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { interfaceOf, kinds, notes } from './notes.ts';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { generateDay } from '../../examples/horizon-mi/generate.mjs';
-import { openLedger } from '../../src/operations/store.ts';
+import { openLedger } from '../../src/operations/premises/store.ts';
 import { ConstraintFailure } from '../../src/store/failures.ts';
 import { eventually, startService } from '../support/service.ts';
 import { stores } from '../support/stores.ts';

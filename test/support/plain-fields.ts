@@ -7,7 +7,7 @@ const PUNCHES = { '+': '{ABCDEFGHI', '-': '}JKLMNOPQR' };
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const zeros = (number, width) => String(number).padStart(width, '0');
 
-export function decimal(units, { scale, precision, sign }) {
+function decimal(units, { scale, precision, sign }) {
   const digits = String(units < 0n ? -units : units);
   if (digits.length > precision || (units < 0n && sign === 'none')) return INVALID;
   const filled = digits.padStart(scale + 1, '0');

@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Context } from '../../src/operations/context.ts';
-import { openSchema } from '../../src/operations/store.ts';
+import { openSchema } from '../../src/operations/premises/store.ts';
 import { lastingDatabase, type StoreKind } from './stores.ts';
 import { root } from './waybill.ts';
 

@@ -5,8 +5,8 @@ import { onTestFinished } from 'vitest';
 import { commands } from '../../src/cli/commands.ts';
 import { Context } from '../../src/operations/context.ts';
 import { perform } from '../../src/operations/operation.ts';
-import { Premises } from '../../src/operations/premises.ts';
-import { openReadyStore } from '../../src/operations/store.ts';
+import { Premises } from '../../src/operations/premises/premises.ts';
+import { openReadyStore } from '../../src/operations/premises/store.ts';
 import { copyExample, preparedStore } from './prepared.ts';
 import { freshDatabase, freshFolder, type StoreKind } from './stores.ts';
 

@@ -1,7 +1,7 @@
 // One sentence of a copybook to its entry.
 import { refuse, type Word } from './words.ts';
 
-export type Usage = 'display' | 'packed' | 'binary' | 'native';
+type Usage = 'display' | 'packed' | 'binary' | 'native';
 
 /** A data description entry. A FILLER has no name. */
 export interface Entry {

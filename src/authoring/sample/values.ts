@@ -34,7 +34,7 @@ export function fits(field: Field, value: Known): boolean {
 }
 
 /** The least step that every format of a kind can show. */
-export const stepOf = (kind: Kind): number => (kind === 'time' || kind === 'timestamp' ? MINUTE : 1);
+const stepOf = (kind: Kind): number => (kind === 'time' || kind === 'timestamp' ? MINUTE : 1);
 
 /** The value some steps on. Text counts in its last digits, or else its last letter, and may run out. */
 export function stepped(value: Known, steps: number, kind: Kind): Known | undefined {

@@ -3,7 +3,7 @@ import { checkDateFormat } from '../../contract/date-format.ts';
 import { readPicture } from '../../contract/layout/picture.ts';
 import { ExpressionError } from '../../expression/tree.ts';
 
-export type Family = 'text' | 'number' | 'money' | 'date' | 'time' | 'timestamp' | 'flag';
+type Family = 'text' | 'number' | 'money' | 'date' | 'time' | 'timestamp' | 'flag';
 
 export interface Notation {
   readonly family?: Family;

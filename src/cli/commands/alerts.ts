@@ -1,4 +1,4 @@
-import { alerts } from '../../operations/alerts.ts';
+import { alerts } from '../../operations/watch/alerts.ts';
 import { command } from '../command.ts';
 import { drawAlert } from '../terminal/alerts.ts';
 

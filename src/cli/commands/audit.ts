@@ -1,4 +1,4 @@
-import { audit, exportAudit } from '../../operations/audit.ts';
+import { audit, exportAudit } from '../../operations/ledger/audit.ts';
 import { command } from '../command.ts';
 import { counted } from '../terminal/quantity.ts';
 import { drawTable } from '../terminal/table.ts';

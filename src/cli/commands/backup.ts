@@ -1,4 +1,4 @@
-import { backup } from '../../operations/backup.ts';
+import { backup } from '../../operations/upkeep/backup.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
 import { counted, sizeText } from '../terminal/quantity.ts';

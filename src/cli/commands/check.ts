@@ -1,4 +1,4 @@
-import { check } from '../../operations/check.ts';
+import { check } from '../../operations/files/check.ts';
 import { command } from '../command.ts';
 import { drawFiles } from '../terminal/files.ts';
 

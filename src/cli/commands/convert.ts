@@ -1,4 +1,4 @@
-import { convert } from '../../operations/convert.ts';
+import { convert } from '../../operations/files/convert.ts';
 import { command } from '../command.ts';
 import { drawFiles } from '../terminal/files.ts';
 import { styled } from '../terminal/line.ts';

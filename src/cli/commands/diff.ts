@@ -1,4 +1,4 @@
-import { type Change, diff, type Effect, type History } from '../../operations/diff.ts';
+import { type Change, diff, type Effect, type History } from '../../operations/contracts/diff.ts';
 import { command } from '../command.ts';
 import { type Line, type Span, styled } from '../terminal/line.ts';
 import { counted, grouped } from '../terminal/quantity.ts';

@@ -1,7 +1,7 @@
-import type { ActionSummary } from '../../operations/action-result.ts';
-import { doAction, listActions } from '../../operations/do.ts';
 import { operation } from '../../operations/operation.ts';
-import type { ParameterResult } from '../../operations/parameter-result.ts';
+import type { ActionSummary } from '../../operations/results/action.ts';
+import type { ParameterResult } from '../../operations/results/parameter.ts';
+import { doAction, listActions } from '../../operations/tables/do.ts';
 import { command } from '../command.ts';
 import { drawPerformed } from '../terminal/declared.ts';
 import { type Line, styled } from '../terminal/line.ts';

@@ -1,4 +1,4 @@
-import { docs } from '../../operations/docs.ts';
+import { docs } from '../../operations/contracts/docs.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
 import { counted } from '../terminal/quantity.ts';

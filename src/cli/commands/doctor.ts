@@ -1,5 +1,5 @@
 import type { Check } from '../../operations/doctor/check.ts';
-import { doctor } from '../../operations/doctor.ts';
+import { doctor } from '../../operations/doctor/doctor.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
 import { counted } from '../terminal/quantity.ts';

@@ -1,4 +1,4 @@
-import { exportFailed } from '../../operations/export.ts';
+import { exportFailed } from '../../operations/exchange/export.ts';
 import { command } from '../command.ts';
 import { counted } from '../terminal/quantity.ts';
 

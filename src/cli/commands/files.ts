@@ -1,4 +1,4 @@
-import { files } from '../../operations/files.ts';
+import { files } from '../../operations/ledger/files.ts';
 import { command } from '../command.ts';
 import { drawStatus } from '../terminal/files.ts';
 import { grouped } from '../terminal/quantity.ts';

@@ -1,4 +1,4 @@
-import { importRows } from '../../operations/import.ts';
+import { importRows } from '../../operations/tables/import.ts';
 import { command } from '../command.ts';
 import { drawFiles } from '../terminal/files.ts';
 import { changeText, DRY_RUN } from '../terminal/ledger.ts';

@@ -1,4 +1,4 @@
-import { infer } from '../../operations/infer.ts';
+import { infer } from '../../operations/contracts/infer.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
 import { counted } from '../terminal/quantity.ts';

@@ -1,4 +1,4 @@
-import { init } from '../../operations/init.ts';
+import { init } from '../../operations/contracts/init.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
 

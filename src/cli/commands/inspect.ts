@@ -1,5 +1,5 @@
-import { inspect } from '../../operations/inspect.ts';
-import { saveOriginal } from '../../operations/original.ts';
+import { inspect } from '../../operations/ledger/inspect.ts';
+import { saveOriginal } from '../../operations/ledger/original.ts';
 import type { InspectedRecord } from '../../operations/results/inspection.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';

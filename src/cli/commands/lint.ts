@@ -1,4 +1,4 @@
-import { lint } from '../../operations/lint.ts';
+import { lint } from '../../operations/contracts/lint.ts';
 import { command } from '../command.ts';
 import { drawProblem } from '../terminal/diagnostic.ts';
 import { styled } from '../terminal/line.ts';

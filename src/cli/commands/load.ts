@@ -1,4 +1,4 @@
-import { load } from '../../operations/load.ts';
+import { load } from '../../operations/exchange/load.ts';
 import { command } from '../command.ts';
 import { drawActed } from '../terminal/ledger.ts';
 

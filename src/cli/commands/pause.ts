@@ -1,4 +1,4 @@
-import { type Paused, pause, resume } from '../../operations/pause.ts';
+import { type Paused, pause, resume } from '../../operations/exchange/pause.ts';
 import { command } from '../command.ts';
 import { DRY_RUN } from '../terminal/ledger.ts';
 import type { Line } from '../terminal/line.ts';

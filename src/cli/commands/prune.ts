@@ -1,4 +1,4 @@
-import { prune } from '../../operations/prune.ts';
+import { prune } from '../../operations/upkeep/prune.ts';
 import { command } from '../command.ts';
 import { DRY_RUN } from '../terminal/ledger.ts';
 import { grouped, sizeText } from '../terminal/quantity.ts';

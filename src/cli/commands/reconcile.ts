@@ -1,4 +1,4 @@
-import { reconcile } from '../../operations/reconcile.ts';
+import { reconcile } from '../../operations/ledger/reconcile.ts';
 import type { Account } from '../../operations/results/reconciliation.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';

@@ -1,4 +1,4 @@
-import { backout, type Repaired, redeliver, replay, resolve } from '../../operations/repairs.ts';
+import { backout, type Repaired, redeliver, replay, resolve } from '../../operations/exchange/repairs.ts';
 import { command } from '../command.ts';
 import { drawAlert } from '../terminal/alerts.ts';
 import { drawStatus } from '../terminal/files.ts';

@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import { Failure } from '../../finding/failure.ts';
 import { operation } from '../../operations/operation.ts';
-import type { ReportPart, ReportResult, ReportSummary } from '../../operations/report-result.ts';
-import { exportReport, listReports, runReport } from '../../operations/reports.ts';
+import type { ReportPart, ReportResult, ReportSummary } from '../../operations/results/report.ts';
+import { exportReport, listReports, runReport } from '../../operations/tables/reports.ts';
 import { command } from '../command.ts';
 import { drawPaging, drawValue } from '../terminal/declared.ts';
 import { type Line, styled } from '../terminal/line.ts';

@@ -1,4 +1,4 @@
-import { restore } from '../../operations/restore.ts';
+import { restore } from '../../operations/upkeep/restore.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
 import { counted, grouped } from '../terminal/quantity.ts';

@@ -1,5 +1,5 @@
-import type { Fault } from '../../operations/pass.ts';
-import { type Pass, run } from '../../operations/run.ts';
+import type { Fault } from '../../operations/exchange/pass.ts';
+import { type Pass, run } from '../../operations/exchange/run.ts';
 import { command } from '../command.ts';
 import { drawAlert } from '../terminal/alerts.ts';
 import { DRY_RUN, drawActed } from '../terminal/ledger.ts';

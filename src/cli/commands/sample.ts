@@ -1,4 +1,4 @@
-import { sample } from '../../operations/sample.ts';
+import { sample } from '../../operations/contracts/sample.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
 import { counted, sizeText } from '../terminal/quantity.ts';

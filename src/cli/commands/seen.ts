@@ -1,4 +1,4 @@
-import { type Seen, seen } from '../../operations/seen.ts';
+import { type Seen, seen } from '../../operations/exchange/seen.ts';
 import { command } from '../command.ts';
 import { DRY_RUN } from '../terminal/ledger.ts';
 import type { Line } from '../terminal/line.ts';

@@ -1,4 +1,4 @@
-import { send } from '../../operations/send.ts';
+import { send } from '../../operations/exchange/send.ts';
 import { command } from '../command.ts';
 import { DRY_RUN, drawActed } from '../terminal/ledger.ts';
 import { drawFault, drawUnsent } from './run.ts';

@@ -1,4 +1,4 @@
-import { show } from '../../operations/show.ts';
+import { show } from '../../operations/ledger/show.ts';
 import { command } from '../command.ts';
 import { drawFinding } from '../terminal/diagnostic.ts';
 import { drawStatus } from '../terminal/files.ts';

@@ -1,4 +1,4 @@
-import { objectsOf, type Page, type Plain, sql } from '../../operations/sql.ts';
+import { objectsOf, type Page, type Plain, sql } from '../../operations/tables/sql.ts';
 import { command } from '../command.ts';
 import { jsonLine } from '../terminal/json.ts';
 import { type Line, styled } from '../terminal/line.ts';

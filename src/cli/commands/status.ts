@@ -1,4 +1,11 @@
-import { type Day, type DayState, days, type InterfaceStatus, type Status, status } from '../../operations/status.ts';
+import {
+  type Day,
+  type DayState,
+  days,
+  type InterfaceStatus,
+  type Status,
+  status,
+} from '../../operations/watch/status.ts';
 import { command } from '../command.ts';
 import { drawAlert } from '../terminal/alerts.ts';
 import { type Line, type Span, type Style, styled } from '../terminal/line.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { Failure } from '../../finding/failure.ts';
 import { operation } from '../../operations/operation.ts';
-import type { EditableTable, TableRows } from '../../operations/table-result.ts';
-import { addRow, editRow, listTables, removeRow, tableRows } from '../../operations/tables.ts';
+import type { EditableTable, TableRows } from '../../operations/results/table.ts';
+import { addRow, editRow, listTables, removeRow, tableRows } from '../../operations/tables/tables.ts';
 import { command } from '../command.ts';
 import { drawPaging, drawPerformed, drawValue } from '../terminal/declared.ts';
 import type { Line } from '../terminal/line.ts';

@@ -1,4 +1,4 @@
-import { type CaseResult, sideBySide, test } from '../../operations/test.ts';
+import { type CaseResult, sideBySide, test } from '../../operations/cases/test.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
 import { counted } from '../terminal/quantity.ts';

@@ -1,6 +1,6 @@
+import { search } from '../../operations/ledger/search.ts';
+import { trace } from '../../operations/ledger/trace.ts';
 import type { TracedRow } from '../../operations/results/search.ts';
-import { search } from '../../operations/search.ts';
-import { trace } from '../../operations/trace.ts';
 import { command } from '../command.ts';
 import { drawStatus } from '../terminal/files.ts';
 import { type Line, styled } from '../terminal/line.ts';

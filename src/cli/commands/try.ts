@@ -1,4 +1,4 @@
-import { tryFiles } from '../../operations/try.ts';
+import { tryFiles } from '../../operations/exchange/try.ts';
 import { command } from '../command.ts';
 import { drawFiles } from '../terminal/files.ts';
 import { styled } from '../terminal/line.ts';

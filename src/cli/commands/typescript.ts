@@ -1,4 +1,4 @@
-import { types } from '../../operations/typescript.ts';
+import { types } from '../../operations/contracts/typescript.ts';
 import { command } from '../command.ts';
 
 export const typesCommand = command({

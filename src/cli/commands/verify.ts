@@ -1,4 +1,4 @@
-import { type Verified, verify } from '../../operations/verify.ts';
+import { type Verified, verify } from '../../operations/upkeep/verify.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
 import { counted, grouped } from '../terminal/quantity.ts';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { write } from '../../operations/write.ts';
+import { write } from '../../operations/files/write.ts';
 import { command } from '../command.ts';
 import { drawFiles, recordCount } from '../terminal/files.ts';
 import { styled } from '../terminal/line.ts';

@@ -1,4 +1,4 @@
-import type { Alert, ListedAlert } from '../../operations/alerts.ts';
+import type { Alert, ListedAlert } from '../../operations/watch/alerts.ts';
 import { type Line, styled } from './line.ts';
 
 const minute = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;

@@ -1,6 +1,6 @@
 // Drawing what actions, reports and editable tables share.
-import type { Performed } from '../../operations/action-result.ts';
-import type { Plain } from '../../operations/sql.ts';
+import type { Performed } from '../../operations/results/action.ts';
+import type { Plain } from '../../operations/tables/sql.ts';
 import { changeText, DRY_RUN } from './ledger.ts';
 import { type Line, type Span, styled } from './line.ts';
 import { counted, grouped } from './quantity.ts';

@@ -1,4 +1,4 @@
-import type { FileResult } from '../../operations/file-result.ts';
+import type { FileResult } from '../../operations/results/file.ts';
 import { drawFinding } from './diagnostic.ts';
 import { type Line, type Span, type Style, styled } from './line.ts';
 import { counted, grouped } from './quantity.ts';

@@ -1,5 +1,5 @@
-import type { Journey } from '../../operations/delivery-result.ts';
-import type { LedgerFile } from '../../operations/ledger-result.ts';
+import type { Journey } from '../../operations/results/delivery.ts';
+import type { LedgerFile } from '../../operations/results/ledger.ts';
 import { drawStatus } from './files.ts';
 import { type Line, styled } from './line.ts';
 import { counted, grouped } from './quantity.ts';

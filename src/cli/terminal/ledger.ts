@@ -1,4 +1,4 @@
-import type { Acted, LedgerFile, TableChange } from '../../operations/ledger-result.ts';
+import type { Acted, LedgerFile, TableChange } from '../../operations/results/ledger.ts';
 import { drawFiles, drawStatus } from './files.ts';
 import { type Line, styled } from './line.ts';
 import { grouped } from './quantity.ts';

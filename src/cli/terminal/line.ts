@@ -17,7 +17,7 @@ const escapes: Readonly<Record<Style, number>> = {
 
 export const styled = (text: string, ...styles: Style[]): Span => ({ text, styles });
 export const textOf = (span: Span): string => (typeof span === 'string' ? span : span.text);
-export const spansOf = (line: Line): readonly Span[] => (typeof line === 'string' || 'text' in line ? [line] : line);
+const spansOf = (line: Line): readonly Span[] => (typeof line === 'string' || 'text' in line ? [line] : line);
 
 /** Controls, and the marks that reorder text or break a line. */
 export const unsafeCharacters = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;

@@ -13,7 +13,7 @@ import { Cursor } from './cursor.ts';
 import { type DelimitedProgram, delimitedProgram } from './program.ts';
 
 /** The constants that can open a record. */
-export function firstCells({ records }: Layout): string[] {
+function firstCells({ records }: Layout): string[] {
   return records.flatMap(({ items: [first], repeatOf }) =>
     repeatOf === undefined && first?.item === 'field' ? (first.constants ?? []) : [],
   );

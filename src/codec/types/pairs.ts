@@ -8,7 +8,7 @@ import { byteOf } from '../dialect.ts';
 export const SIGN_SHIFT = 15;
 export const MAX_RUN = 15;
 /** Added to a pair's value unless both bytes are digits. */
-export const NOT_DIGITS = 128;
+const NOT_DIGITS = 128;
 
 interface Tables {
   readonly shapes: Int32Array;

@@ -5,7 +5,7 @@ const BACKSLASH = 92;
 export const NULL = 0;
 export const ASCII = 1;
 export const FOREIGN = 2;
-export const ESCAPED = 3;
+const ESCAPED = 3;
 
 const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte >= 32 && byte < 128 && byte !== QUOTE && byte !== BACKSLASH),

@@ -12,7 +12,7 @@ import { Fault } from '../types/field-type.ts';
 import { codecs } from '../types/value.ts';
 
 /** Free bytes that compiled code may count on before each field, besides its width. */
-export const HEADROOM = 128;
+const HEADROOM = 128;
 
 /** The bytes being written, and the exact path from a cell to its text. */
 export class Output {

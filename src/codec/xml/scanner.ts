@@ -20,7 +20,7 @@ export const CLOSE = 2;
 export const TEXT = 3;
 export const CDATA = 4;
 /** A comment or a processing instruction. */
-export const OTHER = 5;
+const OTHER = 5;
 
 export interface Attribute {
   readonly name: Name;

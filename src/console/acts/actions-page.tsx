@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { ActionSummary } from '../../operations/action-result.ts';
+import type { ActionSummary } from '../../operations/results/action.ts';
 import { ask } from '../api/client.ts';
 import { useRead } from '../api/reading.ts';
 import { useMay } from '../shell/session.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Performed } from '../../operations/action-result.ts';
-import type { TableChange } from '../../operations/ledger-result.ts';
+import type { Performed } from '../../operations/results/action.ts';
+import type { TableChange } from '../../operations/results/ledger.ts';
 import { counted } from '../text/numbers.ts';
 import { listed } from '../text/words.ts';
 import { Notice } from '../ui/states.tsx';

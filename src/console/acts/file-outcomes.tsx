@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { LedgerFile } from '../../operations/ledger-result.ts';
+import type { LedgerFile } from '../../operations/results/ledger.ts';
 import { counted, grouped, sizeText } from '../text/numbers.ts';
 import { capital } from '../text/words.ts';
 import { Icon } from '../ui/icon.tsx';

@@ -1,5 +1,5 @@
 import type { ComponentProps } from 'react';
-import type { ParameterResult } from '../../operations/parameter-result.ts';
+import type { ParameterResult } from '../../operations/results/parameter.ts';
 import type { Field } from '../ui/field.tsx';
 
 type Control = Partial<ComponentProps<typeof Field>>;

@@ -1,4 +1,4 @@
-import type { Alert, ListedAlert } from '../../operations/alerts.ts';
+import type { Alert, ListedAlert } from '../../operations/watch/alerts.ts';
 import { ActDialog } from '../acts/act-dialog.tsx';
 import { ask } from '../api/client.ts';
 import { to } from '../shell/route.ts';

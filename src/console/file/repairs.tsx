@@ -1,7 +1,7 @@
 // What an operator can do with a file, by its status.
 
-import type { TableChange } from '../../operations/ledger-result.ts';
-import type { Repaired } from '../../operations/repairs.ts';
+import type { Repaired } from '../../operations/exchange/repairs.ts';
+import type { TableChange } from '../../operations/results/ledger.ts';
 import { ActDialog } from '../acts/act-dialog.tsx';
 import { Changes } from '../acts/changes.tsx';
 import { FileOutcomes } from '../acts/file-outcomes.tsx';

@@ -1,4 +1,4 @@
-import type { LedgerFile } from '../../operations/ledger-result.ts';
+import type { LedgerFile } from '../../operations/results/ledger.ts';
 import type { InputOf } from '../api/client.ts';
 import { useRead } from '../api/reading.ts';
 import { to, useRoute } from '../shell/route.ts';

@@ -1,4 +1,4 @@
-import type { LedgerFile } from '../../operations/ledger-result.ts';
+import type { LedgerFile } from '../../operations/results/ledger.ts';
 import { grouped, sizeText } from '../text/numbers.ts';
 import { dateText } from '../text/times.ts';
 import { Icon } from '../ui/icon.tsx';

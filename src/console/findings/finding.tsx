@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { FileResult } from '../../operations/file-result.ts';
+import type { FileResult } from '../../operations/results/file.ts';
 import { grouped } from '../text/numbers.ts';
 
 export type Finding = FileResult['findings'][number];

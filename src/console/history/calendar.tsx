@@ -1,4 +1,4 @@
-import type { Day } from '../../operations/status.ts';
+import type { Day } from '../../operations/watch/status.ts';
 import { to } from '../shell/route.ts';
 import { counted, grouped } from '../text/numbers.ts';
 import { shortDate, weekdayText } from '../text/times.ts';

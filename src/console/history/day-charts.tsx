@@ -1,4 +1,4 @@
-import type { Day } from '../../operations/status.ts';
+import type { Day } from '../../operations/watch/status.ts';
 import { Frame } from '../charts/frame.tsx';
 import { Bars, Diamond, Key, Levels, Swatch, seriesColour } from '../charts/marks.tsx';
 import { ticksFromZero, ticksOver } from '../charts/scale.ts';

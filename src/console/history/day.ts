@@ -1,4 +1,4 @@
-import type { Day } from '../../operations/status.ts';
+import type { Day } from '../../operations/watch/status.ts';
 import { sentence } from '../text/words.ts';
 import { type Tone, toneOf } from '../ui/status.tsx';
 

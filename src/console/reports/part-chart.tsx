@@ -1,5 +1,5 @@
 import { Fragment } from 'react';
-import type { ReportPart } from '../../operations/report-result.ts';
+import type { ReportPart } from '../../operations/results/report.ts';
 import { Frame } from '../charts/frame.tsx';
 import { Bars, Key, Line, Swatch, seriesColour, type Values } from '../charts/marks.tsx';
 import { ticksFromZero } from '../charts/scale.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { ReportColumn, ReportPart } from '../../operations/report-result.ts';
+import type { ReportColumn, ReportPart } from '../../operations/results/report.ts';
 import { addressOf } from '../api/client.ts';
 import { useRead } from '../api/reading.ts';
 import { grouped } from '../text/numbers.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { ReportResult } from '../../operations/report-result.ts';
+import type { ReportResult } from '../../operations/results/report.ts';
 import { controlFor, type Draft, pairsOf } from '../acts/parameters.ts';
 import { addressOf } from '../api/client.ts';
 import { useRead } from '../api/reading.ts';

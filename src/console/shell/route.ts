@@ -8,7 +8,7 @@ export interface Route {
   readonly query: Readonly<Record<string, string | undefined>>;
 }
 
-export function queryText(query: Query): string {
+function queryText(query: Query): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null && value !== '');
   return given.length === 0 ? '' : `?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
 }

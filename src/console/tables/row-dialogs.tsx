@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { EditableColumn, EditableTable, VersionedRow } from '../../operations/table-result.ts';
+import type { EditableColumn, EditableTable, VersionedRow } from '../../operations/results/table.ts';
 import { ActDialog } from '../acts/act-dialog.tsx';
 import { changedAny, PerformedPreview } from '../acts/changes.tsx';
 import { controlFor, type Draft, filled, pairsOf } from '../acts/parameters.ts';

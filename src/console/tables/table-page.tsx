@@ -1,4 +1,4 @@
-import type { TableRows, VersionedRow } from '../../operations/table-result.ts';
+import type { TableRows, VersionedRow } from '../../operations/results/table.ts';
 import { useRead } from '../api/reading.ts';
 import { amend, to, useRoute } from '../shell/route.ts';
 import { useMay } from '../shell/session.ts';

@@ -1,4 +1,4 @@
-import type { InterfaceStatus } from '../../operations/status.ts';
+import type { InterfaceStatus } from '../../operations/watch/status.ts';
 import { useAbout } from '../shell/session.ts';
 import { counted, grouped } from '../text/numbers.ts';
 import { dateIn, dayText, spanText, timeIn } from '../text/times.ts';

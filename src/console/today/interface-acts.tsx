@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import type { Sending } from '../../operations/send.ts';
-import type { InterfaceStatus } from '../../operations/status.ts';
+import type { Sending } from '../../operations/exchange/send.ts';
+import type { InterfaceStatus } from '../../operations/watch/status.ts';
 import { ActDialog } from '../acts/act-dialog.tsx';
 import { FileOutcomes } from '../acts/file-outcomes.tsx';
 import { ask } from '../api/client.ts';
@@ -90,7 +90,7 @@ const switches = {
   resume: { verb: 'Resume', effect: 'The next pass would catch up on all that is owed.' },
 };
 
-export function SwitchButton({ name, act }: { name: string; act: keyof typeof switches }) {
+function SwitchButton({ name, act }: { name: string; act: keyof typeof switches }) {
   const { verb, effect } = switches[act];
   const dialog = (
     <ActDialog

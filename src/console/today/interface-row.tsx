@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { InterfaceStatus } from '../../operations/status.ts';
+import type { InterfaceStatus } from '../../operations/watch/status.ts';
 import { to } from '../shell/route.ts';
 import { grouped } from '../text/numbers.ts';
 import { dayText } from '../text/times.ts';

@@ -1,4 +1,4 @@
-import type { Day } from '../../operations/status.ts';
+import type { Day } from '../../operations/watch/status.ts';
 import { dayTone, dayWord } from '../history/day.ts';
 import { to } from '../shell/route.ts';
 import { dayText } from '../text/times.ts';

@@ -1,4 +1,4 @@
-import type { Status } from '../../operations/status.ts';
+import type { Status } from '../../operations/watch/status.ts';
 import { AlertEntry, byUrgency } from '../alerts/alert-entry.tsx';
 import { useRead } from '../api/reading.ts';
 import { FilesTable } from '../files/files-table.tsx';

@@ -1,4 +1,4 @@
-import type { DayState, Status } from '../../operations/status.ts';
+import type { DayState, Status } from '../../operations/watch/status.ts';
 import { counted } from '../text/numbers.ts';
 import { listed } from '../text/words.ts';
 import type { Tone } from '../ui/status.tsx';

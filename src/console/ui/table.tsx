@@ -16,7 +16,7 @@ interface Props<Row> {
 }
 
 /** A keyboard must be able to scroll whatever is wider than the page. */
-export function Scroller({ label, children }: { label: string; children: ReactNode }) {
+function Scroller({ label, children }: { label: string; children: ReactNode }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     // biome-ignore lint/a11y/useSemanticElements: it is not a form's fieldset

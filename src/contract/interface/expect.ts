@@ -43,7 +43,7 @@ export const expectSchema = z
   })
   .describe('The files that are due for each business day.');
 
-export interface Quota {
+interface Quota {
   /** A kind, or a value of `counted_as`. Null where any file counts. */
   readonly type: string | null;
   readonly files: number;

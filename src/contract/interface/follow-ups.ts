@@ -11,7 +11,7 @@ const inbound = ['accepted', 'partial', 'rejected', 'superseded', 'backed-out'] 
 const outbound = ['delivered', 'acknowledged', 'refused'] as const;
 const periods = ['day', 'week'] as const;
 const events = [...inbound, ...outbound, ...periods] as const;
-export type FollowUpEvent = (typeof events)[number];
+type FollowUpEvent = (typeof events)[number];
 
 /** What a follow-up's SQL may name, with its type. */
 export const followUpParameters = {

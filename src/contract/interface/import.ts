@@ -5,7 +5,7 @@ import { compileLayout } from '../layout/compile.ts';
 import { compileInterface } from './compile.ts';
 import type { Interface } from './model.ts';
 
-export interface ImportColumn {
+interface ImportColumn {
   readonly name: string;
   readonly type: ValueType | null;
   /** Null where a number may have any scale. */

@@ -109,7 +109,7 @@ export type Name =
   | { readonly of: 'each-column'; readonly column: string };
 
 /** A field of the record in hand, or of one that encloses it. */
-export interface FieldName {
+interface FieldName {
   readonly of: 'field';
   readonly record: number;
   readonly field: Field;

@@ -12,7 +12,7 @@ function placesOf(structure: Structure, record: number): number[] {
 }
 
 /** Whether a record of type `later` can come after one of type `earlier`. */
-export function canFollow(layout: Layout, earlier: number, later: number): boolean {
+function canFollow(layout: Layout, earlier: number, later: number): boolean {
   const holder = layout.records[earlier]!.repeatOf;
   if (holder !== undefined) return canFollow(layout, holder, later);
   return placesOf(layout.structure, earlier).some((place) =>

@@ -12,9 +12,7 @@ import { keepSchema } from './keep.ts';
 import { receiveSchema } from './receive.ts';
 
 const name = z.string().min(1);
-export const table = z
-  .string()
-  .regex(/^("([^"]|"")+"|[^."]+)(\.("([^"]|"")+"|[^."]+))?$/, 'expected TABLE or SCHEMA.TABLE');
+const table = z.string().regex(/^("([^"]|"")+"|[^."]+)(\.("([^"]|"")+"|[^."]+))?$/, 'expected TABLE or SCHEMA.TABLE');
 export const values = z.record(z.string(), text);
 const columns = z.union([z.array(name).min(1), values]);
 

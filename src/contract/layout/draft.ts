@@ -13,7 +13,7 @@ export interface Context {
   readonly charset: Charset;
 }
 
-export type OpenField = Open<Field> & { location: Open<Location> };
+type OpenField = Open<Field> & { location: Open<Location> };
 
 export interface FieldDraft {
   readonly model: OpenField;

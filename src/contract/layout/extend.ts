@@ -18,7 +18,7 @@ function mergeMaps(base: Data, over: Data, inner: (key: string, base: unknown, o
 }
 
 /** An item changes the one of its name, or else goes last. */
-export function mergeLists(base: readonly unknown[], over: readonly unknown[]): unknown[] {
+function mergeLists(base: readonly unknown[], over: readonly unknown[]): unknown[] {
   const merged: unknown[] = [];
   for (const i of base.keys()) copyEntry(base, i, merged);
   over.forEach((item, i) => {

@@ -9,7 +9,7 @@ export const name = z
     'a name starts with a letter, and has up to 63 letters, digits and underscores',
   );
 
-export const severity = z.enum(['reject', 'warn']);
+const severity = z.enum(['reject', 'warn']);
 export const kinds = ['text', 'integer', 'decimal', 'date', 'time', 'timestamp', 'flag'] as const;
 const codes = Object.keys(findingCodes) as [FindingCode];
 

@@ -32,7 +32,7 @@ const reference = (target: Target, { kind, scale }: ValueType): LayoutExpression
 });
 
 /** Whether a record of type `other` can be open, or be an earlier sibling, when one of type `owner` is read. */
-export function inSight({ structure }: Names, owner: number, other: number): boolean {
+function inSight({ structure }: Names, owner: number, other: number): boolean {
   const groups =
     owner < 0 ? [0] : positionsOf(structure, owner).flatMap((p) => enclosing(structure, structure.positions[p]!.group));
   return positionsOf(structure, other).some((p) => {

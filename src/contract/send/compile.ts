@@ -91,7 +91,7 @@ function messagesOf(base: Base, name: string, source: SendSource, findLayout: Fi
 const aggregated = (formulas: readonly Formula[]): string[] =>
   formulas.flatMap(({ reads }) => reads.flatMap((name) => (name.of === 'aggregate' ? String(name.over) : [])));
 
-export function tablesOfMessage(message: MessageType): string[] {
+function tablesOfMessage(message: MessageType): string[] {
   return [
     ...everySource(message).flatMap(({ table, lookups }) => [table, ...lookups.keys()]),
     ...message.rules.flatMap(({ test }) => (test.of === 'in' ? test.table : [])),

@@ -43,7 +43,7 @@ export function fileScope(base: Pick<Setting, 'document' | 'catalogue' | 'consta
 const inHand = (table: string) => [table, { table, match: [] }] as const;
 
 /** Takes a table's row in hand. The one that was in hand stays in reach, under its alias. */
-export function entering({ setting, reach }: Scope, alias: string, table: string): Scope {
+function entering({ setting, reach }: Scope, alias: string, table: string): Scope {
   const { catalogue } = setting;
   const outer = [...(reach.lookups ?? []), ...(reach.input ? [inHand(reach.input.table)] : [])];
   return {

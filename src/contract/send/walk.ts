@@ -18,7 +18,7 @@ export const isRecord = (part: Part): part is RecordPart => part.of === 'record'
 export const fillingFormulas = (fillings: readonly Filling[]): Formula[] =>
   formulasAmong(fillings.flatMap(({ value, when }) => [value, when]));
 
-export function sourceFormulas({ on, where, lookups, order }: RowSource): Formula[] {
+function sourceFormulas({ on, where, lookups, order }: RowSource): Formula[] {
   return formulasAmong([where, ...[...on, ...[...lookups.values()].flat(), ...order].map(({ value }) => value)]);
 }
 

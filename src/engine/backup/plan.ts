@@ -11,7 +11,7 @@ import type { Transact } from '../engine.ts';
 import { rehearse } from '../rehearsal.ts';
 import { type Move, nameOf } from './move.ts';
 
-export interface Unfit {
+interface Unfit {
   readonly definition: Definition;
   readonly reason: string;
 }

@@ -21,7 +21,7 @@ export interface Due extends Delivered {
   readonly shorter?: Shorter;
 }
 
-export interface Archived {
+interface Archived {
   readonly hash: string;
   readonly stamp: string | null;
 }

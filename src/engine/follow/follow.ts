@@ -11,7 +11,7 @@ import { Schedule } from '../watch/schedule.ts';
 import { type Errand, perform, subjectOf } from './perform.ts';
 import { completeAmong } from './queue.ts';
 
-export const FOLLOW_UPS = 'follow-ups';
+const FOLLOW_UPS = 'follow-ups';
 const PENDING = `interface = $1 and status = 'pending'`;
 
 /** Why it should no longer be done, if so. */

@@ -35,7 +35,7 @@ export function errorSummary(findings: readonly Finding[]): string {
   return `${line ? `line ${line}: ` : ''}${message}${more > 0 ? ` (and ${more} more ${more === 1 ? 'error' : 'errors'})` : ''}`;
 }
 
-export function rejection(candidates: readonly Candidate[], found: readonly FiledFinding[]): Ruling {
+function rejection(candidates: readonly Candidate[], found: readonly FiledFinding[]): Ruling {
   // A hold is about a file that could be loaded, and its counts mean little where rows have failed.
   const findings = found.filter(({ code }) => code !== 'held');
   const hasError = ({ file }: Candidate): boolean =>

@@ -20,7 +20,7 @@ export interface Comparison {
 const writtenBy = ({ undo, added, updated }: Effect): number => undo.fingerprint?.rows ?? added + updated;
 
 /** A step that went straight to its table lists only the columns that its contract names. */
-export const namesItsFile = ({ undo }: Effect): boolean => !undo.shadow || undo.written.includes('_file_id');
+const namesItsFile = ({ undo }: Effect): boolean => !undo.shadow || undo.written.includes('_file_id');
 
 export const hashMethod = async (transaction: Transaction): Promise<string> =>
   (await fingerprint(transaction, ['a'], '(select 1 as a) t')).method;

@@ -25,7 +25,7 @@ export const dayStates = [
 export type DayState = (typeof dayStates)[number];
 
 /** A file whose alert is open. */
-export interface TroubledFile {
+interface TroubledFile {
   readonly id: number;
   readonly name: string;
   readonly status: string;

@@ -8,10 +8,10 @@ import { audit } from '../../store/ledger/acts.ts';
 import { insertRows, storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Context } from '../context.ts';
-import { reason } from '../engine.ts';
-import { readLedger } from '../ledger.ts';
+import { readLedger } from '../ledger/paging.ts';
 import { operation, type Role } from '../operation.ts';
-import { openLedger } from '../store.ts';
+import { reason } from '../premises/engine.ts';
+import { openLedger } from '../premises/store.ts';
 import { fingerprint, hashPassword, newSecret } from './secrets.ts';
 
 /** Whoever holds the printed link. */

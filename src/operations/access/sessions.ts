@@ -3,9 +3,9 @@ import { audit } from '../../store/ledger/acts.ts';
 import { insertRows, storable, storedTime } from '../../store/ledger/rows.ts';
 import type { Plain } from '../../store/store.ts';
 import type { Context } from '../context.ts';
-import { readLedger } from '../ledger.ts';
+import { readLedger } from '../ledger/paging.ts';
 import type { Role } from '../operation.ts';
-import { openLedger } from '../store.ts';
+import { openLedger } from '../premises/store.ts';
 import { fingerprint, hashPassword, isPassword, newSecret } from './secrets.ts';
 
 export interface Holder {

@@ -15,10 +15,10 @@ import type { ExpectedContents, ExpectedFile } from '../../authoring/cases/schem
 import type { Path } from '../../contract/document.ts';
 import { globs } from '../../contract/glob.ts';
 import { isFile } from '../../workspace/folders.ts';
-import { alerts } from '../alerts.ts';
 import type { Context } from '../context.ts';
-import { ledgerFiles } from '../ledger-result.ts';
 import { perform } from '../operation.ts';
+import { ledgerFiles } from '../results/ledger.ts';
+import { alerts } from '../watch/alerts.ts';
 import { bytesIn } from './read.ts';
 import { compareRows } from './rows.ts';
 import type { Sandbox } from './sandbox.ts';

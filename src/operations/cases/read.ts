@@ -7,7 +7,7 @@ import { actions } from '../../workspace/declared.ts';
 import { readDocument } from '../../workspace/documents.ts';
 import { isFile, stemOf } from '../../workspace/folders.ts';
 import { Workspace } from '../../workspace/workspace.ts';
-import { clockAt } from '../clock.ts';
+import { clockAt } from '../premises/clock.ts';
 
 export const CASES_FOLDER = 'tests';
 export const holdsCases = (path: string): boolean => basename(dirname(resolve(path))) === CASES_FOLDER;

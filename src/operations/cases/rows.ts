@@ -4,7 +4,7 @@ import { Failure } from '../../finding/failure.ts';
 import { parseTableName, quoteTable } from '../../store/names.ts';
 import type { Plain } from '../../store/store.ts';
 import type { Context } from '../context.ts';
-import { openLedger } from '../store.ts';
+import { openLedger } from '../premises/store.ts';
 import { inStore } from './steps.ts';
 
 const isQuery = (source: string): boolean => /^\s*(select|with)\s/i.test(source);

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { type Case, type Step, verbOf } from '../../authoring/cases/compile.ts';
 import type { CaseFailure, CaseResult } from '../../authoring/cases/result.ts';
 import { Context } from '../context.ts';
-import { Premises } from '../premises.ts';
+import { Premises } from '../premises/premises.ts';
 import { asFailure } from '../system-failure.ts';
 import { unmetBy } from './expect.ts';
 import { Sandbox } from './sandbox.ts';

@@ -10,7 +10,7 @@ import { Failure } from '../../finding/failure.ts';
 import type { StoreAddress } from '../../workspace/store-address.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Context } from '../context.ts';
-import { soundInterfaces } from '../store.ts';
+import { soundInterfaces } from '../premises/store.ts';
 
 /**
  * Mirrors the endpoint's path, so that two which name one place share a folder, and one inside another stays so.

@@ -9,14 +9,14 @@ import { type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { parseTableName, quoteName, quoteTable, quoteText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Context } from '../context.ts';
-import { doAction } from '../do.ts';
-import { load } from '../load.ts';
+import { load } from '../exchange/load.ts';
+import type { Fault } from '../exchange/pass.ts';
+import * as repairs from '../exchange/repairs.ts';
+import { run } from '../exchange/run.ts';
+import { send } from '../exchange/send.ts';
 import { perform } from '../operation.ts';
-import type { Fault } from '../pass.ts';
-import * as repairs from '../repairs.ts';
-import { run } from '../run.ts';
-import { send } from '../send.ts';
-import { openLedger } from '../store.ts';
+import { openLedger } from '../premises/store.ts';
+import { doAction } from '../tables/do.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export const inStore = async <T>(context: Context, work: (transaction: Transaction) => Promise<T>): Promise<T> =>

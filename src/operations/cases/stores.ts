@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Failure } from '../../finding/failure.ts';
 import type { StoreAddress } from '../../workspace/store-address.ts';
 import { Context } from '../context.ts';
-import { Premises } from '../premises.ts';
-import { openReadyStore } from '../store.ts';
+import { Premises } from '../premises/premises.ts';
+import { openReadyStore } from '../premises/store.ts';
 import { Sandbox } from './sandbox.ts';
 
 /** Makes a copy for the case that has this folder. */

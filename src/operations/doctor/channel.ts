@@ -1,7 +1,7 @@
 import type { Interface } from '../../contract/interface/model.ts';
 import { Failure } from '../../finding/failure.ts';
-import { channelOf, surroundingsOf } from '../channels.ts';
 import type { Context } from '../context.ts';
+import { channelOf, surroundingsOf } from '../premises/channels.ts';
 import { type Check, checked } from './check.ts';
 
 const TEST = {

@@ -6,7 +6,7 @@ import { Failure } from '../../finding/failure.ts';
 import { privateName } from '../../transport/names.ts';
 import type { Endpoint, Transport } from '../../transport/transport.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { openEndpoint } from '../endpoints.ts';
+import { openEndpoint } from '../premises/endpoints.ts';
 import { type Check, checked, type Trial } from './check.ts';
 
 export const PROBE = Buffer.from('This file is a test by `waybill doctor`. It holds no data, and may be deleted.\n');

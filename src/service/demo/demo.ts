@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Failure } from '../../finding/failure.ts';
 import type { Context } from '../../operations/context.ts';
 import { operation } from '../../operations/operation.ts';
-import type { Status } from '../../operations/status.ts';
+import type { Status } from '../../operations/watch/status.ts';
 import type { Listening } from '../../server/host.ts';
 import { type Log, openLog } from '../log.ts';
 import { runJobs } from '../runner.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { DEMO_SCRIPT, exampleNames } from '../../operations/init.ts';
+import { DEMO_SCRIPT, exampleNames } from '../../operations/contracts/init.ts';
 import { packagePath } from '../../workspace/package.ts';
 import type { Week } from './week.ts';
 

@@ -5,9 +5,9 @@ import { fromLocal, localTime } from '../../engine/calendar/zone.ts';
 import { forgetLooks } from '../../engine/send/pace.ts';
 import { Failure } from '../../finding/failure.ts';
 import { Context } from '../../operations/context.ts';
+import type { Fault } from '../../operations/exchange/pass.ts';
 import { type Operation, perform } from '../../operations/operation.ts';
-import type { Fault } from '../../operations/pass.ts';
-import { openReadyStore, soundInterfaces } from '../../operations/store.ts';
+import { openReadyStore, soundInterfaces } from '../../operations/premises/store.ts';
 import { type InputOf, type ResultOf, type Routes, routes } from '../../server/routes.ts';
 
 export const NIGHTS = 7;

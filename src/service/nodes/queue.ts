@@ -1,6 +1,6 @@
 // The runner for PostgreSQL. The turns are those of one machine, and go to whichever node is free.
 import type { TaskList, TaskSpec, WorkerPool } from 'graphile-worker';
-import { faultOf } from '../../operations/pass.ts';
+import { faultOf } from '../../operations/exchange/pass.ts';
 import { QUEUE_SCHEMA } from '../../store/names.ts';
 import { logFault } from '../log.ts';
 import type { Pace } from '../pace.ts';

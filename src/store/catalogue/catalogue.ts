@@ -3,7 +3,7 @@ import type { TableName } from '../names.ts';
 import type { Transaction } from '../store.ts';
 
 /** In the order that they can usually be made. */
-export const definitionKinds = [
+const definitionKinds = [
   'schema',
   'extension',
   'type',

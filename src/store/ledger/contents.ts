@@ -13,7 +13,7 @@ export const contentsOfAnswers = (condition: string): string => `
   union all select v.content, f.id from waybill.verdict v join waybill.awaited w on w.verdict_id = v.id
   join waybill.file f on f.id = w.file_id where ${condition}`;
 
-export const PRUNED_CONTENTS = 'select hash from waybill.content where pruned_at is not null';
+const PRUNED_CONTENTS = 'select hash from waybill.content where pruned_at is not null';
 
 /** Those that are not pruned, each once. They come in the order that they were stored, which is the quickest to read. */
 export async function* keptContents(transaction: Transaction, condition = 'true'): AsyncGenerator<string[]> {

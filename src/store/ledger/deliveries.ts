@@ -57,8 +57,7 @@ export type Purpose = 'file' | 'answer';
  * `queued`, `uploading` and `publishing` come in turn, and only in the last can the receiver have seen anything.
  * One that is `cancelling` still has a temporary file to be cleared.
  */
-export type DeliveryState =
-  'queued' | 'uploading' | 'publishing' | 'delivered' | 'unknown' | 'cancelling' | 'cancelled';
+type DeliveryState = 'queued' | 'uploading' | 'publishing' | 'delivered' | 'unknown' | 'cancelling' | 'cancelled';
 
 /** The states, as SQL, of a delivery that has yet to end. */
 export const OPEN = `('queued', 'uploading', 'publishing', 'unknown')`;

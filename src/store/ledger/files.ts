@@ -2,7 +2,7 @@ import type { Plain, Transaction } from '../store.ts';
 import { appendRecords, insertRows, storable, tableOf } from './rows.ts';
 import type { Wrapping } from './wrapping.ts';
 
-export const inboundStatuses = [
+const inboundStatuses = [
   'accepted',
   'partial',
   'rejected',
@@ -14,7 +14,7 @@ export const inboundStatuses = [
   'backed-out',
 ] as const;
 /** An outbound file that was cancelled is `ignored`. */
-export const outboundStatuses = ['pending', 'delivered', 'acknowledged', 'refused', 'unknown'] as const;
+const outboundStatuses = ['pending', 'delivered', 'acknowledged', 'refused', 'unknown'] as const;
 export const fileStatuses = [...inboundStatuses, ...outboundStatuses] as const;
 export type FileStatus = (typeof fileStatuses)[number];
 export type Direction = 'inbound' | 'outbound';
@@ -41,7 +41,7 @@ export interface Balance {
 }
 
 /** What is fixed when a file arrives, or is made. */
-export interface Arrival {
+interface Arrival {
   readonly id: number;
   readonly interface: string;
   readonly name: string;

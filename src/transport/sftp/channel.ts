@@ -13,7 +13,7 @@ const BLOCK_BYTES = 31_000;
 const BLOCKS_UNDER_WAY = 64;
 const STATUS = { end: 1, missing: 2, denied: 3 };
 
-export class Missing extends Refusal {}
+class Missing extends Refusal {}
 
 export function unlessMissing(error: unknown): null {
   if (error instanceof Missing) return null;

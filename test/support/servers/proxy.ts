@@ -4,7 +4,7 @@ import { type AddressInfo, connect, createServer, type Server as Listener, type 
 import type { Server } from './server.ts';
 
 /** `up` is towards the server. `end` closes that one connection politely, as if it were done. */
-export type Watcher = (bytes: Buffer, direction: 'up' | 'down') => 'cut' | 'stall' | 'end' | undefined;
+type Watcher = (bytes: Buffer, direction: 'up' | 'down') => 'cut' | 'stall' | 'end' | undefined;
 
 export interface TcpProxy {
   readonly port: number;

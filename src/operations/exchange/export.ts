@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { kindFor } from '../../codec/kind.ts';
+import { plainBytes } from '../../engine/receive/plain.ts';
+import { failedRecords } from '../../engine/repair/export.ts';
+import { lookUp } from '../../engine/repair/repair.ts';
+import { Failure } from '../../finding/failure.ts';
+import { audit } from '../../store/ledger/acts.ts';
+import { failedNumbers } from '../../store/ledger/findings.ts';
+import { openOutput } from '../files/output-file.ts';
+import { operation } from '../operation.ts';
+import { fileId, reason, withEngine } from '../premises/engine.ts';
+import { openLedger } from '../premises/store.ts';
+
+export const exportFailed = operation({
+  summary:
+    "Write a file's failed records in its own format, for the sender to mend. Of a file rejected whole, that is all of it.",
+  role: 'operator',
+  input: z.strictObject({
+    id: fileId,
+    out: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('the file to write, in place of standard output')
+      .meta({ placeholder: 'file' }),
+    reason,
+  }),
+
+  async run({ id, out, reason }, context) {
+    return withEngine(context, await openLedger(context), { kind: 'export', reason, dryRun: false }, async (engine) => {
+      const [file] = await lookUp(engine, id);
+      if (file.status !== 'partial' && file.status !== 'rejected') {
+        throw new Failure('refused', `file ${id} is ${file.status}, so it has no failed records`);
+      }
+      const failed = await engine.transact((transaction) => failedNumbers(transaction, id));
+      const kind =
+        failed.size === 0 ? undefined : kindFor(context.workspace.contracts.interface(file.interface), file.name);
+      if (kind?.unit === null)
+        throw new Failure('refused', `the contract of file ${id} no longer lets records fail alone`);
+      const output = await openOutput(out, context);
+      const pieces = kind ? failedRecords(engine, kind, file, failed) : plainBytes(engine, file);
+      for await (const piece of pieces) await output.write(piece);
+      const records = kind ? failed.size : null;
+      // The records are as they were sent, sensitive values included.
+      await engine.transact((transaction) =>
+        audit(transaction, engine.intent, `file ${id}`, kind ? `${records} failed records` : 'the whole file'),
+      );
+      await output.keep();
+      return { id, name: file.name, path: output.path, records };
+    });
+  },
+});

@@ -1,0 +1,39 @@
+import * as z from 'zod';
+import { setPaused } from '../../engine/pass/pause.ts';
+import { operation } from '../operation.ts';
+import { dryRun, reason, withEngine } from '../premises/engine.ts';
+import { openLedger } from '../premises/store.ts';
+
+export interface Paused {
+  readonly interface: string;
+  readonly paused: boolean;
+  /** False where it was so already. */
+  readonly acted: boolean;
+  readonly dry_run: boolean;
+}
+
+const switching = (kind: 'pause' | 'resume', summary: string) =>
+  operation({
+    summary,
+    role: 'operator',
+    input: z.strictObject({
+      interface: z.string().min(1).describe("one of the workspace's interfaces"),
+      reason,
+      dryRun,
+    }),
+    async run(input, context): Promise<Paused> {
+      // An interface whose contract is broken is the likeliest to be paused, so it is not compiled.
+      const name = context.workspace.contracts.interfaceName(input.interface);
+      const paused = kind === 'pause';
+      const acted = await withEngine(context, await openLedger(context), { kind, ...input }, (engine) =>
+        setPaused(engine, name, paused),
+      );
+      return { interface: name, paused, acted, dry_run: input.dryRun };
+    },
+  });
+
+export const pause = switching(
+  'pause',
+  'Stop collecting and sending for an interface. Its deadlines are still watched.',
+);
+export const resume = switching('resume', 'Let a paused interface go on. The next pass catches up.');

@@ -1,0 +1,93 @@
+// Hands the engine its store, archive, reader and clock for one command.
+
+import * as z from 'zod';
+import type { Engine } from '../../engine/engine.ts';
+import { rehearse } from '../../engine/rehearsal.ts';
+import { watchChanges } from '../../engine/watch/watch.ts';
+import type { Intent } from '../../store/ledger/acts.ts';
+import type { Store } from '../../store/store.ts';
+import type { Endpoint } from '../../transport/transport.ts';
+import type { Context } from '../context.ts';
+import { archiveOf } from './archive.ts';
+import { channelOf } from './channels.ts';
+import { openEndpoint } from './endpoints.ts';
+import { withExclusion } from './exclusion.ts';
+import { openReader } from './reader.ts';
+import { soundInterfaces } from './store.ts';
+
+export const dryRun = z.boolean().default(false).describe('show what would change, and change nothing');
+export const reason = z
+  .string()
+  .trim()
+  .min(1)
+  .optional()
+  .describe('why, for the audit trail')
+  .meta({ placeholder: 'text' });
+export const fileId = z
+  .union([z.int().min(1), z.string().regex(/^[1-9]\d{0,14}$/, "expected a file's number, as `waybill files` lists it")])
+  .transform(Number)
+  .describe("the file's number in the ledger");
+
+export interface Errand {
+  readonly kind: Intent['kind'];
+  readonly reason?: string;
+  readonly dryRun: boolean;
+  /** Told of each further stretch of a file that has been read. */
+  readonly onProgress?: (bytes: number) => void;
+}
+
+/** Other errands read a file to answer a request, and so must not wait for it. */
+const LOADS = ['serve', 'run', 'load', 'replay'];
+
+function endpointOf({ workspace, premises }: Context, name: string): Promise<Endpoint> {
+  const key = JSON.stringify([name, workspace.settings().endpoints[name]]);
+  return premises.endpoint(key, () => openEndpoint(workspace, name));
+}
+
+/** In a dry run `job` may be started more than once, so it must keep nothing from one start to the next. */
+export function withEngine<T>(
+  context: Context,
+  store: Store,
+  errand: Errand,
+  job: (engine: Engine) => Promise<T>,
+): Promise<T> {
+  const reader = openReader(context);
+  const read: Engine['read'] = (layout, source, each) => {
+    let reached = 0;
+    const onProgress = (offset: number): void => {
+      errand.onProgress?.(offset - reached);
+      reached = offset;
+    };
+    const reading = reader.read(layout, source, { values: true, each, onProgress });
+    return LOADS.includes(errand.kind) ? context.premises.precedence.behind(reading) : reading;
+  };
+  const watched = async (engine: Engine): Promise<T> => {
+    const result = await job(engine);
+    await watchChanges(engine, (name) => context.workspace.contracts.interface(name));
+    return result;
+  };
+  const run = (access: Pick<Engine, 'transact' | 'exclusive'>): Promise<T> =>
+    watched({
+      ...access,
+      archive: archiveOf(context.workspace),
+      read,
+      now: context.now,
+      timeZone: context.workspace.timeZone(),
+      holidays: context.workspace.settings().holidays,
+      dryRun: errand.dryRun,
+      endpoint: (name) => endpointOf(context, name),
+      channel: (name) => channelOf(context, name),
+      interfaces: () => soundInterfaces(context),
+      secret: (text) => context.workspace.secret(text),
+      scratch: () => context.scratch.folder(),
+      signal: context.signal,
+      onWritten: context.meter('Writing', 0),
+      notice: (message) => context.caller.notice(message),
+      intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
+      acts: [],
+      left: [],
+      unsent: [],
+    });
+  if (!errand.dryRun) return run(withExclusion(store));
+  return rehearse(store, (transact) => run({ transact, exclusive: (_, work) => work() }));
+}
