@@ -26,7 +26,7 @@ const allowed = {
   contract: ['finding', 'expression'],
   codec: ['finding', 'expression', 'contract'],
   workspace: ['finding', 'expression', 'contract', 'codec/kind.ts'],
-  reading: pure,
+  reading: [...pure, 'convert/encoding.ts'],
   wrapping: ['finding', 'contract', 'reading/zip-entry.ts'],
   store: ['finding', 'expression', 'contract/model.ts', 'codec/batch.ts', 'transport/folder/durable.ts'],
   convert: [...pure, 'store'],

@@ -13,6 +13,7 @@ import { createBatch, MARGIN, resetBatch, sharedBytes } from './memory.ts';
 import { Pool } from './pool.ts';
 import type { Report } from './report.ts';
 import { Sink } from './sink.ts';
+import { holdOn } from './step.ts';
 import { XmlDecoder } from './xml/decoder.ts';
 
 /** A part of a file to decode. Its input starts at `start`. */
@@ -46,7 +47,9 @@ export const emptyBatch = (layout: Layout, values: boolean): Batch =>
 
 /** Lets a batch's memory be filled again. */
 export function recycle(layout: Layout, values: boolean, batch: Batch): void {
-  if (batch.bytes.length <= 4 * BATCH_BYTES) batches.give(layout, String(values), batch);
+  const held = holdOn(batch);
+  if (held) void held.then(() => recycle(layout, values, batch));
+  else if (batch.bytes.length <= 4 * BATCH_BYTES) batches.give(layout, String(values), batch);
 }
 
 /** The step between the places where a file can be read from without what came before: 1 for any line end, 0 for none. */

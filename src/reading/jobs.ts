@@ -3,6 +3,8 @@ import { readSync } from 'node:fs';
 import type { Batch } from '../codec/batch.ts';
 import type { Stretch } from '../codec/decode.ts';
 import type { Input } from '../codec/input.ts';
+import { Pool } from '../codec/pool.ts';
+import type { Room, Step, Work } from '../codec/step.ts';
 import type { Layout } from '../contract/model.ts';
 
 export type Request =
@@ -15,13 +17,31 @@ export type Request =
       readonly fd: number;
       readonly stretch: Stretch;
     }
+  /** Runs a step on a judged batch, with `memory` as its room. */
+  | {
+      readonly ask: 'step';
+      readonly job: number;
+      readonly layoutId: number;
+      readonly layout?: Layout;
+      readonly name: string;
+      readonly plan: string;
+      readonly batch: Batch;
+      readonly memory: ArrayBufferLike;
+    }
   /** The job's oldest batch may be filled again. */
   | { readonly ask: 'release'; readonly job: number }
   | { readonly ask: 'cancel'; readonly job: number };
 
+export interface Stepped {
+  readonly result: unknown;
+  /** The room's, which may have grown. */
+  readonly memory: ArrayBufferLike;
+}
+
 export interface Reply {
   readonly job: number;
   readonly batch?: Batch;
+  readonly stepped?: Stepped;
   /** Whether the job is over, and has stopped reading the file. */
   readonly over: boolean;
   readonly error?: {
@@ -30,6 +50,22 @@ export interface Reply {
     readonly code?: string;
     readonly syscall?: string;
   };
+}
+
+const works = new Pool<Work<unknown>>(8);
+
+export function runStep<Result>(
+  step: Step<never, Result>,
+  layout: Layout,
+  plan: string,
+  batch: Batch,
+  room: Room,
+): Result {
+  const key = step.name + plan;
+  const work = works.take(layout, key, () => step.prepare(layout, JSON.parse(plan) as never));
+  const result = work(batch, room) as Result;
+  works.give(layout, key, work);
+  return result;
 }
 
 /** Reads an open file from a position on. The read is a copy from the page cache, and best done by the thread that will use it. */

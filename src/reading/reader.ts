@@ -1,12 +1,19 @@
 import { availableParallelism } from 'node:os';
-import { type Reading, type ReadOptions, readFeed } from '../codec/read.ts';
+import { type Reading as BareReading, type ReadOptions, readFeed } from '../codec/read.ts';
 import type { Report } from '../codec/report.ts';
+import type { OpenRelay } from '../codec/step.ts';
 import type { Layout } from '../contract/model.ts';
 import { SourceFeed } from './feed.ts';
+import { relaysFor } from './relay.ts';
 import type { Source } from './source.ts';
 import { Workers } from './workers.ts';
 
-export type { Reading, ReadOptions };
+export type { ReadOptions };
+
+export interface Reading extends BareReading {
+  /** Shares some work on this reading's batches with the workers. */
+  readonly relay: OpenRelay;
+}
 
 export interface ReaderSettings {
   /** Worker threads beside this one, which reads too. */
@@ -43,15 +50,18 @@ export class Reader {
   }
 
   read(layout: Layout, source: Source, options: ReadOptions = {}): Reading {
-    const workersFor = (size: number): Workers | undefined => {
+    const feed = new SourceFeed(layout, source, (size) => {
       this.met += size;
-      return this.workers.size > 0 &&
-        Math.max(this.met, this.expected) >= this.shareFrom &&
-        size >= Math.min(SMALL_FILE, this.shareFrom)
-        ? this.workers
-        : undefined;
-    };
-    return readFeed(layout, source.name, new SourceFeed(layout, source, workersFor), options);
+      return this.workersFor(size, this.met);
+    });
+    // A stream's size is known only as it is read.
+    const relay = relaysFor(layout, ({ offset, used }) => this.workersFor(used, Math.max(this.met, offset)));
+    return { ...readFeed(layout, source.name, feed, options), relay };
+  }
+
+  private workersFor(size: number, met: number): Workers | undefined {
+    const worthwhile = Math.max(met, this.expected) >= this.shareFrom && size >= Math.min(SMALL_FILE, this.shareFrom);
+    return worthwhile && this.workers.size > 0 ? this.workers : undefined;
   }
 
   /** Checks files, several at a time. `onProgress` hears how many bytes of them all have been read. */

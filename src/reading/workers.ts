@@ -3,8 +3,14 @@ import { Worker } from 'node:worker_threads';
 import type { Batch } from '../codec/batch.ts';
 import type { Stretch } from '../codec/decode.ts';
 import { adoptBatch } from '../codec/memory.ts';
+import { holdOn } from '../codec/step.ts';
 import type { Layout } from '../contract/model.ts';
-import type { Reply, Request } from './jobs.ts';
+import type { Reply, Request, Stepped } from './jobs.ts';
+
+/** Unfinished steps for each worker: one to run, and one so that it need not wait for the next. */
+const STEP_DEPTH = 2;
+
+const errorOf = (error: Reply['error']): Error | undefined => error && Object.assign(new Error(error.message), error);
 
 /** A stretch of a file that a worker is decoding. */
 export class Job {
@@ -14,6 +20,8 @@ export class Job {
   private lent = 0;
   private error?: Error;
   private wake?: () => void;
+  /** The worker takes batches back oldest first, so a held one delays those after it. */
+  private released?: Promise<void>;
 
   constructor(post: (ask: 'release' | 'cancel') => void) {
     this.post = post;
@@ -23,7 +31,7 @@ export class Job {
     if (batch) this.arrived.push(adoptBatch(batch));
     this.lent += Number(Boolean(batch));
     this.over = over;
-    this.error = error && Object.assign(new Error(error.message), error);
+    this.error = errorOf(error);
     this.wake?.();
   }
 
@@ -43,14 +51,19 @@ export class Job {
   }
 
   release(): void {
-    this.arrived.shift();
     this.lent--;
-    this.post('release');
+    this.postOnceFree('release', this.arrived.shift());
+  }
+
+  private postOnceFree(ask: 'release' | 'cancel', batch?: Batch): void {
+    const held = batch && holdOn(batch);
+    if (held || this.released) this.released = Promise.all([held, this.released]).then(() => this.post(ask));
+    else this.post(ask);
   }
 
   /** Resolves once the worker has left the file alone. */
   async cancel(): Promise<void> {
-    if (!this.over || this.lent > 0 || this.error) this.post('cancel');
+    if (!this.over || this.lent > 0 || this.error) this.postOnceFree('cancel', this.arrived[0]);
     while (!this.over) await this.news();
   }
 }
@@ -59,9 +72,12 @@ interface Thread {
   readonly worker: Worker;
   readonly layouts: Set<number>;
   readonly jobs: Map<number, Job>;
+  readonly steps: Map<number, (reply: Omit<Reply, 'job'>) => void>;
+  /** Its last job that runs to the end of a file. No other thread can share that one, so no step may delay it. */
+  lone?: number;
 }
 
-/** Threads that decode. They start when first needed, and never keep an idle process alive. */
+/** Threads that decode and run steps. They start when first needed, and never keep an idle process alive. */
 export class Workers {
   readonly size: number;
   private threads: Thread[] = [];
@@ -74,16 +90,20 @@ export class Workers {
 
   private spawn(): Thread {
     const worker = new Worker(createRequire(import.meta.url).resolve('#decoder'), { execArgv: [] });
-    const thread: Thread = { worker, layouts: new Set(), jobs: new Map() };
+    const thread: Thread = { worker, layouts: new Set(), jobs: new Map(), steps: new Map() };
     worker.on('message', (reply: Reply) => {
       thread.jobs.get(reply.job)?.receive(reply);
       if (reply.over) thread.jobs.delete(reply.job);
-      if (thread.jobs.size === 0) worker.unref();
+      thread.steps.get(reply.job)?.(reply);
+      thread.steps.delete(reply.job);
+      if (thread.jobs.size + thread.steps.size === 0) worker.unref();
     });
     const fail = (error: Error): void => {
       this.threads = this.threads.filter((other) => other !== thread);
       for (const job of thread.jobs.values()) job.receive({ over: true, error });
+      for (const settle of thread.steps.values()) settle({ over: true, error });
       thread.jobs.clear();
+      thread.steps.clear();
     };
     worker.on('error', fail).on('exit', () => fail(new Error('A worker thread stopped')));
     this.threads.push(thread);
@@ -100,18 +120,45 @@ export class Workers {
 
   start(layout: Layout, fd: number, stretch: Stretch): Job {
     const idlest = this.threads.toSorted((a, b) => a.jobs.size - b.jobs.size)[0];
-    const { worker, layouts, jobs } =
-      idlest && (idlest.jobs.size === 0 || this.threads.length >= this.size) ? idlest : this.spawn();
-    const post = (request: Request): void => worker.postMessage(request);
+    const thread = idlest && (idlest.jobs.size === 0 || this.threads.length >= this.size) ? idlest : this.spawn();
+    const post = (request: Request): void => thread.worker.postMessage(request);
     const id = this.serial++;
-    const layoutId = this.layoutIds.get(layout) ?? id;
-    this.layoutIds.set(layout, layoutId);
     const job = new Job((ask) => post({ ask, job: id }));
-    jobs.set(id, job);
-    worker.ref();
-    post({ ask: 'decode', job: id, layoutId, layout: layouts.has(layoutId) ? undefined : layout, fd, stretch });
-    layouts.add(layoutId);
+    thread.jobs.set(id, job);
+    if (stretch.stop === Number.POSITIVE_INFINITY) thread.lone = id;
+    post({ ask: 'decode', job: id, ...this.engage(thread, layout), fd, stretch });
     return job;
+  }
+
+  /** Undefined if no worker has time for it. */
+  step(
+    layout: Layout,
+    name: string,
+    plan: string,
+    batch: Batch,
+    memory: ArrayBufferLike,
+  ): Promise<Stepped> | undefined {
+    this.warm();
+    const [thread] = this.threads
+      .filter(({ jobs, steps, lone }) => steps.size < STEP_DEPTH && !jobs.has(lone!))
+      .sort((a, b) => a.steps.size - b.steps.size);
+    if (!thread) return undefined;
+    const job = this.serial++;
+    const order = { name, plan, batch: { ...batch, findings: [] }, memory };
+    thread.worker.postMessage({ ask: 'step', job, ...this.engage(thread, layout), ...order } satisfies Request);
+    return new Promise((resolve, reject) => {
+      thread.steps.set(job, ({ stepped, error }) => (stepped ? resolve(stepped) : reject(errorOf(error))));
+    });
+  }
+
+  /** Readies a thread for a request, and gives the layout as that request must name it. */
+  private engage({ worker, layouts }: Thread, layout: Layout): { layoutId: number; layout?: Layout } {
+    const layoutId = this.layoutIds.get(layout) ?? this.serial++;
+    const known = layouts.has(layoutId);
+    this.layoutIds.set(layout, layoutId);
+    layouts.add(layoutId);
+    worker.ref();
+    return { layoutId, layout: known ? undefined : layout };
   }
 
   async close(): Promise<void> {

@@ -24,7 +24,7 @@ export class Precedence {
   behind(reading: Reading): Reading {
     const prompt = this.#prompt;
     return {
-      report: reading.report,
+      ...reading,
       async *[Symbol.asyncIterator]() {
         for await (const batch of reading) {
           if (prompt.size > 0) await Promise.race([Promise.all(prompt), sleep(LONGEST_WAIT)]);
