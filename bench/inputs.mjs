@@ -1,13 +1,13 @@
 // The files that cases read. Each is made once for its size and its generator's code, and then kept.
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { generateMeasures } from '../examples/bankbi/generate.mjs';
 import { generateDay } from '../examples/horizon-mi/generate.mjs';
 import { generatePayments } from '../examples/polfs-sapads/generate.mjs';
 import { generateOrders } from '../examples/purchase-orders/generate.mjs';
 import { writeOrders, writePostings } from './generators.mjs';
-import { cache, root } from './processes.mjs';
+import { kept, versionOf } from './kept.mjs';
+import { root } from './processes.mjs';
 import { decimal, units } from './totals.mjs';
 
 const PEAK_RECORDS = 15_000_000;
@@ -19,9 +19,7 @@ const code = [
   'examples/polfs-sapads/generate.mjs',
   'bench/generators.mjs',
 ];
-const version = createHash('sha256')
-  .update(code.map((path) => readFileSync(join(root, path))).join())
-  .digest('hex');
+const version = versionOf(code);
 
 function horizon(files) {
   return (out, records) => {
@@ -59,6 +57,7 @@ const inputs = {
   day: { size: PEAK_RECORDS, write: horizon('transactions') },
   'tenfold-day': { size: PEAK_RECORDS, write: tenfoldDay },
   single: { size: PEAK_RECORDS / 4, write: horizon('single') },
+  million: { size: 1_000_000, write: horizon('single') },
   'ten-lines': { size: 6, fixed: true, write: horizon('single') },
   postings: { size: 200e6, write: writePostings },
   orders: { size: 175_000, write: writeOrders },
@@ -77,15 +76,8 @@ const inputs = {
 export function input(name, scale) {
   const { size, fixed, write } = inputs[name];
   const scaled = fixed ? size : Math.ceil(size * scale);
-  const folder = join(cache, 'inputs', `${name}-${scaled}`);
-  const note = `${folder}.json`;
-  if (!existsSync(note) || JSON.parse(readFileSync(note)).version !== version) {
-    console.error(`Generating ${name}`);
-    for (const path of [note, folder]) rmSync(path, { recursive: true, force: true });
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(note, JSON.stringify({ version, expected: write(folder, scaled) }));
-  }
+  const { folder, expected } = kept(`${name}-${scaled}`, version, (out) => write(out, scaled));
   const files = readdirSync(folder).map((file) => join(folder, file));
   const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
-  return { folder, files, bytes, expected: JSON.parse(readFileSync(note)).expected };
+  return { folder, files, bytes, expected };
 }
