@@ -6,8 +6,8 @@ import { build } from 'esbuild';
 import { buildConsole } from './build-console.mjs';
 import { buildLibrary } from './build-library.mjs';
 
-// Every command needs these three. Loaded file by file they take 150 ms; bundled, about a tenth of that.
-const bundled = ['commander', 'yaml', 'zod'];
+// Every command needs the first three. Loaded file by file they take 150 ms; bundled, about a tenth of that.
+const bundled = ['commander', 'yaml', 'zod', 'hyparquet-writer'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const shared = {
