@@ -51,6 +51,24 @@ describe.each(quickStores)('collecting from a server, on %s', (kind) => {
     expect(await w.alerts()).toContain('unreachable');
   });
 
+  it('lets later files pass one that cannot be fetched only where their order cannot matter', async () => {
+    const server = await closing(startFtp());
+    const proxy = await closing(startProxy(server));
+    const w = await collecting(kind);
+    w.endpoint({ ...proxy.settings, retries: 0 });
+    // The second file is being fetched too, and may be cut with the first.
+    const withFirstCut = async (letters) => {
+      for (const [at, letter] of [...letters].entries()) put(server, `pay_${letter}.txt`, payments(1111 + at));
+      proxy.watch((bytes) => (bytes.includes('PAY1111') ? 'cut' : undefined));
+      const { files, outcome } = await w.run('run');
+      proxy.mend();
+      return [outcome, files.map(({ name }) => name[4]).join(''), (await w.pass()).map((line) => line[4]).join('')];
+    };
+    expect(await withFirstCut('abc')).toEqual(['outside', expect.stringMatching(/^b?c$/), expect.stringMatching(/^a/)]);
+    w.contract({}, { load: [{ from: 'payment', into: 'latest', key: ['amount'] }] });
+    expect(await withFirstCut('def')).toEqual(['outside', '', 'def']);
+  });
+
   it('hashes recent and rejected files again where the listing has no precise time', async () => {
     const server = await closing(startFtp('dos', 'bare', 'empty-list-a'));
     const w = await collecting(kind);

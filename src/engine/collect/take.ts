@@ -10,6 +10,7 @@ import { type SourceRow, saveSource, takenAs, versionOf } from '../../store/ledg
 import type { Transaction } from '../../store/store.ts';
 import { needsUnwrapping, sidecarNames } from '../../wrapping/names.ts';
 import { readSidecars } from '../../wrapping/sidecars.ts';
+import { loadsSideBySide } from '../judge/side-by-side.ts';
 import { type Arriving, receive } from '../receive/receive.ts';
 import { unwrapArriving } from '../receive/unwrap.ts';
 import type { Bound } from '../tables/bind.ts';
@@ -127,11 +128,16 @@ class Taking {
     };
   }
 
-  /** A file that has gone or is growing is nobody's fault. If that cannot even be asked, the whole batch stops. */
+  /**
+   * A file that has gone or is growing is nobody's fault. If that cannot even be asked, the whole batch stops.
+   * So it does where order matters, since this file would otherwise be loaded over the newer ones after it.
+   */
   async #blame({ entry }: Due, error: unknown): Promise<void> {
     const now = await this.#inbox.transport.stat(entry.name).catch(() => Promise.reject(error));
-    if (isSame(now, entry)) this.faults.push(error);
-    else if (now) this.#inbox.leave(entry.name, 'it may still be being written');
+    if (isSame(now, entry)) {
+      if (!loadsSideBySide(this.#bound)) throw error;
+      this.faults.push(error);
+    } else if (now) this.#inbox.leave(entry.name, 'it may still be being written');
   }
 }
 
@@ -144,7 +150,11 @@ export async function take(inbox: Inbox, due: readonly Due[]): Promise<void> {
   try {
     for (const file of due) {
       if (engine.signal.aborted) break;
-      for (const arriving of await taking.arrivals(file)) {
+      const arrivals = await taking.arrivals(file).catch(async (error: unknown) => {
+        await receive(engine, bound, batch);
+        throw error;
+      });
+      for (const arriving of arrivals) {
         batch.push(arriving);
         unwrapped += arriving.wrapping?.plain?.size ?? 0;
       }

@@ -26,7 +26,7 @@ export interface Incoming {
   readonly copy?: { fetch(): Promise<void>; drop(): Promise<void> };
   /** Runs in the transaction that enters it in the ledger, and undoes that by throwing. */
   onEntry?(transaction: Transaction, entry: Judged, report: Report | undefined): Promise<void>;
-  /** Hears why it got no entry. With this, the rest of its batch goes on. */
+  /** Hears why it got no entry. Unless this throws, the rest of its batch goes on. */
   onFailure?(error: unknown): Promise<void>;
   readonly part?: Pick<Standing, 'part_of' | 'part' | 'parts'>;
   /** Its entry as last seen. Nothing is recorded if another act has changed that since. */
