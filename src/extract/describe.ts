@@ -4,7 +4,7 @@ import { everyPart, fillingFormulas, isRecord } from '../contract/send/walk.ts';
 import { MASK, textSql } from '../load/formula.ts';
 import { quoteText } from '../store/names.ts';
 import { keyOf } from './rows.ts';
-import { type Column, columnsRead, keySql, plainSql, reasonSql, sameColumn } from './sql.ts';
+import { type Column, columnsRead, type Frame, keySql, plainSql, reasonSql, sameColumn } from './sql.ts';
 import type { Stage } from './stage.ts';
 
 function secretsOf({ parts }: MessageType): Column[] {
@@ -15,7 +15,7 @@ function secretsOf({ parts }: MessageType): Column[] {
 }
 
 /** A row's key as text. A column that feeds a sensitive field is masked, since any viewer may see it. */
-export function rowKeySql(stage: Stage, message: MessageType, source: RowSource): string {
+export function rowKeySql(stage: Frame, message: MessageType, source: RowSource): string {
   const { columns } = stage.tables.get(source.table)!;
   const secrets = secretsOf(message);
   const texts = keyOf(stage, message, source).map((name) => {

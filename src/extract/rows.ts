@@ -60,7 +60,7 @@ export function dueSql(reading: Reading, { due, date }: MessageType): string {
   const day = sqlLiteral(reading.facts.get('file.business_date') ?? null, typeOf('date'));
   const column = date && `s.${quoteName(date)}`;
   const onDay = date !== undefined && `${column} >= ${day} and ${column} < ${day} + 1`;
-  return allOf(onDay, due.where && formulaSql(joined(reading, due).frame, due.where));
+  return allOf(onDay, reading.only, due.where && formulaSql(joined(reading, due).frame, due.where));
 }
 
 /** The due rows as they lie in their table, for a `from` clause. */

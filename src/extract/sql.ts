@@ -17,6 +17,8 @@ export interface Reading {
   readonly tables: Tables;
   /** The values behind `file.…`. */
   readonly facts: ReadonlyMap<string, Value>;
+  /** Narrows the due rows, by a condition on `s`. */
+  readonly only?: string;
 }
 
 /** A column of a source or a lookup. */

@@ -32,9 +32,9 @@ function drawSending(restored: Restored, screen: Screen): Line[] {
   const steps = [
     doubted.length > 0 &&
       `Settle the ${counted(doubted.length, 'file')} that \`waybill files --status unknown\` lists: waybill resolve ID --as delivered, or --as pending`,
-    (!witnessed || sent_since.some(({ known }) => !known)) &&
-      'Rows that went in a file which the ledger lacks are due again. Mark them as sent in their source tables.',
     ...paused.map((name) => `waybill resume ${name}`),
+    (!witnessed || sent_since.some(({ known }) => !known)) &&
+      'Files that are then made of rows or days which may have gone stop as `unknown`. Settle each with `waybill resolve`.',
   ];
   return [
     '',

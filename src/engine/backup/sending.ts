@@ -1,10 +1,10 @@
 // A restored ledger knows nothing of what went out after its backup. The archive may.
 import { addPause, pausesOf } from '../../store/ledger/pauses.ts';
-import { appendRecords, storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import { doubt } from '../deliver/doubt.ts';
-import { type Dispatch, dispatchesSince } from '../deliver/manifest.ts';
+import { type Dispatch, dispatchesSince, type Origin } from '../deliver/manifest.ts';
 import { beginAct, type Engine } from '../engine.ts';
+import { noteLost, noteOwed } from './lost.ts';
 import { type Manifest, witnessOf } from './manifest.ts';
 
 /** By which the clock of the machine that sent a file may have been behind that of the one that took the backup. */
@@ -42,7 +42,7 @@ async function pauseSenders(transaction: Transaction, engine: Engine, sent: read
 
 export async function guardSending(transaction: Transaction, engine: Engine, { taken_at }: Manifest): Promise<Sending> {
   const witnessed = (await engine.archive.notes.list('backups')).includes(witnessOf(taken_at));
-  const noted = new Map<string, Dispatch>();
+  const noted = new Map<string, Dispatch & Origin>();
   for await (const one of dispatchesSince(engine.archive, new Date(Date.parse(taken_at) - SKEW_MILLISECONDS)))
     noted.set(`${one.file} ${one.sha256}`, one);
   const ids = [0, ...[...noted.values()].map(({ file }) => file)];
@@ -51,7 +51,7 @@ export async function guardSending(transaction: Transaction, engine: Engine, { t
      and (state in ('queued', 'uploading', 'publishing') or file_id in (${ids.join(', ')})) order by id`,
   );
   const latest = new Map(deliveries.map((one) => [`${one.file_id} ${one.content}`, one]));
-  const sent_since = [...noted].flatMap(([key, one]) => {
+  const sent_since = [...noted].flatMap(([key, { kind, date, keys, ...one }]) => {
     const known = latest.get(key);
     return known && one.at < taken_at ? [] : { ...one, known: known !== undefined };
   });
@@ -62,17 +62,9 @@ export async function guardSending(transaction: Transaction, engine: Engine, { t
   const why = `it was pending in the backup of ${taken_at}, and may have gone since; ask the receiver whether it came`;
   if (doubted.length > 0) await doubt(transaction, await beginAct(transaction, engine, null), doubted, why);
 
-  const lost = sent_since.filter(({ known }) => !known);
-  await appendRecords(
-    transaction,
-    'sent_since_backup',
-    lost.map(({ interface: owner, name, sha256, at }) => ({
-      interface: owner,
-      name,
-      content: sha256,
-      sent_at: storedTime(new Date(at)),
-    })),
-  );
+  const lost = [...noted].flatMap(([key, one]) => (latest.has(key) ? [] : one));
+  await noteLost(transaction, lost);
+  if (!witnessed) await noteOwed(transaction, engine);
   // A receiver may quote a file's id, so none is given out a second time.
   const lastId = ids.reduce((most, id) => Math.max(most, id));
   await transaction.run(`update waybill.counter set value = greatest(value, ${lastId}) where name = 'file'`);

@@ -3,7 +3,7 @@ import type { Delivery } from '../../store/ledger/deliveries.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Endpoint } from '../../transport/transport.ts';
 import type { Engine } from '../engine.ts';
-import { noteDispatches } from './manifest.ts';
+import { noteDispatches, originsOf } from './manifest.ts';
 import { CLEARED, end, lockQueues, move, nextAttempt, Overtaken, type Queue } from './moves.ts';
 import { temporaryNames } from './temporary.ts';
 import { DELIVERED, type Ending, failed, type Way } from './way.ts';
@@ -34,7 +34,7 @@ export class Courier {
     const handles = await this.orFail(claimed, async () => {
       const prepared = await way.prepare(claimed);
       await this.endpoint.transport.sync();
-      if (this.queue.purpose === 'file') await noteDispatches(this.engine.archive, claimed);
+      if (this.queue.purpose === 'file') await this.note(claimed);
       return prepared;
     });
     const handleOf = (_: Delivery, at: number) => ({ handle: handles[at]! });
@@ -89,6 +89,11 @@ export class Courier {
       const where = { state: 'uploading', place: transport.place, way: settings.publish } as const;
       return move(transaction, deliveries, where, (delivery, at) => ({ ...nextAttempt(delivery), ...names[at] }));
     });
+  }
+
+  private async note(deliveries: readonly Delivery[]): Promise<void> {
+    const origins = await this.engine.transact((transaction) => originsOf(transaction, this.queue, deliveries));
+    await noteDispatches(this.engine.archive, deliveries, origins);
   }
 
   /** `own` drafts were made by this attempt. Nobody else can hold them, so those that were not tried may be taken back. */

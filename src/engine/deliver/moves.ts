@@ -16,6 +16,8 @@ export interface Queue {
   readonly purpose: Purpose;
   /** The endpoint's name. */
   readonly to: string;
+  /** The table whose rows fall due, for each message type of an outbox. */
+  readonly outboxes?: Readonly<Record<string, string>>;
 }
 
 const LONGEST_WAIT_SECONDS = 60;

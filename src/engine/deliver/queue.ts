@@ -82,6 +82,6 @@ export async function queueFiles(
   await reclaim(transaction, engine, first, first + files.length - 1);
   await addFindings(transaction, new Map(files.map(({ findings }, at) => [first + at, findings])));
   await queueDeliveries(transaction, act, entries.map(orderFor));
-  await doubtRepeats(transaction, act, first);
+  await doubtRepeats(transaction, act, entries[0]!);
   return entries.map(({ id }) => id);
 }

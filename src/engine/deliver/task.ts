@@ -6,7 +6,8 @@ import type { Queue } from './moves.ts';
 
 export function queueOf({ name, send }: Interface): Queue {
   if (!send) throw new Failure('refused', `${name} no longer has \`send\`, which says where its files go`);
-  return { interface: name, purpose: 'file', to: send.to };
+  const outboxes = Object.fromEntries(send.daily ? [] : send.messages.map((type) => [type.name, type.due.table]));
+  return { interface: name, purpose: 'file', to: send.to, outboxes };
 }
 
 /** Delivers an interface's pending files, in the order made. */

@@ -20,7 +20,7 @@ const calendarOf = (engine: Engine, contract: Interface): Calendar =>
   new Calendar(engine, contract, contract.send!.daily);
 
 /** The days whose time has come and that have no extract. A file that was made before its day ended is none. */
-async function owedDates(engine: Engine, contract: Interface): Promise<string[]> {
+export async function owedDates(engine: Engine, contract: Interface): Promise<string[]> {
   const calendar = calendarOf(engine, contract);
   const { at } = contract.send!.daily!;
   const first = (await firstOwed(engine, contract)).date;

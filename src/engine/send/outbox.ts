@@ -12,11 +12,13 @@ import { Failure } from '../../finding/failure.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
 import type { Transaction } from '../../store/store.ts';
+import { doubtRows } from '../deliver/doubt.ts';
 import type { Engine } from '../engine.ts';
 import type { Bound } from '../tables/bind.ts';
 import { Holds } from './holds.ts';
 import { Maker } from './maker.ts';
 import { paced } from './pace.ts';
+import { repeatsFirst } from './repeats.ts';
 import { onSnapshot, readingOf, rebind, withLastBound } from './snapshot.ts';
 
 /** The most files in one transaction. */
@@ -77,11 +79,11 @@ async function writeAll(maker: Maker, staged: Staged, message: MessageType, hold
   return skipped;
 }
 
-/** Makes, queues and marks what it can of some staged rows, and gives the number of files. */
+/** Makes, queues and marks what it can of some staged rows, and gives the files' ids. */
 async function sendStaged(engine: Engine, contract: Interface, message: MessageType, staged: Staged, holds: Holds) {
   const maker = await Maker.open(engine, contract, message, staged, null);
   const skipped = await writeAll(maker, staged, message, holds);
-  if (maker.count === 0) return 0;
+  if (maker.count === 0) return [];
   const among = message.sum.length > 0 && (await apartFrom(staged, skipped))(staged.due);
   const ids = await maker.queue(among ? await accountsOf(staged.due, message, among) : undefined);
   const gone = await goneIn(staged, ids, skipped);
@@ -95,7 +97,7 @@ async function sendStaged(engine: Engine, contract: Interface, message: MessageT
     );
   }
   await recordCovered(staged, message, gone);
-  return maker.count;
+  return gone.ids;
 }
 
 interface Batch {
@@ -115,11 +117,14 @@ async function sendBatch(engine: Engine, bound: Bound, transaction: Transaction,
   let [files, seen] = [0, 0];
   for (const message of bound.contract.send!.messages) {
     const reading = readingOf(engine, bound, transaction, { kind: message.name });
-    if ((await transaction.query(`select 1 from ${dueRows(reading, message)} limit 1`)).length === 0) continue;
-    const staged = await stageMessage(reading, message, room - seen);
-    files += await sendStaged(engine, bound.contract, message, staged, holds);
-    seen += staged.files.count;
-    if (seen >= room) return { files, stuck: seen - files };
+    for await (const part of repeatsFirst(reading, bound.contract.name, message)) {
+      const staged = await stageMessage(part, message, room - seen);
+      const ids = await sendStaged(engine, bound.contract, message, staged, holds);
+      if (part.repeats && ids.length > 0) await doubtRows(transaction, ids[0]!, message.due.table);
+      files += ids.length;
+      seen += staged.files.count;
+      if (seen >= room) return { files, stuck: seen - files };
+    }
   }
   return { files, held: holds.causes(), stuck: seen - files };
 }
