@@ -6,7 +6,7 @@ import type { Command } from './command.ts';
 import { exitStatuses, isClosedPipe, reportError } from './report.ts';
 import { spelling } from './syntax.ts';
 import { jsonText } from './terminal/json.ts';
-import { lineText, printable } from './terminal/line.ts';
+import { lineText, printableStream } from './terminal/line.ts';
 import { ProgressBar } from './terminal/progress-bar.ts';
 import { print, screenOf, send } from './terminal/screen.ts';
 
@@ -18,14 +18,11 @@ export interface GlobalOptions {
   readonly allowCode?: boolean;
 }
 
-function printableBytes(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes).replace(/[^\r\n]+|\r(?!\n)/g, printable);
-}
-
 /** Runs a command, prints its result or its error, and gives the exit status. */
 export async function execute(command: Command, input: object, options: GlobalOptions): Promise<number> {
   const { stdout, stderr } = process;
   const bar = new ProgressBar(stderr);
+  const shown = printableStream();
   let streamed = false;
   let status = exitStatuses.well;
   const caller: Caller = {
@@ -44,7 +41,7 @@ export async function execute(command: Command, input: object, options: GlobalOp
     output: (bytes) => {
       streamed = true;
       if (stdout.isTTY) bar.clear();
-      return send(stdout, stdout.isTTY ? printableBytes(bytes) : bytes);
+      return send(stdout, stdout.isTTY ? shown(bytes) : bytes);
     },
     outputIsShown: stdout.isTTY === true,
   };

@@ -1,9 +1,9 @@
 import { ContractFailure, type Failure } from '../finding/failure.ts';
 import type { Outcome } from '../operations/operation.ts';
 import { explained } from '../operations/system-failure.ts';
-import { drawProblem } from './terminal/diagnostic.ts';
+import { drawError, drawProblem } from './terminal/diagnostic.ts';
 import { jsonText } from './terminal/json.ts';
-import { type Line, styled } from './terminal/line.ts';
+import type { Line } from './terminal/line.ts';
 import { print, type Screen, send } from './terminal/screen.ts';
 
 export const exitStatuses: Readonly<Record<Outcome, number>> = { well: 0, refused: 1, usage: 2, outside: 3 };
@@ -13,13 +13,8 @@ export function isClosedPipe(error: unknown): boolean {
   return error instanceof Error && (error as NodeJS.ErrnoException).code === 'EPIPE';
 }
 
-function drawMessage(message: string): Line[] {
-  const [first = '', ...rest] = message.split('\n');
-  return [[styled('error', 'red', 'bold'), `: ${first}`], ...rest.map((line) => `       ${line}`)];
-}
-
 function drawFailure(failure: Failure, screen: Screen): Line[] {
-  if (!(failure instanceof ContractFailure)) return drawMessage(failure.message);
+  if (!(failure instanceof ContractFailure)) return drawError(failure.message);
   return failure.problems.flatMap((problem) => drawProblem(problem, screen)).slice(0, -1);
 }
 

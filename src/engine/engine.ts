@@ -42,6 +42,8 @@ export interface Engine {
   /** Says something that is no part of the result. */
   notice(message: string): void;
   readonly intent: Intent;
+  /** Whether what it does to a file is only that file's history, and no part of the operators' audit trail. */
+  readonly routine: boolean;
   /** The ids of the acts that it has begun, by which the command finds every file that it changed. */
   readonly acts: number[];
   readonly left: Left[];

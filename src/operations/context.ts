@@ -1,3 +1,4 @@
+import type { Intent } from '../store/ledger/acts.ts';
 import type { Environment } from '../workspace/secrets.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { Role } from './operation.ts';
@@ -66,6 +67,11 @@ export class Context {
   /** Runs `release` when the operation ends, however it ends. The last one deferred runs first. */
   defer(release: () => unknown): void {
     this.#deferred.push(release);
+  }
+
+  /** For the audit trail. */
+  intent(kind: Intent['kind'], reason?: string): Intent {
+    return { kind, actor: this.caller.actor, reason: reason ?? null };
   }
 
   /** A function to tell of each further stretch of bytes that is done, out of `total`. */

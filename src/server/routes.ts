@@ -5,13 +5,13 @@ import { addToken, addUser, removeToken, removeUser, users } from '../operations
 import { lint } from '../operations/contracts/lint.ts';
 import { doctor } from '../operations/doctor/doctor.ts';
 import { exportFailed } from '../operations/exchange/export.ts';
+import { loadUploaded } from '../operations/exchange/load.ts';
 import { pause, resume } from '../operations/exchange/pause.ts';
 import { backout, redeliver, replay, resolve } from '../operations/exchange/repairs.ts';
 import { run } from '../operations/exchange/run.ts';
 import { seen } from '../operations/exchange/seen.ts';
 import { send } from '../operations/exchange/send.ts';
 import { tryFiles } from '../operations/exchange/try.ts';
-import { loadUploaded } from '../operations/exchange/upload.ts';
 import { check } from '../operations/files/check.ts';
 import { convert } from '../operations/files/convert.ts';
 import { write } from '../operations/files/write.ts';

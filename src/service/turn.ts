@@ -48,8 +48,11 @@ export async function exert(
   const faults = await service
     .within(
       async (context) =>
-        withEngine(context, await service.store(), { kind: 'serve', dryRun: false }, (engine) =>
-          observed(engine, context),
+        withEngine(
+          context,
+          await service.store(),
+          { kind: 'serve', dryRun: false, routine: true, givesWay: true },
+          (engine) => observed(engine, context),
         ),
       signal,
     )

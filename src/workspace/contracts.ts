@@ -27,6 +27,8 @@ export interface Contract {
   layoutFor(fileName: string): Layout | undefined;
 }
 
+export const isInterface = (contract: Layout | Interface): contract is Interface => 'kinds' in contract;
+
 /** For work that has no file's name to choose a kind by. */
 export function onlyLayout(contract: Contract): Layout {
   const layout = contract.matches.length > 0 ? undefined : contract.layoutFor('');
@@ -45,7 +47,7 @@ export const layoutFiles: LayoutFiles = {
   },
 };
 
-function isInterface({ file, data }: Document): boolean {
+function describesInterface({ file, data }: Document): boolean {
   const folder = basename(dirname(resolve(file)));
   if (folder === 'interfaces' || folder === 'layouts') return folder === 'interfaces';
   return ['layout', 'kinds', 'load'].some((key) => key in Object(data));
@@ -90,6 +92,21 @@ export class Contracts {
     return this.interfaceNames().map((name) => this.interface(name));
   }
 
+  /** Undefined where it has a mistake, or has been removed. */
+  interfaceIfSound(reference: string): Interface | undefined {
+    try {
+      return this.interface(reference);
+    } catch (error) {
+      if (error instanceof Failure && error.kind === 'usage') return undefined;
+      throw error;
+    }
+  }
+
+  /** A mistake in one contract must not stop work on the others. It is reported when that one is used. */
+  soundInterfaces(): Interface[] {
+    return this.interfaceNames().flatMap((name) => this.interfaceIfSound(name) ?? []);
+  }
+
   /** Uses an earlier version of an interface in place of its file. */
   keep(contract: Interface): Interface {
     this.#interfaces.set(contract.name, contract);
@@ -114,7 +131,7 @@ export class Contracts {
   /** Compiles the whole of a layout or an interface, for its problems. */
   compile(path: string): Layout | Interface {
     const document = readDocument(path);
-    return isInterface(document) ? this.#interfaceOf(document) : this.#layoutAt(path, document);
+    return describesInterface(document) ? this.#interfaceOf(document) : this.#layoutAt(path, document);
   }
 
   /** Where a contract that was compiled here is written. */
@@ -130,7 +147,7 @@ export class Contracts {
       matches: [],
       layoutFor: () => layout,
     });
-    if (!isInterface(document)) return only(null, this.#layoutAt(path, document));
+    if (!describesInterface(document)) return only(null, this.#layoutAt(path, document));
     // Rules and steps play no part in reading a file, so where there is no kind to choose they are left uncompiled.
     const { layout: name, kinds, versions, unwrap } = Object(document.data);
     const layout =

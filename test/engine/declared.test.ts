@@ -264,6 +264,21 @@ parts:
   });
 });
 
+it('a column that only `editable` marks is hidden from a viewer in reports and the audit trail too', async () => {
+  const w = await workspaceWith('postgres', {
+    'waybill.yaml': 'editable: { safe: { sensitive: [pin] } }',
+    'schema/001.sql': `create table safe (id integer primary key, pin integer); insert into safe values (1, 4321);`,
+    'reports/safes.yaml': 'title: Safes\nparts: [{ sql: "select id, pin + 0 as opens from safe" }]',
+  });
+  const report = async (role) => (await w.run('report', { report: 'safes', role })).parts[0].rows;
+  expect([await report('operator'), await report('viewer')]).toEqual([[[1, 4321]], [[1, '***']]]);
+
+  await w.run('import', { table: 'safe', file: w.write('safes.csv', 'id,pin\n2,8765x\n') });
+  const trail = async (role) => (await w.run('audit', { role })).entries.map(({ result }) => result);
+  expect([await trail('operator'), await trail('viewer')]).toEqual([[expect.stringMatching(/^refused/)], ['***']]);
+  expect((await w.run('alerts', { kind: '\0' })).alerts).toEqual([]);
+});
+
 it('lint finds the mistakes of actions and reports, each at its line', async () => {
   const w = await workspaceWith('duckdb', {
     'actions/a.yaml': `parameters:

@@ -69,3 +69,13 @@ describe.each(stores)('exporting failed records on %s', (kind) => {
     expect(w.output()).toBe(lines('code,qty', 'a,1', 'b,x'));
   });
 });
+
+it('an export whose reader goes away is in the audit trail all the same', async () => {
+  const w = await workspaceWith('postgres', {
+    'layouts/feed.yaml': fixed,
+    'interfaces/feed.yaml': `layout: feed\n${alone('item')}`,
+  });
+  await w.loadOne('feed', 'a.txt', lines('Ia 1', 'Ibxx', 'E'));
+  await expect(w.run('export', { id: 1, out: '/dev/full' })).rejects.toThrow('the disk is full');
+  expect(await w.rows('select action, result from waybill.audit')).toEqual([['export', '1 failed records']]);
+});

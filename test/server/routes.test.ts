@@ -206,6 +206,14 @@ test('uploads are streamed within a limit, names stay text, lists are paged, and
     [1, 2, 3].map((n) => [`cards2027030${n}.txt`, 'accepted', 2]),
   );
 
+  const uploads = (await ask('GET /api/audit?action=upload')).json.entries;
+  expect(uploads.map(({ subject, result }) => `${subject} ${result}`)).toEqual([
+    'file 1 rejected',
+    'file 2 accepted',
+    'file 3 accepted',
+    'file 4 accepted',
+  ]);
+
   const page = async (query) => (await ask(`GET /api/files?${query}`)).json;
   expect(await page('last=3')).toMatchObject({ files: [{ id: 2 }, { id: 3 }, { id: 4 }], next: 2 });
   expect(await page('last=3&before=2')).toMatchObject({ files: [{ id: 1 }], next: null });

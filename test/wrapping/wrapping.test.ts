@@ -94,6 +94,19 @@ describe('checking a wrapped file', () => {
     });
   });
 
+  it('`try` looks inside it as `load` does, and passes over its sidecar', async () => {
+    const w = await collecting('postgres');
+    w.contract({}, { unwrap: { checksum: '{name}.sha256' } });
+    const both = zip({ 'pay_a.txt': payments(1), 'pay_b.txt': miscounted(1) });
+    const files = [w.write('both.zip', both), w.write('both.zip.sha256', sha256(both))];
+    const tried = (await w.run('try', { interface: 'pay', files })).files;
+    expect(tried.map((file) => [file.name, file.status, marks(file)])).toEqual([
+      ['pay_a.txt', 'accepted', []],
+      ['pay_b.txt', 'rejected', ['3 total']],
+    ]);
+    expect(await w.statuses()).toEqual([]);
+  });
+
   it("opens and verifies gpg's messages, and accepts none that was changed", async () => {
     const w = await collecting('duckdb', keyring.files);
     const good = payments(1, 2);

@@ -1,8 +1,10 @@
 // How, where and when an interface's files travel.
+
 import { type DayTime, type Timetable, type WorkingDays, weekdays } from '../../contract/calendar.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import type { Disposal } from '../../contract/interface/receive.ts';
 import type { WorkspaceSettings } from '../../contract/workspace.ts';
+import { counted } from '../../finding/quantity.ts';
 import { code, type Fact, type Inline, inlines, type Prose, series } from './page.ts';
 
 export type Surroundings = Pick<WorkspaceSettings, 'endpoints' | 'holidays' | 'time_zone'>;
@@ -16,12 +18,11 @@ const UNITS = [
   ['millisecond', 1],
 ] as const;
 
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const dayName = (day: (typeof weekdays)[number]): string => DAYS[weekdays.indexOf(day)]!;
 
 function durationWords(milliseconds: number): string {
   const [unit, size] = UNITS.find(([, each]) => milliseconds % each === 0 && (milliseconds > 0 || each === 1000))!;
-  return plural(milliseconds / size, unit);
+  return counted(milliseconds / size, unit);
 }
 
 /** Only the scheme, the host and the path are shown. A login, a query and whatever `${…}` stands for are not. */
@@ -110,7 +111,7 @@ function timeWords({ daysLater, working, minutes }: DayTime): string {
   if (daysLater === 0) return `${clock} on the business date`;
   return Math.abs(daysLater) === 1
     ? `${clock} on the ${daysLater > 0 ? 'next' : 'previous'} ${day}`
-    : `${clock}, ${plural(Math.abs(daysLater), day)} ${daysLater > 0 ? 'later' : 'before'}`;
+    : `${clock}, ${counted(Math.abs(daysLater), day)} ${daysLater > 0 ? 'later' : 'before'}`;
 }
 
 function timetableWords(timetable: Timetable, days: WorkingDays['days'] = weekdays): string {

@@ -1,8 +1,10 @@
 // The table of each record type.
+
 import { plainDialect } from '../../codec/dialect.ts';
 import { ISO_FORMATS } from '../../contract/date-format.ts';
 import type { Field, Layout, RecordType, Repeat, XmlPath } from '../../contract/model.ts';
 import { valueText } from '../../expression/value.ts';
+import { counted } from '../../finding/quantity.ts';
 import { said } from './expressions.ts';
 import { type Block, code, heading, type Inline, inlines, type Prose, paragraph, series, table } from './page.ts';
 
@@ -36,7 +38,7 @@ function numberWords(layout: Layout, { type, spelling }: Field): string[] {
     exact: `a ${mark} and ${scale} decimals`,
     free: `up to ${scale} decimals after a ${mark}`,
   };
-  const whole = `up to ${precision - scale} digit${precision - scale === 1 ? '' : 's'}`;
+  const whole = `up to ${counted(precision - scale, 'digit')}`;
   const isText = spelling.usage === 'text';
   return [
     kind === 'integer' ? 'Whole number' : 'Decimal',

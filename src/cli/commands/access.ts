@@ -1,7 +1,7 @@
 import { addToken, addUser, removeToken, removeUser, users } from '../../operations/access/accounts.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
-import { drawTable } from '../terminal/table.ts';
+import { drawTable, titled } from '../terminal/table.ts';
 
 const ONCE = styled('Only its hash is kept, so it cannot be shown again.', 'dim');
 
@@ -18,11 +18,7 @@ export const usersCommand = command({
       made_at.slice(0, 10),
       expires_at?.slice(0, 10) ?? '',
     ]);
-    return drawTable(
-      ['name', 'kind', 'role', 'added', 'expires'].map((title) => ({ title })),
-      rows,
-      screen,
-    );
+    return drawTable(titled(['name', 'kind', 'role', 'added', 'expires']), rows, screen);
   },
 });
 

@@ -1,7 +1,8 @@
+import { counted } from '../../finding/quantity.ts';
 import { audit, exportAudit } from '../../operations/ledger/audit.ts';
 import { command } from '../command.ts';
-import { counted } from '../terminal/quantity.ts';
-import { drawTable } from '../terminal/table.ts';
+import { drawTable, titled } from '../terminal/table.ts';
+import { secondText } from '../terminal/time.ts';
 
 export const auditCommand = command({
   operation: audit,
@@ -10,18 +11,14 @@ export const auditCommand = command({
   draw({ entries }, screen) {
     if (entries.length === 0) return ['No entries.'];
     const rows = entries.map(({ at, actor, action, subject, result, reason }) => [
-      at.slice(0, 19).replace('T', ' '),
+      secondText(at),
       actor,
       action,
       subject,
       result,
       reason ?? '',
     ]);
-    return drawTable(
-      ['when (UTC)', 'who', 'did', 'to', 'result', 'why'].map((title) => ({ title })),
-      rows,
-      screen,
-    );
+    return drawTable(titled(['when (UTC)', 'who', 'did', 'to', 'result', 'why']), rows, screen);
   },
 });
 

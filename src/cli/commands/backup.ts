@@ -1,7 +1,7 @@
+import { counted, sizeText } from '../../finding/quantity.ts';
 import { backup } from '../../operations/upkeep/backup.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
-import { counted, sizeText } from '../terminal/quantity.ts';
 
 export const backupCommand = command({
   operation: backup,

@@ -1,8 +1,8 @@
+import { counted } from '../../finding/quantity.ts';
 import { convert } from '../../operations/files/convert.ts';
 import { command } from '../command.ts';
 import { drawFiles } from '../terminal/files.ts';
 import { styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 
 export const convertCommand = command({
   operation: convert,

@@ -1,7 +1,7 @@
+import { counted, grouped } from '../../finding/quantity.ts';
 import { type Change, diff, type Effect, type History } from '../../operations/contracts/diff.ts';
 import { command } from '../command.ts';
 import { type Line, type Span, styled } from '../terminal/line.ts';
-import { counted, grouped } from '../terminal/quantity.ts';
 
 const verdicts = {
   breaks: (who: string) => styled(`breaks ${who}`, 'red'),

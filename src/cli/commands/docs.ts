@@ -1,7 +1,7 @@
+import { counted } from '../../finding/quantity.ts';
 import { docs } from '../../operations/contracts/docs.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 
 export const docsCommand = command({
   operation: docs,

@@ -1,8 +1,8 @@
+import { counted } from '../../finding/quantity.ts';
 import type { Check } from '../../operations/doctor/check.ts';
 import { doctor } from '../../operations/doctor/doctor.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 
 const INDENT = ' '.repeat(8);
 

@@ -1,6 +1,6 @@
+import { counted } from '../../finding/quantity.ts';
 import { exportFailed } from '../../operations/exchange/export.ts';
 import { command } from '../command.ts';
-import { counted } from '../terminal/quantity.ts';
 
 export const exportCommand = command({
   operation: exportFailed,

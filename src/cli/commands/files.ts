@@ -1,8 +1,9 @@
+import { grouped } from '../../finding/quantity.ts';
 import { files } from '../../operations/ledger/files.ts';
 import { command } from '../command.ts';
 import { drawStatus } from '../terminal/files.ts';
-import { grouped } from '../terminal/quantity.ts';
-import { drawTable } from '../terminal/table.ts';
+import { drawTable, titled } from '../terminal/table.ts';
+import { minuteText } from '../terminal/time.ts';
 
 const counts = ['read', 'loaded', 'rejected', 'ignored'] as const;
 
@@ -14,8 +15,8 @@ export const filesCommand = command({
     if (files.length === 0) return ['No files.'];
     const columns = [
       { title: 'id', align: 'right' as const },
-      ...['interface', 'way', 'name', 'for', 'status'].map((title) => ({ title })),
-      ...counts.map((title) => ({ title, align: 'right' as const })),
+      ...titled(['interface', 'way', 'name', 'for', 'status']),
+      ...titled(counts, 'right'),
       { title: 'entered (UTC)' },
     ];
     const rows = files.map((file) => [
@@ -26,7 +27,7 @@ export const filesCommand = command({
       file.business_date ?? '',
       drawStatus(file.status),
       ...counts.map((count) => grouped(file[count])),
-      file.received_at.slice(0, 16).replace('T', ' '),
+      minuteText(file.received_at),
     ]);
     return drawTable(columns, rows, screen);
   },

@@ -1,7 +1,7 @@
+import { counted } from '../../finding/quantity.ts';
 import { infer } from '../../operations/contracts/infer.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 
 const SOURCES = { table: 'a field table', samples: 'samples', copybook: 'a copybook' };
 

@@ -1,8 +1,8 @@
+import { counted } from '../../finding/quantity.ts';
 import { lint } from '../../operations/contracts/lint.ts';
 import { command } from '../command.ts';
 import { drawProblem } from '../terminal/diagnostic.ts';
 import { styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 
 export const lintCommand = command({
   operation: lint,

@@ -1,8 +1,8 @@
+import { grouped, sizeText } from '../../finding/quantity.ts';
 import { prune } from '../../operations/upkeep/prune.ts';
 import { command } from '../command.ts';
 import { DRY_RUN } from '../terminal/ledger.ts';
-import { grouped, sizeText } from '../terminal/quantity.ts';
-import { drawTable } from '../terminal/table.ts';
+import { drawTable, titled } from '../terminal/table.ts';
 
 const FIGURES = ['archived files', 'their size', 'undo copies', 'findings', 'loaded rows'];
 
@@ -18,7 +18,7 @@ export const pruneCommand = command({
       sizeText(bytes),
       ...[undo, findings, loaded].map(grouped),
     ]);
-    const columns = [{ title: 'pruned from' }, ...FIGURES.map((title) => ({ title, align: 'right' as const }))];
+    const columns = [{ title: 'pruned from' }, ...titled(FIGURES, 'right')];
     return [...drawTable(columns, rows, screen), ...(dry_run ? [DRY_RUN] : [])];
   },
 });

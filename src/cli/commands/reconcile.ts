@@ -1,13 +1,13 @@
+import { grouped } from '../../finding/quantity.ts';
 import { reconcile } from '../../operations/ledger/reconcile.ts';
 import type { Account } from '../../operations/results/reconciliation.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
-import { grouped } from '../terminal/quantity.ts';
 import type { Screen } from '../terminal/screen.ts';
-import { drawTable } from '../terminal/table.ts';
+import { drawTable, titled } from '../terminal/table.ts';
 
 function drawAccount(account: Account, screen: Screen): Line[] {
-  const figures = ['records', ...account.measures].map((title) => ({ title, align: 'right' as const }));
+  const figures = titled(['records', ...account.measures], 'right');
   const rows = account.entries.map(({ kind, name, label, count, sums, files }) => [
     kind === 'total' ? label : styled(`  less: ${label}`, name === 'changed-outside' ? 'red' : 'dim'),
     grouped(count),

@@ -1,12 +1,12 @@
 import { extname } from 'node:path';
 import { Failure } from '../../finding/failure.ts';
+import { counted } from '../../finding/quantity.ts';
 import { operation } from '../../operations/operation.ts';
 import type { ReportPart, ReportResult, ReportSummary } from '../../operations/results/report.ts';
 import { exportReport, listReports, runReport } from '../../operations/tables/reports.ts';
 import { command } from '../command.ts';
 import { drawPaging, drawValue } from '../terminal/declared.ts';
 import { type Line, styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { drawTable } from '../terminal/table.ts';
 

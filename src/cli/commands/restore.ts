@@ -1,27 +1,21 @@
+import { counted, grouped } from '../../finding/quantity.ts';
 import { restore } from '../../operations/upkeep/restore.ts';
 import { command } from '../command.ts';
-import { type Line, styled } from '../terminal/line.ts';
-import { counted, grouped } from '../terminal/quantity.ts';
+import { drawWarning } from '../terminal/diagnostic.ts';
+import type { Line } from '../terminal/line.ts';
 import type { Screen } from '../terminal/screen.ts';
-import { drawTable } from '../terminal/table.ts';
+import { drawTable, titled } from '../terminal/table.ts';
+import { secondText } from '../terminal/time.ts';
 
 type Restored = Awaited<ReturnType<typeof restore.run>>;
 
 const LISTED = 50;
 
-const warning = (text: string): Line => [styled('warning', 'yellow', 'bold'), `: ${text}`];
-
 function drawSent({ sent_since, copies }: Restored, screen: Screen): Line[] {
-  const columns = ['sent since (UTC)', 'interface', 'file', 'name', 'in the ledger'].map((title) => ({ title }));
+  const columns = titled(['sent since (UTC)', 'interface', 'file', 'name', 'in the ledger']);
   const rows = sent_since
     .slice(0, LISTED)
-    .map((one) => [
-      one.at.slice(0, 19).replace('T', ' '),
-      one.interface,
-      String(one.file),
-      one.name,
-      one.known ? 'yes' : 'no',
-    ]);
+    .map((one) => [secondText(one.at), one.interface, String(one.file), one.name, one.known ? 'yes' : 'no']);
   const more = sent_since.length > LISTED ? [`And ${grouped(sent_since.length - LISTED)} more.`] : [];
   return [...drawTable(columns, rows, screen), ...more, `The list and the files are in ${copies}`];
 }
@@ -42,7 +36,7 @@ function drawSending(restored: Restored, screen: Screen): Line[] {
     ...(witnessed && sent_since.length === 0 ? ['The archive shows that nothing was sent since the backup.'] : []),
     ...(witnessed
       ? []
-      : [warning('this archive is a copy, and cannot show all that was sent since. Ask each receiver.')]),
+      : [drawWarning('this archive is a copy, and cannot show all that was sent since. Ask each receiver.')]),
     '',
     'Sending is paused. Next:',
     ...steps.filter(Boolean).map((step, at) => `  ${at + 1}. ${step}`),
@@ -63,13 +57,13 @@ export const restoreCommand = command({
       `Copied ${counted(archive.copied, 'file')} into the archive.`,
       ...(archive.lacking > 0
         ? [
-            warning(
+            drawWarning(
               `the archive lacks ${counted(archive.lacking, 'file')}, which \`waybill verify\` names. It was in ${archived_in}`,
             ),
           ]
         : []),
-      ...left_out.map(({ what, reason }) => warning(`the ${what} was left out: ${reason}`)),
-      ...as_text.map((column) => warning(`${column} is now text, since this store lacks its type`)),
+      ...left_out.map(({ what, reason }) => drawWarning(`the ${what} was left out: ${reason}`)),
+      ...as_text.map((column) => drawWarning(`${column} is now text, since this store lacks its type`)),
       ...drawSending(restored, screen),
     ];
   },

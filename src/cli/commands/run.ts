@@ -1,23 +1,9 @@
-import type { Fault } from '../../operations/exchange/pass.ts';
 import { type Pass, run } from '../../operations/exchange/run.ts';
 import { command } from '../command.ts';
 import { drawAlert } from '../terminal/alerts.ts';
 import { DRY_RUN, drawActed } from '../terminal/ledger.ts';
-import { type Line, styled } from '../terminal/line.ts';
-
-export function drawFault({ task, interface: name, message }: Fault): Line[] {
-  const [first, ...rest] = message.split('\n');
-  const heading: Line = [
-    styled('error', 'red', 'bold'),
-    `: ${name === null ? '' : `${name}: `}cannot ${task}: ${first}`,
-  ];
-  return [heading, ...rest.map((line) => `       ${line}`)];
-}
-
-export const drawUnsent = ({ interface: name, message }: Pass['unsent'][number]): Line => [
-  styled('unsent', 'yellow', 'bold'),
-  `: ${name}: ${message}`,
-];
+import type { Line } from '../terminal/line.ts';
+import { drawFault, drawUnsent } from '../terminal/pass.ts';
 
 const LISTED = 20;
 

@@ -1,7 +1,7 @@
+import { counted, sizeText } from '../../finding/quantity.ts';
 import { sample } from '../../operations/contracts/sample.ts';
 import { command } from '../command.ts';
 import { styled } from '../terminal/line.ts';
-import { counted, sizeText } from '../terminal/quantity.ts';
 
 export const sampleCommand = command({
   operation: sample,

@@ -1,7 +1,7 @@
 import { send } from '../../operations/exchange/send.ts';
 import { command } from '../command.ts';
 import { DRY_RUN, drawActed } from '../terminal/ledger.ts';
-import { drawFault, drawUnsent } from './run.ts';
+import { drawFault, drawUnsent } from '../terminal/pass.ts';
 
 export const sendCommand = command({
   operation: send,

@@ -1,3 +1,4 @@
+import { grouped, sizeText } from '../../finding/quantity.ts';
 import { show } from '../../operations/ledger/show.ts';
 import { command } from '../command.ts';
 import { drawFinding } from '../terminal/diagnostic.ts';
@@ -5,13 +6,11 @@ import { drawStatus } from '../terminal/files.ts';
 import { drawBalance, drawCounts, drawJourney } from '../terminal/journey.ts';
 import { changeText } from '../terminal/ledger.ts';
 import { type Line, type Span, styled } from '../terminal/line.ts';
-import { grouped, sizeText } from '../terminal/quantity.ts';
 import { drawTable } from '../terminal/table.ts';
+import { secondText } from '../terminal/time.ts';
 
 const NUMBERS = ['count', 'line', 'number', 'declared', 'computed'];
 const OUTBOUND: Readonly<Record<string, string>> = { loaded: 'written', rejected: 'withheld', ignored: 'left out' };
-
-const timeText = (at: string): string => at.slice(0, 19).replace('T', ' ');
 
 export const showCommand = command({
   operation: show,
@@ -58,7 +57,7 @@ export const showCommand = command({
       ...table(
         ['time (UTC)', 'act', 'by', 'status', 'reason'],
         file.history.map(({ at, act, actor, status, reason }) => [
-          timeText(at),
+          secondText(at),
           act,
           actor,
           drawStatus(status),
@@ -68,7 +67,7 @@ export const showCommand = command({
       ...table(
         ['attempt (UTC)', 'to', 'result', 'because'],
         file.attempts.map(({ at, endpoint, result, error }) => [
-          timeText(at),
+          secondText(at),
           endpoint,
           drawStatus(result),
           error?.split('\n')[0] ?? '',
@@ -81,7 +80,7 @@ export const showCommand = command({
           event,
           status,
           String(attempts),
-          timeText(tried_at ?? ''),
+          secondText(tried_at ?? ''),
           error ?? '',
         ]),
       ),

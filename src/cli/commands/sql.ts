@@ -1,8 +1,8 @@
+import { counted } from '../../finding/quantity.ts';
 import { objectsOf, type Page, type Plain, sql } from '../../operations/tables/sql.ts';
 import { command } from '../command.ts';
 import { jsonLine } from '../terminal/json.ts';
 import { type Line, styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { drawTable } from '../terminal/table.ts';
 

@@ -1,3 +1,4 @@
+import { counted, grouped } from '../../finding/quantity.ts';
 import {
   type Day,
   type DayState,
@@ -9,7 +10,6 @@ import {
 import { command } from '../command.ts';
 import { drawAlert } from '../terminal/alerts.ts';
 import { type Line, type Span, type Style, styled } from '../terminal/line.ts';
-import { counted, grouped } from '../terminal/quantity.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { type Column, drawTable } from '../terminal/table.ts';
 

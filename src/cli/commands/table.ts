@@ -7,7 +7,7 @@ import { command } from '../command.ts';
 import { drawPaging, drawPerformed, drawValue } from '../terminal/declared.ts';
 import type { Line } from '../terminal/line.ts';
 import type { Screen } from '../terminal/screen.ts';
-import { drawTable } from '../terminal/table.ts';
+import { drawTable, titled } from '../terminal/table.ts';
 
 function drawTables(tables: readonly EditableTable[], screen: Screen): Line[] {
   if (tables.length === 0) return ['The workspace has no editable tables. waybill.yaml lists them under `editable`.'];
@@ -18,11 +18,7 @@ function drawTables(tables: readonly EditableTable[], screen: Screen): Line[] {
     [add && 'add', remove && 'remove'].filter(Boolean).join(', '),
     role,
   ]);
-  return drawTable(
-    ['Table', 'Key', 'Editable', 'Rows', 'Role'].map((title) => ({ title })),
-    rows,
-    screen,
-  );
+  return drawTable(titled(['Table', 'Key', 'Editable', 'Rows', 'Role']), rows, screen);
 }
 
 function drawRows({ table, rows, offset, total }: TableRows, screen: Screen): Line[] {

@@ -1,7 +1,7 @@
+import { counted } from '../../finding/quantity.ts';
 import { type CaseResult, sideBySide, test } from '../../operations/cases/test.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 
 function drawCase({ name, file, passed, failures }: CaseResult): Line[] {
   return [

@@ -5,9 +5,7 @@ import { command } from '../command.ts';
 import { drawStatus } from '../terminal/files.ts';
 import { type Line, styled } from '../terminal/line.ts';
 import type { Screen } from '../terminal/screen.ts';
-import { drawTable } from '../terminal/table.ts';
-
-const titled = (titles: readonly string[]) => titles.map((title) => ({ title }));
+import { drawTable, titled } from '../terminal/table.ts';
 
 function drawRows(rows: readonly TracedRow[], screen: Screen): Line[] {
   const cells = rows.map(({ file, name, line, row }) =>

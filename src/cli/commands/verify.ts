@@ -1,7 +1,7 @@
+import { counted, grouped } from '../../finding/quantity.ts';
 import { type Verified, verify } from '../../operations/upkeep/verify.ts';
 import { command } from '../command.ts';
 import { type Line, styled } from '../terminal/line.ts';
-import { counted, grouped } from '../terminal/quantity.ts';
 
 const LISTED = 100;
 

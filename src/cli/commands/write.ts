@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
+import { counted } from '../../finding/quantity.ts';
 import { write } from '../../operations/files/write.ts';
 import { command } from '../command.ts';
 import { drawFiles, recordCount } from '../terminal/files.ts';
 import { styled } from '../terminal/line.ts';
-import { counted } from '../terminal/quantity.ts';
 
 export const writeCommand = command({
   operation: write,

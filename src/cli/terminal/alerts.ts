@@ -1,7 +1,8 @@
 import type { Alert, ListedAlert } from '../../operations/watch/alerts.ts';
 import { type Line, styled } from './line.ts';
+import { minuteText } from './time.ts';
 
-const minute = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
+const minute = (time: string): string => `${minuteText(time)} UTC`;
 
 function fate({ raised_at, closed_at, dismissed }: Alert): string {
   const raised = `raised ${minute(raised_at)}`;

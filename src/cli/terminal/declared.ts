@@ -1,9 +1,11 @@
 // Drawing what actions, reports and editable tables share.
+
+import { counted, grouped } from '../../finding/quantity.ts';
 import type { Performed } from '../../operations/results/action.ts';
 import type { Plain } from '../../operations/tables/sql.ts';
+import { drawWarning } from './diagnostic.ts';
 import { changeText, DRY_RUN } from './ledger.ts';
 import { type Line, type Span, styled } from './line.ts';
-import { counted, grouped } from './quantity.ts';
 
 export const drawValue = (value: Plain | undefined): Span => (value === null ? '' : String(value));
 
@@ -13,7 +15,7 @@ export function drawPerformed({ changes, sql_rows, warnings, dry_run }: Performe
     ...(sql_rows > 0 ? [`${counted(sql_rows, 'row')} written by SQL`] : []),
   ];
   return [
-    ...warnings.map((warning) => [styled('warning', 'yellow', 'bold'), `: ${warning}`]),
+    ...warnings.map(drawWarning),
     ...(done.length > 0 ? done : ['Nothing needed to change.']),
     ...(dry_run ? [DRY_RUN] : []),
   ];

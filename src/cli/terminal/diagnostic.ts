@@ -1,7 +1,7 @@
 import type { Problem } from '../../finding/failure.ts';
 import type { Excerpt, Finding } from '../../finding/finding.ts';
+import { counted, grouped } from '../../finding/quantity.ts';
 import { type Line, printable, type Style, styled } from './line.ts';
-import { counted, grouped } from './quantity.ts';
 import type { Screen } from './screen.ts';
 import { keepEnd, keepStart, widthOf, wrapped } from './width.ts';
 
@@ -78,3 +78,10 @@ export function drawProblem({ file, line, column, message, source }: Problem, sc
     '',
   ];
 }
+
+export function drawError(message: string): Line[] {
+  const [first = '', ...rest] = message.split('\n');
+  return [[styled('error', 'red', 'bold'), `: ${first}`], ...rest.map((line) => `       ${line}`)];
+}
+
+export const drawWarning = (message: string): Line => [styled('warning', 'yellow', 'bold'), `: ${message}`];

@@ -1,7 +1,7 @@
+import { counted, grouped } from '../../finding/quantity.ts';
 import type { FileResult } from '../../operations/results/file.ts';
 import { drawFinding } from './diagnostic.ts';
 import { type Line, type Span, type Style, styled } from './line.ts';
-import { counted, grouped } from './quantity.ts';
 import type { Screen } from './screen.ts';
 import { widthOf } from './width.ts';
 

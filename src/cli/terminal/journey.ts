@@ -1,8 +1,8 @@
+import { counted, grouped } from '../../finding/quantity.ts';
 import type { Journey } from '../../operations/results/delivery.ts';
 import type { LedgerFile } from '../../operations/results/ledger.ts';
 import { drawStatus } from './files.ts';
 import { type Line, styled } from './line.ts';
-import { counted, grouped } from './quantity.ts';
 
 export function drawCounts({ direction, read, loaded, rejected, ignored }: LedgerFile): Line {
   if (direction === 'inbound')

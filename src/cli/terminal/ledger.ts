@@ -1,10 +1,10 @@
+import { grouped } from '../../finding/quantity.ts';
 import type { Acted, LedgerFile, TableChange } from '../../operations/results/ledger.ts';
 import { drawFiles, drawStatus } from './files.ts';
 import { type Line, styled } from './line.ts';
-import { grouped } from './quantity.ts';
 import type { Screen } from './screen.ts';
 
-/** Such as `12 added and 3 removed`. */
+/** Such as `12 added, 3 removed`. */
 export function changeText(change: Omit<TableChange, 'table'>): string {
   const counts = (['added', 'updated', 'removed'] as const).flatMap((kind) =>
     change[kind] > 0 ? `${grouped(change[kind])} ${kind}` : [],

@@ -30,6 +30,17 @@ export function printable(text: string): string {
   });
 }
 
+/** The same for a file's bytes, which keep their line ends. A piece may end inside a character, or between CR and LF. */
+export function printableStream(): (bytes: Uint8Array) => string {
+  const decoder = new TextDecoder();
+  let held = '';
+  return (bytes) => {
+    const text = held + decoder.decode(bytes, { stream: true });
+    held = text.endsWith('\r') ? '\r' : '';
+    return text.slice(0, text.length - held.length).replace(/[^\r\n]+|\r(?!\n)/g, printable);
+  };
+}
+
 export function lineText(line: Line, colour: boolean): string {
   const parts = spansOf(line).map((span) => {
     const text = printable(textOf(span));

@@ -1,7 +1,7 @@
 import type { WriteStream } from 'node:tty';
+import { sizeText } from '../../finding/quantity.ts';
 import type { Progress } from '../../operations/context.ts';
 import { lineText, printable, styled } from './line.ts';
-import { sizeText } from './quantity.ts';
 import { screenOf } from './screen.ts';
 import { keepStart, widthOf } from './width.ts';
 

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { styled } from './line.ts';
+import { printableStream, styled } from './line.ts';
 import { ProgressBar } from './progress-bar.ts';
 import { print } from './screen.ts';
 
@@ -44,4 +44,10 @@ test('a bar shows only on a terminal, only once work has lasted, and leaves noth
     '\r\x1b[K',
   ]);
   expect(pipe.written).toEqual([]);
+});
+
+test('a file shown on a terminal is the same wherever its pieces end', () => {
+  const show = printableStream();
+  const text = [...Buffer.from('é€\r\n\x1b[2J\rx\n')].map((byte) => show(Uint8Array.of(byte))).join('');
+  expect(text).toBe('é€\r\n␛[2J␍x\n');
 });

@@ -7,6 +7,9 @@ export interface Column {
   readonly align?: 'left' | 'right';
 }
 
+export const titled = (titles: readonly string[], align?: Column['align']): Column[] =>
+  titles.map((title) => ({ title, align }));
+
 const GAP = '  ';
 const NARROWEST = 12;
 

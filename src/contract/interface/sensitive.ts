@@ -23,8 +23,11 @@ export function sentFrom({ due, parts }: MessageType): (readonly [table: string,
   return within(parts, [due]).flatMap((name) => ('table' in name ? [[name.table, name.column] as const] : []));
 }
 
-/** By `tableKey`, the columns that sensitive fields are loaded into or sent from, and those that steps copy from them. */
-export function sensitiveColumns(interfaces: readonly Pick<Interface, 'kinds' | 'send'>[]): Map<string, Set<string>> {
+/** By `tableKey`: the `marked` columns, those that sensitive fields fill or are sent from, and those that steps copy from any. */
+export function sensitiveColumns(
+  interfaces: readonly Pick<Interface, 'kinds' | 'send'>[],
+  marked: readonly (readonly [table: string, column: string])[] = [],
+): Map<string, Set<string>> {
   const found = new Map<string, Set<string>>();
   const has = (table: string, column: string): boolean => found.get(tableKey(table))?.has(column) ?? false;
   const isSecretName = (name: Name, step: Step): boolean => {
@@ -38,8 +41,8 @@ export function sensitiveColumns(interfaces: readonly Pick<Interface, 'kinds' | 
 
   const add = (table: string, column: string): unknown =>
     found.set(tableKey(table), new Set(found.get(tableKey(table))).add(column));
-  for (const [table, column] of interfaces.flatMap(({ send }) => send?.messages.flatMap(sentFrom) ?? []))
-    add(table, column);
+  const sent = interfaces.flatMap(({ send }) => send?.messages.flatMap(sentFrom) ?? []);
+  for (const [table, column] of [...marked, ...sent]) add(table, column);
   const steps = interfaces.flatMap(({ kinds }) => kinds.flatMap((kind) => kind.steps));
   for (let grown = true; grown; ) {
     grown = false;

@@ -10,6 +10,7 @@ import type { Layout } from '../../contract/model.ts';
 import { parseValue, typeOf, type Value, valueText } from '../../expression/value.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { countOf, type FileEntry } from '../../store/ledger/files.ts';
+import { instantOf } from '../../store/ledger/rows.ts';
 import { localTime } from '../calendar/zone.ts';
 import type { Engine } from '../engine.ts';
 import { plainSource } from '../receive/plain.ts';
@@ -42,7 +43,7 @@ const FINDING_KEYS = [
 async function outcomeValues(engine: Engine, contract: Interface, { file, judged_at }: Owed): Promise<Values> {
   const layout = kindFor(contract, plainSource(engine, file).name)?.layout;
   const local = (stored: string): Value => {
-    const time = localTime(new Date(`${stored}Z`), contract.timeZone ?? engine.timeZone);
+    const time = localTime(instantOf(stored), contract.timeZone ?? engine.timeZone);
     return parseValue(time.slice(0, 19), typeOf('timestamp'))!;
   };
   return new Map<string, Value>([

@@ -1,6 +1,8 @@
 // The sender's side: reads the answers to its files, and says which are late or make no sense.
+
 import type { Interface } from '../../contract/interface/model.ts';
 import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
+import { instantOf } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import { Calendar } from '../calendar/calendar.ts';
 import { lockQueues } from '../deliver/moves.ts';
@@ -11,8 +13,8 @@ import { applyVerdicts, type Matched, matchVerdicts } from './match.ts';
 
 function deadlineOf({ answers, expect }: Interface, calendar: Calendar, file: Awaited): Date | undefined {
   const { withinMilliseconds, by = expect?.by } = answers!;
-  if (withinMilliseconds !== undefined) return new Date(Date.parse(`${file.since}Z`) + withinMilliseconds);
-  return by && calendar.instant(file.business_date ?? calendar.dateAt(new Date(`${file.received_at}Z`)), by);
+  if (withinMilliseconds !== undefined) return new Date(instantOf(file.since).getTime() + withinMilliseconds);
+  return by && calendar.instant(file.business_date ?? calendar.dateAt(instantOf(file.received_at)), by);
 }
 
 function fileCauses(engine: Engine, contract: Interface, matched: readonly Matched[]): Cause[] {

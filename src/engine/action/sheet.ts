@@ -44,7 +44,7 @@ export async function openSheet(
   const unknown = [...key, ...(declared.columns ?? []), ...declared.sensitive].find((each) => !names.includes(each));
   if (unknown !== undefined) throw wrong(`the table has no column \`${unknown}\`${suggestion(unknown, names)}`);
   const writable = columns.filter((column) => !column.generated && !column.identity).map((column) => column.name);
-  const filled = [...(sensitive.get(tableKey(name)) ?? [])].map((each) => each.toLowerCase());
+  const secret = [...(sensitive.get(tableKey(name)) ?? [])].map((each) => each.toLowerCase());
   return {
     name,
     declared,
@@ -52,7 +52,7 @@ export async function openSheet(
     columns,
     key,
     editable: writable.filter((each) => !key.includes(each) && (declared.columns?.includes(each) ?? true)),
-    sensitive: names.filter((each) => declared.sensitive.includes(each) || filled.includes(each.toLowerCase())),
+    sensitive: names.filter((each) => secret.includes(each.toLowerCase())),
   };
 }
 

@@ -9,7 +9,7 @@ import {
 import { Failure } from '../../finding/failure.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { addDays, weekdayOf } from './dates.ts';
-import { fromLocal, localTime } from './zone.ts';
+import { fromLocal, localDate, localTime } from './zone.ts';
 
 /** What the workspace says of time. An `Engine` is one. */
 export interface Locale {
@@ -37,7 +37,7 @@ export class Calendar {
   }
 
   dateAt(instant: Date): string {
-    return localTime(instant, this.timeZone).slice(0, 10);
+    return localDate(instant, this.timeZone);
   }
 
   /** For messages: `08:00 on 2027-03-02`. */

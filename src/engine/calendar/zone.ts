@@ -26,3 +26,5 @@ export function fromLocal(local: number, timeZone: string): number {
 /** What a clock in the zone shows, such as `2027-03-01T08:00:00.000`. */
 export const localTime = (instant: Date, timeZone: string): string =>
   new Date(instant.getTime() + offsetAt(instant.getTime(), timeZone)).toISOString().slice(0, -1);
+
+export const localDate = (instant: Date, timeZone: string): string => localTime(instant, timeZone).slice(0, 10);

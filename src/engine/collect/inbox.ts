@@ -1,5 +1,6 @@
 import type { Interface } from '../../contract/interface/model.ts';
 import type { Receive } from '../../contract/interface/receive.ts';
+import { instantOf } from '../../store/ledger/rows.ts';
 import type { Folder, SourceRow } from '../../store/ledger/sources.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Endpoint, Entry, Transport } from '../../transport/transport.ts';
@@ -57,4 +58,4 @@ export const stampsOf = (entries: readonly Stamped[]): string =>
   entries.map(({ size, modified }) => `${size} ${modified}`).join('\n');
 
 export const sinceSeen = ({ engine }: Inbox, source: SourceRow): number =>
-  engine.now().getTime() - Date.parse(`${source.seen_at}Z`);
+  engine.now().getTime() - instantOf(source.seen_at).getTime();

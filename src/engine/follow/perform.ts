@@ -2,6 +2,7 @@
 
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hasSecrets } from '../../codec/fields.ts';
 import { kindFor } from '../../codec/kind.ts';
 import { type FollowUp, followUpParameters } from '../../contract/interface/follow-ups.ts';
 import type { Interface } from '../../contract/interface/model.ts';
@@ -24,8 +25,7 @@ export interface Errand {
 
 const isPeriod = ({ event }: FollowUpEntry): boolean => event === 'day' || event === 'week';
 
-const isSensitive = ({ kinds }: Interface): boolean =>
-  kinds.some(({ layout }) => layout.records.some(({ fields }) => fields.some((field) => field.sensitive)));
+const isSensitive = ({ kinds }: Interface): boolean => kinds.some(({ layout }) => hasSecrets(layout));
 
 /** Such as `file 12, a.csv` or `the week to 2027-03-06`. */
 export function subjectOf({ entry, file }: Pick<Errand, 'entry' | 'file'>): string {

@@ -1,10 +1,11 @@
 // A file while it is judged, and the facts that are learnt about it along the way.
+
 import { parse } from 'node:path';
 import { type Batch, cellValue } from '../../codec/batch.ts';
 import type { Outline } from '../../codec/inspect/outline.ts';
 import type { Report } from '../../codec/report.ts';
 import { nameFacts } from '../../contract/interface/facts.ts';
-import type { FileKind, Formula } from '../../contract/interface/model.ts';
+import type { FileKind, Formula, Name } from '../../contract/interface/model.ts';
 import { everyName } from '../../contract/interface/walk.ts';
 import { parseValue, typeOf, type Value, valueText } from '../../expression/value.ts';
 import { factValue } from '../../load/direct.ts';
@@ -25,6 +26,10 @@ export interface Candidate {
 
 export const unread = (files: readonly Incoming[]): readonly Candidate[] =>
   files.map((file) => ({ file, facts: new Map() }));
+
+/** Whether a name's value depends on the ledger's other files. */
+export const looksBack = (name: Name): boolean =>
+  name.of === 'fact' && (name.key.startsWith('last.') || name.key === 'file.known_as');
 
 /** Starts with what is known before the file is read. The ledger and the hash are asked only if the contract reads them. */
 export async function openCandidate(

@@ -125,9 +125,6 @@ async function earlierFindings(transaction: Transaction, { entry }: Incoming, ru
   return earlier.filter((finding) => !fresh.has(key(finding)) && (finding.severity === 'warning' || !ruling.tallies));
 }
 
-/** What these commands do to a file is its history, and no part of the operators' audit trail. */
-const ROUTINE = ['load', 'run', 'serve'];
-
 export async function record(
   transaction: Transaction,
   docket: Docket,
@@ -149,7 +146,6 @@ export async function record(
     if (candidate.outline) await keepOutline(transaction, entry.content, docket.kind!.layout, candidate.outline);
     await candidate.reckoning?.keep(transaction, file.id, candidate.report!);
     if (file.entry || findings.length > 0) await saveFindings(transaction, file.id, findings);
-    if (!ROUTINE.includes(docket.engine.intent.kind))
-      await audit(transaction, docket.engine.intent, `file ${file.id}`, entry.status, act);
+    if (!docket.engine.routine) await audit(transaction, docket.engine.intent, `file ${file.id}`, entry.status, act);
   }
 }

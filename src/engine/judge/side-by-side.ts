@@ -1,9 +1,11 @@
 // Files may load at the same time where the order of their loading cannot change the outcome.
+
 import { everyName } from '../../contract/interface/walk.ts';
 import { directSteps } from '../../load/direct.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Incoming } from '../receive/incoming.ts';
 import { type Bound, lockInterface } from '../tables/bind.ts';
+import { looksBack } from './candidate.ts';
 
 /** Every step only appends, to a table that nothing reads and no key guards, and no rule looks at another file. */
 export function loadsSideBySide({ contract, tables }: Bound): boolean {
@@ -13,8 +15,8 @@ export function loadsSideBySide({ contract, tables }: Bound): boolean {
     const { primaryKey, uniqueKeys, foreignKeys } = tables.get(into)!;
     return primaryKey !== null || uniqueKeys.length + foreignKeys.length > 0;
   });
-  const looksBack = everyName(kind).some((name) => name.of === 'fact' && /^last\.|^file\.known_as$/.test(name.key));
-  return !isKeyed && !looksBack && directSteps(kind, tables).length === kind.steps.length;
+
+  return !isKeyed && !everyName(kind).some(looksBack) && directSteps(kind, tables).length === kind.steps.length;
 }
 
 /** New files that load side by side keep out only repairs, and each other where they share a name or an identity. */

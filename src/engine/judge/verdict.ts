@@ -1,5 +1,8 @@
 // Rulings that stop a whole file.
+
+import { hasSecrets } from '../../codec/fields.ts';
 import type { Finding } from '../../finding/finding.ts';
+import { counted } from '../../finding/quantity.ts';
 import { type FiledFinding, fileVerdicts, findingsFromFaults } from '../../load/findings.ts';
 import type { Work } from '../../load/work.ts';
 import type { ConstraintFailure } from '../../store/failures.ts';
@@ -32,7 +35,7 @@ export function errorSummary(findings: readonly Finding[]): string {
   const errors = findings.filter(({ severity }) => severity === 'error').sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const more = errors.reduce((sum, { count }) => sum + count, 0) - 1;
   const { line, message } = errors[0]!;
-  return `${line ? `line ${line}: ` : ''}${message}${more > 0 ? ` (and ${more} more ${more === 1 ? 'error' : 'errors'})` : ''}`;
+  return `${line ? `line ${line}: ` : ''}${message}${more > 0 ? ` (and ${counted(more, 'more error')})` : ''}`;
 }
 
 function rejection(candidates: readonly Candidate[], found: readonly FiledFinding[]): Ruling {
@@ -53,7 +56,7 @@ export function refusalRuling(
   candidates: readonly Candidate[],
   failure: ConstraintFailure,
 ): Ruling {
-  const sensitive = work.kind.layout.records.some(({ fields }) => fields.some((field) => field.sensitive));
+  const sensitive = hasSecrets(work.kind.layout);
   const message = `The store refused the file's rows: ${sensitive ? `a ${failure.violation.type} violation` : failure.message}`;
   return rejection(candidates, [
     ...reported(candidates),

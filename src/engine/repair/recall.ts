@@ -1,4 +1,5 @@
 // An append that went straight to its table noted nothing of its rows. The archived file can still say what they were.
+
 import { kindFor } from '../../codec/kind.ts';
 import { directTarget, recordOf } from '../../load/direct.ts';
 import { fingerprint } from '../../load/shadow.ts';
@@ -8,7 +9,7 @@ import type { FileEntry } from '../../store/ledger/files.ts';
 import { quoteName, quoteTable } from '../../store/names.ts';
 import type { Bulk, Transaction } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
-import { learn, openCandidate } from '../judge/candidate.ts';
+import { learn, looksBack, openCandidate } from '../judge/candidate.ts';
 import { fromLedger } from '../receive/incoming.ts';
 import { type Bound, contractHash } from '../tables/bind.ts';
 
@@ -27,7 +28,7 @@ export async function recall(
   if (!kind || group.some(({ pruned_at }) => pruned_at) || act!.contract !== contractHash(kind)) return undefined;
   const step = kind.steps[effect.step]!;
   const reads = step.assignments.flatMap(({ value }) => value!.reads);
-  if (reads.some((name) => name.of === 'fact' && /^last\.|^file\.known_as/.test(name.key))) return undefined;
+  if (reads.some(looksBack)) return undefined;
 
   const table = bound.tables.get(step.into)!;
   const { written } = effect.undo;

@@ -1,5 +1,6 @@
 import type { Message } from '../../notify/message.ts';
 import type { AlertEntry } from '../../store/ledger/alerts.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
 
 /** An alert as commands, webhooks and programs are given it. Times are in UTC. */
 export interface Alert {
@@ -26,8 +27,8 @@ export function alertOf(entry: AlertEntry): Alert {
     business_date,
     message,
     file_id,
-    raised_at: `${entry.raised_at}Z`,
-    closed_at: closed_at && `${closed_at}Z`,
+    raised_at: zonedTime(entry.raised_at),
+    closed_at: closed_at && zonedTime(closed_at),
     dismissed: dismissed_by === null ? null : { by: dismissed_by, reason: entry.dismissed_for },
   };
 }

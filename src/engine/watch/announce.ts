@@ -1,4 +1,5 @@
 // Tells channels of alerts, at least once each.
+
 import type { Route } from '../../contract/channel.ts';
 import { PartlySent } from '../../notify/email.ts';
 import type { Message } from '../../notify/message.ts';
@@ -7,7 +8,7 @@ import { reconcileAlerts, selectAlerts } from '../../store/ledger/alerts.ts';
 import { countOf, groupOf } from '../../store/ledger/files.ts';
 import { findingsOf } from '../../store/ledger/findings.ts';
 import { isAnythingUntold, type Notice, saveNotice, selectNotices } from '../../store/ledger/notices.ts';
-import { storable, storedTime } from '../../store/ledger/rows.ts';
+import { instantOf, storable, storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import { DAY } from '../calendar/dates.ts';
 import type { Engine } from '../engine.ts';
@@ -50,7 +51,7 @@ async function attempt(engine: Engine, notice: Notice): Promise<Notice> {
     await engine.channel(notice.channel).send(message, JSON.parse(notice.reached ?? '[]'));
     return { ...tried, status: 'sent', error: null };
   } catch (error) {
-    const stale = now.getTime() - Date.parse(`${notice.queued_at}Z`) > GIVE_UP_AFTER;
+    const stale = now.getTime() - instantOf(notice.queued_at).getTime() > GIVE_UP_AFTER;
     return {
       ...tried,
       status: stale ? 'abandoned' : 'pending',

@@ -1,3 +1,5 @@
+import { instantOf } from '../../store/ledger/rows.ts';
+
 const FIRST_WAIT = 10_000;
 const LONGEST_WAIT = 15 * 60_000;
 
@@ -10,6 +12,6 @@ export interface Tries {
 /** The second try is at the next pass. Then the wait doubles. A clock that was set back does not lengthen it. */
 export function isDueAgain({ attempts, tried_at }: Tries, now: Date): boolean {
   if (attempts < 2) return true;
-  const waited = Math.abs(now.getTime() - Date.parse(`${tried_at}Z`));
+  const waited = Math.abs(now.getTime() - instantOf(tried_at!).getTime());
   return waited >= Math.min(FIRST_WAIT * 2 ** (attempts - 2), LONGEST_WAIT);
 }

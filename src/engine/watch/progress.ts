@@ -1,5 +1,6 @@
 import type { Interface } from '../../contract/interface/model.ts';
 import { type Arrivals, arrivalsIn } from '../../store/ledger/arrivals.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Schedule } from './schedule.ts';
 
@@ -40,7 +41,7 @@ function progressFrom({ expect }: Schedule, arrivals: readonly Arrivals[]): Prog
   return {
     files: filesOf(null),
     records: sum(arrivals.map(({ records }) => records)),
-    last_arrival: last ? `${last}Z` : null,
+    last_arrival: last ? zonedTime(last) : null,
     counts,
     complete: arrivals.length > 0 && counts.every(({ arrived, expected }) => arrived >= expected),
   };

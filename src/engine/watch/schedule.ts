@@ -1,6 +1,7 @@
 import type { Expectation } from '../../contract/interface/expect.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import type { DaySpan } from '../../store/ledger/arrivals.ts';
+import { instantOf } from '../../store/ledger/rows.ts';
 import { Calendar, type Locale } from '../calendar/calendar.ts';
 import { addDays, DAY, datesFrom, weekdayOf } from '../calendar/dates.ts';
 
@@ -85,7 +86,7 @@ export class Schedule {
   /** The date that a file counts for. */
   dateOf(file: { readonly business_date: string | null; readonly received_at: string }): string {
     if (file.business_date !== null) return file.business_date;
-    const came = new Date(`${file.received_at}Z`);
+    const came = instantOf(file.received_at);
     return this.latestDue(came, (date) => this.#opens(date) <= came) ?? this.calendar.dateAt(came);
   }
 

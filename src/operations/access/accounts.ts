@@ -1,17 +1,17 @@
 // Named users and scripts' tokens. They share one list of names, so that the audit trail's are never in doubt.
+
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { duration, millisecondsOf } from '../../contract/duration.ts';
 import { roles } from '../../contract/server.ts';
 import { Failure, NotFound } from '../../finding/failure.ts';
 import { audit } from '../../store/ledger/acts.ts';
-import { insertRows, storedTime } from '../../store/ledger/rows.ts';
+import { insertRows, storedTime, zonedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
+import { reason } from '../arguments.ts';
 import type { Context } from '../context.ts';
-import { readLedger } from '../ledger/paging.ts';
 import { operation, type Role } from '../operation.ts';
-import { reason } from '../premises/engine.ts';
-import { openLedger } from '../premises/store.ts';
+import { readLedger, writeLedger } from '../premises/store.ts';
 import { fingerprint, hashPassword, newSecret } from './secrets.ts';
 
 /** Whoever holds the printed link. */
@@ -48,9 +48,9 @@ async function change(
   asked: { readonly name: string; readonly reason?: string },
   work: (transaction: Transaction) => Promise<string>,
 ): Promise<void> {
-  await (await openLedger(context)).transaction(async (transaction) => {
+  await writeLedger(context, async (transaction) => {
     await transaction.lock('accounts');
-    const intent = { kind, actor: context.caller.actor, reason: asked.reason ?? null };
+    const intent = context.intent(kind, asked.reason);
     await audit(transaction, intent, `account ${asked.name}`, await work(transaction));
   });
 }
@@ -113,7 +113,7 @@ export const addToken = operation({
     const token = `wb_${newSecret()}`;
     const end = expires === undefined ? null : storedTime(new Date(Date.now() + millisecondsOf(expires)));
     await add(context, asked, { kind: 'token', secret: fingerprint(token), expires_at: end });
-    return { name: asked.name, role: asked.role, token, expires_at: end && `${end}Z` };
+    return { name: asked.name, role: asked.role, token, expires_at: end && zonedTime(end) };
   },
 });
 
@@ -146,8 +146,8 @@ export const users = operation({
       );
       const zoned = (row: Account): Account => ({
         ...row,
-        made_at: `${row.made_at}Z`,
-        expires_at: row.expires_at && `${row.expires_at}Z`,
+        made_at: zonedTime(row.made_at),
+        expires_at: row.expires_at && zonedTime(row.expires_at),
       });
       return { accounts: rows.map(zoned) };
     }),

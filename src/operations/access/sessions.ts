@@ -1,11 +1,11 @@
 // Who a password, a token or a session stands for. Lifetimes go by the real time, whatever --now says.
+
 import { audit } from '../../store/ledger/acts.ts';
 import { insertRows, storable, storedTime } from '../../store/ledger/rows.ts';
 import type { Plain } from '../../store/store.ts';
 import type { Context } from '../context.ts';
-import { readLedger } from '../ledger/paging.ts';
 import type { Role } from '../operation.ts';
-import { openLedger } from '../premises/store.ts';
+import { readLedger, writeLedger } from '../premises/store.ts';
 import { fingerprint, hashPassword, isPassword, newSecret } from './secrets.ts';
 
 export interface Holder {
@@ -36,8 +36,7 @@ export const holderOfSession = (context: Context, session: string): Promise<Hold
   ]);
 
 export async function noteAccess(context: Context, actor: string, kind: string, result: string): Promise<void> {
-  const store = await openLedger(context);
-  await store.transaction((transaction) => audit(transaction, { kind, actor, reason: null }, 'console', result));
+  await writeLedger(context, (transaction) => audit(transaction, { kind, actor, reason: null }, 'console', result));
 }
 
 /** Starts a session if this is the user's password, and gives the secret for its cookie. */
@@ -48,7 +47,7 @@ export async function startSession(
   milliseconds: number,
 ): Promise<string | undefined> {
   if (!(await isPassword(password, user?.secret ?? null)) || !user) return undefined;
-  return (await openLedger(context)).transaction(async (transaction) => {
+  return writeLedger(context, async (transaction) => {
     await transaction.lock('accounts');
     // The user may have been replaced while the password was being hashed.
     const same = await transaction.query('select 1 from waybill.account where secret = $1', [user.secret]);
@@ -63,7 +62,7 @@ export async function startSession(
 }
 
 export async function endSession(context: Context, session: string): Promise<void> {
-  await (await openLedger(context)).transaction(async (transaction) => {
+  await writeLedger(context, async (transaction) => {
     await transaction.lock('accounts');
     await transaction.run('delete from waybill.session where id = $1', [fingerprint(session)]);
   });
@@ -78,7 +77,7 @@ export async function changePassword(
   const before = (await userNamed(context, name))?.secret ?? null;
   if (!(await isPassword(old, before))) return false;
   const secret = await hashPassword(next);
-  return (await openLedger(context)).transaction(async (transaction) => {
+  return writeLedger(context, async (transaction) => {
     await transaction.lock('accounts');
     await transaction.run('delete from waybill.session where account = $1 and id <> $2', [name, fingerprint(kept)]);
     return (await transaction.run('update waybill.account set secret = $1 where secret = $2', [secret, before])) > 0;

@@ -17,12 +17,13 @@ import { globs } from '../../contract/glob.ts';
 import { isFile } from '../../workspace/folders.ts';
 import type { Context } from '../context.ts';
 import { perform } from '../operation.ts';
+import { readLedger } from '../premises/store.ts';
 import { ledgerFiles } from '../results/ledger.ts';
 import { alerts } from '../watch/alerts.ts';
 import { bytesIn } from './read.ts';
 import { compareRows } from './rows.ts';
 import type { Sandbox } from './sandbox.ts';
-import { everyFile, inStore, newestNamed } from './steps.ts';
+import { everyFile, newestNamed } from './steps.ts';
 
 const FINDING_KEYS = ['code', 'line', 'field', 'message'];
 
@@ -36,7 +37,7 @@ async function compareFile(context: Context, name: string, { findings, ...facts 
     const found = listed(all.map((file) => `${file.name} (${file.interface}, ${file.status})`));
     return [{ subject: 'files in the ledger', expected: [name], found }];
   }
-  const [file] = await inStore(context, (transaction) => ledgerFiles(transaction, [entry]));
+  const [file] = await readLedger(context, (transaction) => ledgerFiles(transaction, [entry]));
   const found: Record<string, unknown> = { ...file };
   const wrong = Object.entries(facts).flatMap(([key, value]) => (fitsFact(key, value, found[key]) ? [] : key));
   const why = wrong.includes('status') && entry.reason && !wrong.includes('reason') ? [`because: ${entry.reason}`] : [];

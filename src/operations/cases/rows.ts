@@ -4,8 +4,7 @@ import { Failure } from '../../finding/failure.ts';
 import { parseTableName, quoteTable } from '../../store/names.ts';
 import type { Plain } from '../../store/store.ts';
 import type { Context } from '../context.ts';
-import { openLedger } from '../premises/store.ts';
-import { inStore } from './steps.ts';
+import { openLedger, readLedger } from '../premises/store.ts';
 
 const isQuery = (source: string): boolean => /^\s*(select|with)\s/i.test(source);
 const shortest = (text: string): string => (/^-?\d+\.\d+$/.test(text) ? text.replace(/\.?0+$/, '') : text);
@@ -33,7 +32,7 @@ async function compare(context: Context, source: string, expected: number | read
   const missing = [...new Set(expected.flatMap(Object.keys))].filter((column) => !columns.includes(column));
   if (missing.length > 0)
     return [{ subject: `columns of ${source.trim()}`, expected: listed(missing), found: [columns.join(', ')] }];
-  const table = name && (await inStore(context, (transaction) => transaction.describe(name)));
+  const table = name && (await readLedger(context, (transaction) => transaction.describe(name)));
   const texts = new Set(table?.columns.flatMap((column) => (column.type?.kind === 'text' ? column.name : [])));
   return compareLists(subject, expected, rows, { fits: fitsCell(texts) });
 }

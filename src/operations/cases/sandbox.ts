@@ -10,7 +10,6 @@ import { Failure } from '../../finding/failure.ts';
 import type { StoreAddress } from '../../workspace/store-address.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Context } from '../context.ts';
-import { soundInterfaces } from '../premises/store.ts';
 
 /**
  * Mirrors the endpoint's path, so that two which name one place share a folder, and one inside another stays so.
@@ -31,6 +30,7 @@ function confined(contract: Interface): Interface {
   return {
     ...contract,
     receive: contract.receive && { ...contract.receive, settleMilliseconds: 0 },
+    answers: contract.answers && { ...contract.answers, settleMilliseconds: 0 },
     followUps: contract.followUps.filter(({ to }) => to === undefined),
     bind: (catalogue) => confined(contract.bind(catalogue)),
   };
@@ -58,7 +58,8 @@ export class Sandbox extends Workspace {
     this.#settings = { ...real, ...nowhere, endpoints: Object.fromEntries(endpoints) };
     this.#root = root;
     this.#store = store;
-    for (const contract of soundInterfaces(context)) this.#refuseEscapes(this.contracts.keep(confined(contract)));
+    for (const contract of workspace.contracts.soundInterfaces())
+      this.#refuseEscapes(this.contracts.keep(confined(contract)));
   }
 
   override settings(): WorkspaceSettings {

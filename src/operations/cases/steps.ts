@@ -1,4 +1,5 @@
 // Each step of a case is the operation that a user would run.
+
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GivenFile, Step } from '../../authoring/cases/compile.ts';
@@ -7,7 +8,6 @@ import { globs } from '../../contract/glob.ts';
 import { Failure } from '../../finding/failure.ts';
 import { type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { parseTableName, quoteName, quoteTable, quoteText } from '../../store/names.ts';
-import type { Transaction } from '../../store/store.ts';
 import type { Context } from '../context.ts';
 import { load } from '../exchange/load.ts';
 import type { Fault } from '../exchange/pass.ts';
@@ -15,15 +15,12 @@ import * as repairs from '../exchange/repairs.ts';
 import { run } from '../exchange/run.ts';
 import { send } from '../exchange/send.ts';
 import { perform } from '../operation.ts';
-import { openLedger } from '../premises/store.ts';
+import { readLedger, writeLedger } from '../premises/store.ts';
 import { doAction } from '../tables/do.ts';
 import type { Sandbox } from './sandbox.ts';
 
-export const inStore = async <T>(context: Context, work: (transaction: Transaction) => Promise<T>): Promise<T> =>
-  (await openLedger(context)).transaction(work);
-
 export const everyFile = (context: Context): Promise<FileEntry[]> =>
-  inStore(context, (transaction) => selectFiles(transaction, 'true'));
+  readLedger(context, (transaction) => selectFiles(transaction, 'true'));
 
 export const newestNamed = (files: readonly FileEntry[], pattern: string): FileEntry | undefined =>
   files.findLast(({ name }) => globs([pattern]).test(name));
@@ -56,8 +53,8 @@ function raise({ faults }: { readonly faults: readonly Fault[] }): void {
 /** Throws where the command would have failed. A file that it rejects is no failure of the step. */
 export async function takeStep(context: Context, sandbox: Sandbox, step: Step): Promise<void> {
   for (const [table, rows] of Object.entries(step.rows ?? {}))
-    await inStore(context, (transaction) => transaction.run(insertSql(table, rows)));
-  if (step.sql) await inStore(context, (transaction) => transaction.script(step.sql!));
+    await writeLedger(context, (transaction) => transaction.run(insertSql(table, rows)));
+  if (step.sql) await writeLedger(context, (transaction) => transaction.script(step.sql!));
   if (step.put) for (const file of step.files) await written(file, sandbox.folderOf(step.put));
   if (step.load) {
     const files = await Promise.all(step.files.map((file) => written(file, context.scratch.folder())));

@@ -1,4 +1,5 @@
 // Runs two contracts over the archived files.
+
 import { agreeOnSecrets, type Difference, firstDifference } from '../../authoring/diff/readings.ts';
 import { kindFor } from '../../codec/kind.ts';
 import type { Interface } from '../../contract/interface/model.ts';
@@ -13,12 +14,13 @@ import { Failure } from '../../finding/failure.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { quoteText } from '../../store/names.ts';
+import { isInterface } from '../../workspace/contracts.ts';
 import type { Context } from '../context.ts';
-import { unhindered } from '../exchange/try.ts';
-import { conditionOf, readLedger } from '../ledger/paging.ts';
+import { TRIAL, unhindered } from '../exchange/try.ts';
+import { conditionOf } from '../ledger/paging.ts';
 import { withEngine } from '../premises/engine.ts';
 import { openReader } from '../premises/reader.ts';
-import { openLedger } from '../premises/store.ts';
+import { openLedger, readLedger } from '../premises/store.ts';
 import { actedOn } from '../results/ledger.ts';
 import { asFailure } from '../system-failure.ts';
 
@@ -59,8 +61,6 @@ export interface Comparison {
 const PAGE = 500;
 const DAY = 'coalesce(f.business_date, cast(f.received_at as date))';
 
-const isInterface = (contract: Layout | Interface): contract is Interface => 'kinds' in contract;
-
 async function* archivedFiles(context: Context, { interfaces, from, to }: Comparison): AsyncGenerator<FileEntry> {
   const [dated, parameters] = conditionOf({ from: `${DAY} >= ?`, to: `${DAY} <= ?` }, { from, to });
   const condition = `f.interface in (${interfaces.map(quoteText).join(', ')}) and f.status <> 'duplicate' and ${dated}`;
@@ -100,12 +100,12 @@ function alteration(old: Verdict, fresh: Verdict, mayShow: boolean): Altered {
 
 /** Loads the file as if it were new, against today's tables, and rolls that back. */
 async function rehearsed(context: Context, contract: Interface, entry: FileEntry): Promise<Verdict> {
-  return withEngine(context, await openLedger(context), { kind: 'load', dryRun: true }, async (engine) => {
+  return withEngine(context, await openLedger(context), TRIAL, async (engine) => {
     const { source, size, content, assertUnchanged, wrapping } = fromLedger(engine, entry);
     const bound = unhindered(await readyInterface(engine, contract));
     const named = { ...bound, contract: { ...bound.contract, name: entry.interface } };
     const ids = await receive(engine, named, [{ source, size, content, assertUnchanged, wrapping }]);
-    const { status, rejected, ignored, findings } = (await actedOn(engine, ids, true)).files[0]!;
+    const { status, rejected, ignored, findings } = (await actedOn(engine, ids)).files[0]!;
     const left = [
       ...(status === 'partial' ? [`${rejected} rejected`] : []),
       ...(ignored > 0 ? [`${ignored} ignored`] : []),

@@ -7,6 +7,7 @@ import type { Interface } from '../../contract/interface/model.ts';
 import type { Layout } from '../../contract/model.ts';
 import { Failure } from '../../finding/failure.ts';
 import { contractNamed, looksLikePath } from '../../workspace/contract-files.ts';
+import { isInterface } from '../../workspace/contracts.ts';
 import { shownPath } from '../../workspace/folders.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Context } from '../context.ts';
@@ -31,9 +32,9 @@ type Contract = Layout | Interface;
 function contractsOf(workspace: Workspace, references: readonly string[]): [Contract, Contract] {
   const { contracts } = workspace;
   const found = references.map((reference) => contracts.compile(contracts.find(reference)));
-  if (found.every((contract) => 'kinds' in contract)) return found as [Contract, Contract];
+  if (found.every(isInterface)) return found as [Contract, Contract];
   return found.map((contract, at) => {
-    if (!('kinds' in contract)) return contract;
+    if (!isInterface(contract)) return contract;
     const reference = references[at]!;
     const path = looksLikePath(reference) ? undefined : contractNamed(reference, [workspace.path('layouts')]);
     if (path !== undefined) return contracts.compile(path);
@@ -45,20 +46,22 @@ function contractsOf(workspace: Workspace, references: readonly string[]): [Cont
 }
 
 /** Whose archived files these contracts are about. */
-async function scopeOf(context: Context, old: Contract, fresh: Contract, named?: string) {
-  const { soundInterfaces } = await import('../premises/store.ts');
+function scopeOf(context: Context, old: Contract, fresh: Contract, named?: string) {
   const { contracts } = context.workspace;
   const names = [old.name, fresh.name];
   const lays = ({ kinds, send }: Interface): boolean =>
     [...kinds, ...(send?.messages ?? [])].some(({ layout }) => names.includes(layout.name));
-  const users = soundInterfaces(context).filter((each) => ('kinds' in old ? names.includes(each.name) : lays(each)));
+  const users = contracts
+    .soundInterfaces()
+    .filter((each) => (isInterface(old) ? names.includes(each.name) : lays(each)));
   const interfaces = named === undefined ? users.map(({ name }) => name) : [contracts.interfaceName(named)];
   if (interfaces.length === 0)
     throw new Failure(
       'usage',
       `no interface here uses ${[...new Set(names)].join(' or ')}; say whose files to read with --interface`,
     );
-  const tryRules = 'kinds' in old && 'kinds' in fresh && rulesDiffer(old, fresh, (each) => contracts.documentOf(each));
+  const tryRules =
+    isInterface(old) && isInterface(fresh) && rulesDiffer(old, fresh, (each) => contracts.documentOf(each));
   const layouts = users.some(({ name }) => interfaces.includes(name)) ? names : undefined;
   return { old, fresh, interfaces, layouts, tryRules } satisfies Comparison;
 }
@@ -91,13 +94,12 @@ export const diff = operation({
     if (input.history) workspace.require();
     const [old, fresh] = contractsOf(workspace, [input.old, input.new]);
     const documentOf = (contract: Contract) => workspace.contracts.documentOf(contract);
-    const changes =
-      'kinds' in old
-        ? interfaceChanges(old, fresh as Interface, documentOf)
-        : layoutChanges(old, fresh as Layout, documentOf);
+    const changes = isInterface(old)
+      ? interfaceChanges(old, fresh as Interface, documentOf)
+      : layoutChanges(old, fresh as Layout, documentOf);
     const history = input.history
       ? await (await import('./diff-history.ts')).history(context, {
-          ...(await scopeOf(context, old, fresh, input.interface)),
+          ...scopeOf(context, old, fresh, input.interface),
           from,
           to,
         })

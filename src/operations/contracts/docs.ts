@@ -12,11 +12,12 @@ import {
 } from '../../authoring/specification/specification.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import type { Layout } from '../../contract/model.ts';
+import { isInterface } from '../../workspace/contracts.ts';
 import type { Context } from '../context.ts';
 import { contractArgument } from '../files/checked-file.ts';
-import { openOutput } from '../files/output-file.ts';
+import { writeText } from '../files/output-file.ts';
 import { operation } from '../operation.ts';
-import { isInterface, type Subject, samplingKeys, subjectsOf, writeBroken, writeSample } from './sampling.ts';
+import { type Subject, samplingKeys, subjectsOf, writeBroken, writeSample } from './sampling.ts';
 
 export interface Specified {
   readonly path: string;
@@ -105,9 +106,7 @@ export const docs = operation({
     for (const subject of subjects) files.push(await described(subject));
     const text = (/\.md$/i.test(out) ? asMarkdown : asHtml)(await pageOf(context, contract, files, subjects[0]!));
     mkdirSync(dirname(out), { recursive: true });
-    const output = await openOutput(out, context);
-    await output.write(Buffer.from(text));
-    await output.keep();
+    await writeText(out, text, context);
     const notes = files
       .filter(({ sample }) => !sample)
       .map(({ layout }) => `It has no sample of ${layout.name}. \`waybill sample\` says why.`);

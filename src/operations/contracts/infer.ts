@@ -6,7 +6,7 @@ import { compileLayout } from '../../contract/layout/compile.ts';
 import { Failure } from '../../finding/failure.ts';
 import { stemOf } from '../../workspace/folders.ts';
 import { inputFile } from '../files/input-file.ts';
-import { isFolder, openOutput } from '../files/output-file.ts';
+import { isFolder, writeText } from '../files/output-file.ts';
 import { operation } from '../operation.ts';
 import { openReader } from '../premises/reader.ts';
 import { sketchOf, sourceKinds } from './infer-sources.ts';
@@ -53,9 +53,7 @@ export const infer = operation({
     const layout = compileLayout(new Document(out, text), stemOf(out));
     if (!force && holdsOtherWork(out, text))
       throw new Failure('usage', `${out} already exists; name another file, or replace it with --force`);
-    const output = await openOutput(out, context);
-    await output.write(Buffer.from(text));
-    await output.keep();
+    await writeText(out, text, context);
     const samples = from === 'samples' ? inputs : [];
     const reports = samples.length
       ? await openReader(context, samples).check(

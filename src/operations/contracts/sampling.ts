@@ -1,4 +1,5 @@
 // What `sample` and `docs` share: a contract's layouts, each ready to give samples, and the files that they make.
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
@@ -11,6 +12,7 @@ import type { Layout } from '../../contract/model.ts';
 import { inForce } from '../../contract/versions.ts';
 import { parseValue, typeOf } from '../../expression/value.ts';
 import { Failure } from '../../finding/failure.ts';
+import { isInterface } from '../../workspace/contracts.ts';
 import type { Context } from '../context.ts';
 import { csvRows } from '../files/csv-rows.ts';
 import { openOutput } from '../files/output-file.ts';
@@ -62,8 +64,6 @@ async function referenceTables({ workspace }: Context, contract: Interface): Pro
   }
   return tables;
 }
-
-export const isInterface = (contract: Layout | Interface): contract is Interface => 'kinds' in contract;
 
 /** One for each kind of file that a contract takes, and each layout that it sends, as they stand on the date. */
 export async function subjectsOf(

@@ -6,7 +6,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { vaultOf } from '../premises/archive.ts';
-import { openLedger, soundInterfaces } from '../premises/store.ts';
+import { openLedger } from '../premises/store.ts';
 import { checkChannels } from './channel.ts';
 import { type Check, checked } from './check.ts';
 import { checkEndpoint, endpointsOf, PROBE, probeName } from './endpoint.ts';
@@ -70,7 +70,7 @@ export const doctor = operation({
   async run({ notify }, context): Promise<Diagnosis> {
     const { workspace } = context;
     const declared = Object.keys(workspace.settings().endpoints);
-    const contracts = soundInterfaces(context);
+    const contracts = workspace.contracts.soundInterfaces();
     const endpoints = [...new Set([...declared, ...contracts.flatMap(endpointsOf)])];
     const checks = await Promise.all([
       checkStore(context),

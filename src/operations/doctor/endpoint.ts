@@ -1,8 +1,10 @@
 // Tries an endpoint for all that the interfaces ask of it, and for nothing more: a partner's folder may be read-only.
+
 import { randomUUID } from 'node:crypto';
 import type { Interface } from '../../contract/interface/model.ts';
 import { outcomes } from '../../contract/interface/receive.ts';
 import { Failure } from '../../finding/failure.ts';
+import { counted } from '../../finding/quantity.ts';
 import { privateName } from '../../transport/names.ts';
 import type { Endpoint, Transport } from '../../transport/transport.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -81,7 +83,7 @@ export function checkEndpoint(workspace: Workspace, name: string, contracts: rea
     try {
       const { length } = await transport.list();
       trial.passed('connect');
-      trial.passed(`list (${length.toLocaleString('en')} ${length === 1 ? 'file' : 'files'})`);
+      trial.passed(`list (${counted(length, 'file')})`);
       if (contracts.some(({ send, acknowledge }) => send?.to === name || acknowledge?.to === name))
         await trial.part(() => tryDelivering(endpoint, trial));
       for (const folder of disposalsAt(name, contracts))

@@ -6,9 +6,10 @@ import { lookUp } from '../../engine/repair/repair.ts';
 import { Failure } from '../../finding/failure.ts';
 import { audit } from '../../store/ledger/acts.ts';
 import { failedNumbers } from '../../store/ledger/findings.ts';
+import { fileId, outFile, reason } from '../arguments.ts';
 import { openOutput } from '../files/output-file.ts';
 import { operation } from '../operation.ts';
-import { fileId, reason, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openLedger } from '../premises/store.ts';
 
 export const exportFailed = operation({
@@ -17,12 +18,7 @@ export const exportFailed = operation({
   role: 'operator',
   input: z.strictObject({
     id: fileId,
-    out: z
-      .string()
-      .min(1)
-      .optional()
-      .describe('the file to write, in place of standard output')
-      .meta({ placeholder: 'file' }),
+    out: outFile,
     reason,
   }),
 
@@ -39,12 +35,12 @@ export const exportFailed = operation({
         throw new Failure('refused', `the contract of file ${id} no longer lets records fail alone`);
       const output = await openOutput(out, context);
       const pieces = kind ? failedRecords(engine, kind, file, failed) : plainBytes(engine, file);
-      for await (const piece of pieces) await output.write(piece);
       const records = kind ? failed.size : null;
-      // The records are as they were sent, sensitive values included.
+      // They hold sensitive values, so the trail has it before any leaves: a pipe that closes early has still had some.
       await engine.transact((transaction) =>
         audit(transaction, engine.intent, `file ${id}`, kind ? `${records} failed records` : 'the whole file'),
       );
+      for await (const piece of pieces) await output.write(piece);
       await output.keep();
       return { id, name: file.name, path: output.path, records };
     });

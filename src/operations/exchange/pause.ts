@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { setPaused } from '../../engine/pass/pause.ts';
+import { dryRun, interfaceName, reason } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { dryRun, reason, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openLedger } from '../premises/store.ts';
 
 export interface Paused {
@@ -17,7 +18,7 @@ const switching = (kind: 'pause' | 'resume', summary: string) =>
     summary,
     role: 'operator',
     input: z.strictObject({
-      interface: z.string().min(1).describe("one of the workspace's interfaces"),
+      interface: interfaceName,
       reason,
       dryRun,
     }),

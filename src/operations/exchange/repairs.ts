@@ -15,9 +15,10 @@ import { type Alert, alertOf } from '../../engine/watch/alert.ts';
 import { dismissAlert, requireAlert } from '../../engine/watch/dismiss.ts';
 import { Failure } from '../../finding/failure.ts';
 import type { Intent } from '../../store/ledger/acts.ts';
+import { dryRun, fileId, reason } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { type Outcome, operation } from '../operation.ts';
-import { dryRun, type Errand, fileId, reason, withEngine } from '../premises/engine.ts';
+import { type Errand, withEngine } from '../premises/engine.ts';
 import { openLedger, openSchema } from '../premises/store.ts';
 import { outcomeOfFiles } from '../results/file.ts';
 import { type Acted, actedOn, type TableChange } from '../results/ledger.ts';
@@ -38,9 +39,9 @@ async function repair(
   asked: z.output<typeof input>,
   act: (engine: Engine) => Promise<boolean>,
 ): Promise<Repaired> {
-  return withEngine(context, await openSchema(context), { kind, ...asked }, async (engine) => {
+  return withEngine(context, await openSchema(context), { kind, ...asked, givesWay: true }, async (engine) => {
     const acted = await act(engine);
-    return { acted, ...(await actedOn(engine, [asked.id], asked.dryRun)) };
+    return { acted, ...(await actedOn(engine, [asked.id])) };
   });
 }
 
@@ -145,7 +146,7 @@ export const backout = operation({
     let undone: readonly TableChange[] = [];
     const result = await repair(context, 'backout', asked, async (engine) => {
       const [entry] = await lookUp(engine, asked.id);
-      undone = (await actedOn(engine, [entry.group_id], asked.dryRun)).files[0]!.changes;
+      undone = (await actedOn(engine, [entry.group_id])).files[0]!.changes;
       return backOut(engine, await contractIfSound(context, engine, entry.interface), asked.id);
     });
     return { ...result, undone: result.acted ? undone : [] };

@@ -6,8 +6,9 @@ import { retireAlerts } from '../../engine/pass/retire.ts';
 import { type Alert, alertOf } from '../../engine/watch/alert.ts';
 import { deadlineAlerts } from '../../engine/watch/deadlines.ts';
 import { pausesOf } from '../../store/ledger/pauses.ts';
+import { dryRun, onlyInterface } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { dryRun, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openSchema } from '../premises/store.ts';
 import { outcomeOfFiles } from '../results/file.ts';
 import type { LedgerFile } from '../results/ledger.ts';
@@ -30,7 +31,7 @@ export interface Pass {
 export const run = operation({
   summary: 'Do all that is due: send, collect, acknowledge, and watch the deadlines. Then exit.',
   role: 'operator',
-  input: z.strictObject({ interface: z.string().min(1).optional().describe('only this interface'), dryRun }),
+  input: z.strictObject({ interface: onlyInterface, dryRun }),
 
   async run(input, context): Promise<Pass> {
     const { contracts } = context.workspace;
@@ -46,7 +47,13 @@ export const run = operation({
         mistakes.push(faultOf({ task: 'read', interface: name }, error));
       }
     }
-    const errand = { kind: 'run', dryRun: input.dryRun, onProgress: context.meter('Loading', 0) };
+    const errand = {
+      kind: 'run',
+      dryRun: input.dryRun,
+      routine: true,
+      givesWay: true,
+      onProgress: context.meter('Loading', 0),
+    };
     return withEngine(context, await openSchema(context), errand, async (engine) => {
       await retireAlerts(engine, contracts.interfaceNames());
       await reportContracts(engine, names, mistakes);

@@ -3,8 +3,9 @@ import { openInbox } from '../../engine/collect/inbox.ts';
 import { markSeen } from '../../engine/collect/seen.ts';
 import { jobLock } from '../../engine/pass/job.ts';
 import { Failure } from '../../finding/failure.ts';
+import { dryRun, interfaceName, reason } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { dryRun, reason, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openLedger } from '../premises/store.ts';
 
 export interface Seen {
@@ -18,7 +19,7 @@ export const seen = operation({
   summary: "Record the files now in an interface's folder as seen, so that they are never collected.",
   role: 'operator',
   input: z.strictObject({
-    interface: z.string().min(1).describe("one of the workspace's interfaces"),
+    interface: interfaceName,
     names: z.array(z.string().min(1)).default([]).describe('only these names, which may hold * and ?'),
     reason,
     dryRun,

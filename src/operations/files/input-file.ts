@@ -22,4 +22,5 @@ export function inputFile(given: string, workspace: string): InputFile {
   return { path, size: stats.isFile() ? stats.size : 0, source };
 }
 
-export const sizeOf = (files: readonly InputFile[]): number => files.reduce((bytes, file) => bytes + file.size, 0);
+export const sizeOf = (files: readonly { readonly size: number }[]): number =>
+  files.reduce((bytes, file) => bytes + file.size, 0);

@@ -61,3 +61,11 @@ export async function openOutput(path: string | undefined, context: Desk): Promi
     },
   };
 }
+
+/** Gives its path, or null for the caller's own stream. */
+export async function writeText(path: string | undefined, text: string, context: Desk): Promise<string | null> {
+  const output = await openOutput(path, context);
+  await output.write(Buffer.from(text));
+  await output.keep();
+  return output.path;
+}

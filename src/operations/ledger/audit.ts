@@ -2,14 +2,18 @@ import * as z from 'zod';
 import { isoDate } from '../../contract/calendar.ts';
 import { csvLines } from '../../convert/rows-csv.ts';
 import { mayHoldSecrets } from '../../engine/inspect/subject.ts';
+import { Failure } from '../../finding/failure.ts';
 import { audit as note } from '../../store/ledger/acts.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { sensitiveIn } from '../access/masking.ts';
+import { outFile } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { openOutput } from '../files/output-file.ts';
 import { operation } from '../operation.ts';
-import { openLedger } from '../premises/store.ts';
+import { readLedger, writeLedger } from '../premises/store.ts';
 import type { AuditTrail } from '../results/audit.ts';
-import { contractIfAny } from './archived-file.ts';
-import { conditionOf, newestFirst, pageOf, paging, readLedger } from './paging.ts';
+import { conditionOf, newestFirst, pageOf, paging } from './paging.ts';
 
 const filters = z.strictObject({
   actor: z.string().optional().describe('only what this user or token did').meta({ placeholder: 'name' }),
@@ -32,12 +36,22 @@ const tests = {
   before: 'id < ?',
 };
 
+/** While a contract is broken, nothing can be ruled out. */
+function hasSecrets(workspace: Workspace): boolean {
+  try {
+    const inFiles = workspace.contracts.interfaces().some((contract) => mayHoldSecrets(contract, undefined));
+    return inFiles || sensitiveIn(workspace).size > 0;
+  } catch (error) {
+    if (error instanceof Failure && error.kind === 'usage') return true;
+    throw error;
+  }
+}
+
 /** A statement, an action's values or an edited row may hold sensitive values, and so may the words of a refusal. */
-function trailFor(context: Context): string {
-  const isSecretive = (name: string): boolean => mayHoldSecrets(contractIfAny(context, name), undefined);
-  if (context.caller.role !== 'viewer') return 'waybill.audit';
-  const named = context.workspace.contracts.interfaceNames().some(isSecretive)
-    ? `action not in ('sql', 'do', 'edit') and subject not like 'report %'`
+function trailFor({ caller, workspace }: Context): string {
+  if (caller.role !== 'viewer') return 'waybill.audit';
+  const named = hasSecrets(workspace)
+    ? `action not in ('sql', 'do', 'edit', 'import') and subject not like 'report %'`
     : `action <> 'sql'`;
   return `(select id, made_at, actor, action, reason,
       case when ${named} then subject when action = 'sql' then '***' else split_part(subject, ' ', 1) end as subject,
@@ -59,7 +73,7 @@ export const audit = operation({
         parameters,
       );
       const [page, next] = pageOf(rows, last);
-      return { entries: page.map((entry) => ({ ...entry, at: `${entry.at}Z` })), next };
+      return { entries: page.map((entry) => ({ ...entry, at: zonedTime(entry.at) })), next };
     }),
 });
 
@@ -67,7 +81,7 @@ export const exportAudit = operation({
   summary: 'Write the audit trail as CSV, in which no text can be taken for a formula.',
   role: 'viewer',
   input: filters.extend({
-    out: z.string().min(1).optional().describe('the file to write (default: stdout)').meta({ placeholder: 'file' }),
+    out: outFile,
   }),
 
   async run({ out, ...given }, context) {
@@ -82,10 +96,8 @@ export const exportAudit = operation({
         entries += rows.length;
       }
     });
-    const intent = { kind: 'download', actor: context.caller.actor, reason: null };
-    await (await openLedger(context)).transaction((transaction) =>
-      note(transaction, intent, 'audit trail', `${entries} entries`),
-    );
+    const intent = context.intent('download');
+    await writeLedger(context, (transaction) => note(transaction, intent, 'audit trail', `${entries} entries`));
     await output.keep();
     return { path: output.path, entries };
   },

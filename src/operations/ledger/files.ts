@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { isoDate } from '../../contract/calendar.ts';
 import { fileStatuses, selectFiles } from '../../store/ledger/files.ts';
 import { operation } from '../operation.ts';
+import { readLedger } from '../premises/store.ts';
 import { ledgerFiles } from '../results/ledger.ts';
-import { conditionOf, newestFirst, pageOf, paging, readLedger } from './paging.ts';
+import { conditionOf, newestFirst, pageOf, paging } from './paging.ts';
 
 const tests = {
   interface: 'f.interface = ?',

@@ -3,10 +3,10 @@ import { requireFile } from '../../engine/repair/repair.ts';
 import { NotFound } from '../../finding/failure.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { findingsOf } from '../../store/ledger/findings.ts';
+import { fileId } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { fileId } from '../premises/engine.ts';
+import { readLedger } from '../premises/store.ts';
 import type { Causes } from '../results/finding.ts';
-import { readLedger } from './paging.ts';
 
 const EXAMPLES = 10;
 

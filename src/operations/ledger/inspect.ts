@@ -3,8 +3,8 @@ import { passagesFrom } from '../../engine/inspect/inspect.ts';
 import { outlinesOf } from '../../engine/inspect/outlines.ts';
 import { findingsOf, type Outcome } from '../../store/ledger/findings.ts';
 import type { Transaction } from '../../store/store.ts';
+import { fileId } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { fileId } from '../premises/engine.ts';
 import type { InspectedRecord, Inspection } from '../results/inspection.ts';
 import { withArchivedFile } from './archived-file.ts';
 

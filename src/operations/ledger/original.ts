@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { maskedCopy } from '../../engine/inspect/masked-copy.ts';
 import { audit } from '../../store/ledger/acts.ts';
+import { fileId, outFile, reason } from '../arguments.ts';
 import type { Download } from '../download.ts';
 import { openOutput } from '../files/output-file.ts';
 import { operation } from '../operation.ts';
-import { fileId, reason } from '../premises/engine.ts';
 import { withArchivedFile } from './archived-file.ts';
 
 export const original = operation({
@@ -30,7 +30,7 @@ export const saveOriginal = operation({
   summary: 'Write a file from the archive, byte for byte as it came or went.',
   role: 'operator',
   input: original.input.extend({
-    out: z.string().min(1).optional().describe('the file to write (default: stdout)').meta({ placeholder: 'file' }),
+    out: outFile,
   }),
 
   async run({ out, ...input }, context) {

@@ -1,13 +1,7 @@
-// What the reads of the ledger share.
+// Filters and pages for the ledger's lists.
 import * as z from 'zod';
 import { storable } from '../../store/ledger/rows.ts';
-import type { Plain, Transaction } from '../../store/store.ts';
-import type { Context } from '../context.ts';
-import { openLedger } from '../premises/store.ts';
-
-export async function readLedger<T>(context: Context, read: (transaction: Transaction) => Promise<T>): Promise<T> {
-  return (await openLedger(context)).transaction(read, { mode: 'read-only' });
-}
+import type { Plain } from '../../store/store.ts';
 
 export const paging = {
   last: z.int().min(1).optional().describe('only the newest so many').meta({ placeholder: 'count' }),

@@ -1,9 +1,8 @@
 import * as z from 'zod';
-import { isoDate } from '../../contract/calendar.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import { sensitiveColumns, tableKey } from '../../contract/interface/sensitive.ts';
 import { inForce } from '../../contract/versions.ts';
-import { localTime } from '../../engine/calendar/zone.ts';
+import { localDate } from '../../engine/calendar/zone.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { inboundAccounts } from '../../engine/reconcile/inbound.ts';
 import { outboundAccount } from '../../engine/reconcile/outbound.ts';
@@ -12,10 +11,12 @@ import { Schedule } from '../../engine/watch/schedule.ts';
 import { selectAlerts } from '../../store/ledger/alerts.ts';
 import { type Direction, type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
+import { onlyInterface } from '../arguments.ts';
 import { operation } from '../operation.ts';
 import { withEngine } from '../premises/engine.ts';
-import { openLedger, soundInterfaces } from '../premises/store.ts';
+import { openLedger } from '../premises/store.ts';
 import type { Account, Reconciliation } from '../results/reconciliation.ts';
+import { businessDate } from '../watch/business-date.ts';
 
 /** A file with no business date of its own counts for the day on which it came, as it does in `status`. */
 function filesOfDay(engine: Engine, contract: Interface, date: string): Promise<FileEntry[]> {
@@ -27,7 +28,7 @@ function filesOfDay(engine: Engine, contract: Interface, date: string): Promise<
 
 /** That of each interface's newest file is looked at, so that one with a date mistyped long ago does not lead for ever. */
 async function latestDate(engine: Engine, contracts: readonly Interface[]): Promise<string> {
-  const today = localTime(engine.now(), engine.timeZone).slice(0, 10);
+  const today = localDate(engine.now(), engine.timeZone);
   const newest = await engine.transact((transaction) =>
     selectFiles(transaction, 'f.id in (select max(id) from waybill.file where kind is not null group by interface)'),
   );
@@ -73,17 +74,16 @@ export const reconcile = operation({
   summary: "Follow a business day's counts and sums from source to file to target, and account for each difference.",
   role: 'viewer',
   input: z.strictObject({
-    interface: z.string().min(1).optional().describe('only this interface'),
-    date: isoDate
-      .refine((date) => date >= '1900' && date < '9000', 'expected a year from 1900 to 8999')
-      .optional()
-      .describe('the business date (default: the latest that has files)'),
+    interface: onlyInterface,
+    date: businessDate.optional().describe('the business date (default: the latest that has files)'),
   }),
 
   async run(input, context): Promise<Reconciliation> {
     const { workspace } = context;
     const contracts =
-      input.interface === undefined ? soundInterfaces(context) : [workspace.contracts.interface(input.interface)];
+      input.interface === undefined
+        ? workspace.contracts.soundInterfaces()
+        : [workspace.contracts.interface(input.interface)];
     return withEngine(context, await openLedger(context), { kind: 'reconcile', dryRun: false }, async (engine) => {
       const date = input.date ?? (await latestDate(engine, contracts));
       const accounts: Account[] = [];

@@ -6,15 +6,15 @@ import { ContractFailure } from '../../finding/failure.ts';
 import { isLineage } from '../../load/columns.ts';
 import type { ColumnDescription, TableDescription } from '../../store/description.ts';
 import { literal } from '../../store/dialect.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
 import { parseTableName, quoteName, quoteTable } from '../../store/names.ts';
 import type { Dialect, Transaction } from '../../store/store.ts';
+import { hiddenColumns, hiddenFrom } from '../access/masking.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { soundInterfaces } from '../premises/store.ts';
+import { readLedger } from '../premises/store.ts';
 import type { Found } from '../results/search.ts';
-import { hiddenFrom } from '../tables/parameters.ts';
-import { readLedger } from './paging.ts';
-import { hiddenColumns, tracedRows } from './trace.ts';
+import { tracedRows } from './trace.ts';
 
 /** More might not fit the type in which numbers are compared. */
 const MAX_DIGITS = 18;
@@ -51,7 +51,7 @@ async function filesLike(
      where strpos(lower(name), lower($1)) > 0 or id = ${id} order by id = ${id} desc, id desc limit ${limit + 1}`,
     [text],
   );
-  const files = rows.slice(0, limit).map((row) => ({ ...row, received_at: `${row.received_at}Z` }));
+  const files = rows.slice(0, limit).map((row) => ({ ...row, received_at: zonedTime(row.received_at) }));
   return { files, more_files: rows.length > limit };
 }
 
@@ -118,7 +118,7 @@ async function rowsLike(
 function searchable(context: Context): Interface[] {
   try {
     hiddenFrom(context);
-    return soundInterfaces(context);
+    return context.workspace.contracts.soundInterfaces();
   } catch (error) {
     if (error instanceof ContractFailure) return [];
     throw error;

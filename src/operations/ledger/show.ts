@@ -4,9 +4,10 @@ import { requireFile } from '../../engine/repair/repair.ts';
 import { historyOf } from '../../store/ledger/acts.ts';
 import { outcomesOf } from '../../store/ledger/findings.ts';
 import { followUpsOf } from '../../store/ledger/follow-ups.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
+import { fileId } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { fileId } from '../premises/engine.ts';
-import { openLedger } from '../premises/store.ts';
+import { readLedger } from '../premises/store.ts';
 import { journeyOf } from '../results/delivery.ts';
 import { ledgerFiles } from '../results/ledger.ts';
 
@@ -23,25 +24,20 @@ export const show = operation({
       .meta({ placeholder: 'count' }),
   }),
 
-  async run({ id, outcomes }, context) {
-    const store = await openLedger(context);
-    return store.transaction(
-      async (transaction) => {
-        const entry = await requireFile(transaction, id);
-        const [file] = await ledgerFiles(transaction, [entry]);
-        const history = (await historyOf(transaction, id)).map((line) => ({ ...line, at: `${line.at}Z` }));
-        return {
-          ...file!,
-          tally: entry.tally,
-          totals: entry.totals,
-          history,
-          pruned: await prunedParts(transaction, entry),
-          ...(await journeyOf(transaction, entry)),
-          follow_ups: await followUpsOf(transaction, id),
-          outcomes: await outcomesOf(transaction, id, outcomes),
-        };
-      },
-      { mode: 'read-only' },
-    );
-  },
+  run: ({ id, outcomes }, context) =>
+    readLedger(context, async (transaction) => {
+      const entry = await requireFile(transaction, id);
+      const [file] = await ledgerFiles(transaction, [entry]);
+      const history = (await historyOf(transaction, id)).map((line) => ({ ...line, at: zonedTime(line.at) }));
+      return {
+        ...file!,
+        tally: entry.tally,
+        totals: entry.totals,
+        history,
+        pruned: await prunedParts(transaction, entry),
+        ...(await journeyOf(transaction, entry)),
+        follow_ups: await followUpsOf(transaction, id),
+        outcomes: await outcomesOf(transaction, id, outcomes),
+      };
+    }),
 });

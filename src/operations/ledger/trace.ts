@@ -6,26 +6,13 @@ import { Failure, NotAllowed } from '../../finding/failure.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { withOrigins } from '../../load/origins.ts';
 import type { TableDescription } from '../../store/description.ts';
-import { LEDGER_SCHEMA, parseTableName, quoteName, quoteText, tableText } from '../../store/names.ts';
+import { LEDGER_SCHEMA, parseTableName, quoteName, quoteText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
+import { hiddenColumns } from '../access/masking.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
+import { readLedger } from '../premises/store.ts';
 import type { TracedRow } from '../results/search.ts';
-import { hiddenFrom } from '../tables/parameters.ts';
-import { readLedger } from './paging.ts';
-
-/** The table's columns that this caller may not see. It throws if a broken contract leaves that in doubt. */
-export function hiddenColumns(context: Context, { table, columns }: TableDescription): ReadonlySet<string> {
-  const hidden = hiddenFrom(context);
-  if (!hidden) return new Set();
-  const names = [tableText(table), table.name].map(tableKey);
-  const declared = Object.entries(context.workspace.settings().editable).filter(([name]) =>
-    names.includes(tableKey(name)),
-  );
-  const filled = names.flatMap((name) => [...(hidden.get(name) ?? [])]);
-  const sensitive = [...filled, ...declared.flatMap(([, one]) => one.sensitive)].map((name) => name.toLowerCase());
-  return new Set(columns.map(({ name }) => name).filter((name) => sensitive.includes(name.toLowerCase())));
-}
 
 /** The rows `t` that meet an SQL condition, each with the file and line that last wrote it. */
 export async function tracedRows(
@@ -66,7 +53,7 @@ export const trace = operation({
       .array(z.string().regex(/^[^=]+=/, 'expected COLUMN=VALUE'))
       .min(1)
       .describe('COLUMN=VALUE'),
-    limit: z.int().min(1).default(20).describe('the most rows to list').meta({ placeholder: 'count' }),
+    limit: z.int().min(1).max(10_000).default(20).describe('the most rows to list').meta({ placeholder: 'count' }),
   }),
 
   run: ({ table: name, where, limit }, context) =>

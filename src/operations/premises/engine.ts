@@ -1,6 +1,5 @@
 // Hands the engine its store, archive, reader and clock for one command.
 
-import * as z from 'zod';
 import type { Engine } from '../../engine/engine.ts';
 import { rehearse } from '../../engine/rehearsal.ts';
 import { watchChanges } from '../../engine/watch/watch.ts';
@@ -13,31 +12,17 @@ import { channelOf } from './channels.ts';
 import { openEndpoint } from './endpoints.ts';
 import { withExclusion } from './exclusion.ts';
 import { openReader } from './reader.ts';
-import { soundInterfaces } from './store.ts';
-
-export const dryRun = z.boolean().default(false).describe('show what would change, and change nothing');
-export const reason = z
-  .string()
-  .trim()
-  .min(1)
-  .optional()
-  .describe('why, for the audit trail')
-  .meta({ placeholder: 'text' });
-export const fileId = z
-  .union([z.int().min(1), z.string().regex(/^[1-9]\d{0,14}$/, "expected a file's number, as `waybill files` lists it")])
-  .transform(Number)
-  .describe("the file's number in the ledger");
 
 export interface Errand {
   readonly kind: Intent['kind'];
   readonly reason?: string;
   readonly dryRun: boolean;
+  /** Whether its reading waits while pages are being served. One that reads a file to serve a page must not. */
+  readonly givesWay?: boolean;
+  readonly routine?: Engine['routine'];
   /** Told of each further stretch of a file that has been read. */
   readonly onProgress?: (bytes: number) => void;
 }
-
-/** Other errands read a file to answer a request, and so must not wait for it. */
-const LOADS = ['serve', 'run', 'load', 'replay'];
 
 function endpointOf({ workspace, premises }: Context, name: string): Promise<Endpoint> {
   const key = JSON.stringify([name, workspace.settings().endpoints[name]]);
@@ -59,7 +44,7 @@ export function withEngine<T>(
       reached = offset;
     };
     const reading = reader.read(layout, source, { values: true, each, onProgress });
-    return LOADS.includes(errand.kind) ? context.premises.precedence.behind(reading) : reading;
+    return errand.givesWay ? context.premises.precedence.behind(reading) : reading;
   };
   const watched = async (engine: Engine): Promise<T> => {
     const result = await job(engine);
@@ -77,13 +62,14 @@ export function withEngine<T>(
       dryRun: errand.dryRun,
       endpoint: (name) => endpointOf(context, name),
       channel: (name) => channelOf(context, name),
-      interfaces: () => soundInterfaces(context),
+      interfaces: () => context.workspace.contracts.soundInterfaces(),
       secret: (text) => context.workspace.secret(text),
       scratch: () => context.scratch.folder(),
       signal: context.signal,
       onWritten: context.meter('Writing', 0),
       notice: (message) => context.caller.notice(message),
-      intent: { kind: errand.kind, actor: context.caller.actor, reason: errand.reason ?? null },
+      intent: context.intent(errand.kind, errand.reason),
+      routine: errand.routine ?? false,
       acts: [],
       left: [],
       unsent: [],

@@ -1,7 +1,4 @@
-// Opens the workspace's store, and brings it up to date.
-import type { Interface } from '../../contract/interface/model.ts';
 import { ensureTarget, targetsOf } from '../../engine/tables/targets.ts';
-import { ContractFailure } from '../../finding/failure.ts';
 import { ledgerVersions } from '../../store/ledger/versions.ts';
 import { parseTableName } from '../../store/names.ts';
 import { openStore } from '../../store/open.ts';
@@ -32,22 +29,18 @@ export async function openLedger(context: Context): Promise<Store> {
   return store;
 }
 
-/** A mistake in one contract must not stop work on the others. It is reported when that one is used. */
-export function soundInterfaces({ workspace }: Context): Interface[] {
-  return workspace.contracts.interfaceNames().flatMap((name) => {
-    try {
-      return workspace.contracts.interface(name);
-    } catch (error) {
-      if (error instanceof ContractFailure) return [];
-      throw error;
-    }
-  });
+export async function readLedger<T>(context: Context, read: (transaction: Transaction) => Promise<T>): Promise<T> {
+  return (await openLedger(context)).transaction(read, { mode: 'read-only' });
+}
+
+export async function writeLedger<T>(context: Context, write: (transaction: Transaction) => Promise<T>): Promise<T> {
+  return (await openLedger(context)).transaction(write);
 }
 
 /** Makes those of the interfaces' tables that are `wanted` and missing. */
 function makeMissing(store: Store, context: Context, wanted: (table: string) => boolean): Promise<void> {
   const make = async (transaction: Transaction): Promise<void> => {
-    for (const contract of soundInterfaces(context)) {
+    for (const contract of context.workspace.contracts.soundInterfaces()) {
       for (const name of targetsOf(contract).filter(wanted))
         if (!(await transaction.describe(parseTableName(name)))) await ensureTarget(transaction, contract, name);
     }

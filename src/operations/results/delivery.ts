@@ -1,7 +1,9 @@
 // What a file's page says of its way out, or of the acknowledgement that it was given.
+
 import { answerTo, type Verdict } from '../../store/ledger/answers.ts';
 import { type Attempt, attemptsOf, OPEN, selectDeliveries } from '../../store/ledger/deliveries.ts';
 import type { FileEntry } from '../../store/ledger/files.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 
 const MOST_ATTEMPTS = 100;
@@ -50,7 +52,7 @@ export async function journeyOf(transaction: Transaction, file: FileEntry): Prom
   const attempts = await attemptsOf(transaction, file.id, MOST_ATTEMPTS);
   const verdict = file.direction === 'outbound' ? await answerTo(transaction, file.id) : undefined;
   return {
-    attempts: attempts.map((attempt) => ({ ...attempt, at: `${attempt.at}Z` })),
+    attempts: attempts.map((attempt) => ({ ...attempt, at: zonedTime(attempt.at) })),
     waits_for: await waitsFor(transaction, file),
     answer: verdict
       ? {
@@ -58,7 +60,7 @@ export async function journeyOf(transaction: Transaction, file: FileEntry): Prom
           status: verdict.status,
           reasons: verdict.reasons,
           sha256: verdict.content,
-          at: `${verdict.heard_at}Z`,
+          at: zonedTime(verdict.heard_at),
         }
       : null,
     acknowledgement: await acknowledgementOf(transaction, file.id),

@@ -1,8 +1,10 @@
 // A file's entry in the ledger, as commands give it.
+
 import type { Engine } from '../../engine/engine.ts';
 import { type Effect, standingEffects } from '../../store/ledger/effects.ts';
 import { countOf, type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { findingsOf } from '../../store/ledger/findings.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
 import { parseTableName, tableText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { FileResult } from './file.ts';
@@ -76,7 +78,7 @@ export async function ledgerFiles(transaction: Transaction, entries: readonly Fi
     sequence: entry.sequence,
     superseded_by: entry.superseded_by,
     batch: entry.batch_id,
-    received_at: `${entry.received_at}Z`,
+    received_at: zonedTime(entry.received_at),
     size: entry.size,
     sha256: entry.content,
     wrapped_as: entry.wrapping?.plain ? entry.wrapping.outer : null,
@@ -99,7 +101,7 @@ export interface Acted {
   readonly affected: readonly LedgerFile[];
 }
 
-export function actedOn({ transact, acts }: Engine, ids: readonly number[], dryRun: boolean): Promise<Acted> {
+export function actedOn({ transact, acts, dryRun }: Engine, ids: readonly number[]): Promise<Acted> {
   const touched = acts.length > 0 ? `or f.act_id in (${acts.join(', ')})` : '';
   const given = new Set(ids);
   return transact(async (transaction) => {

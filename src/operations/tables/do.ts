@@ -12,8 +12,9 @@ import {
 import { bindAction, runCall, transactCall } from '../../engine/action/perform.ts';
 import type { Outcome } from '../../load/procedure.ts';
 import { actions } from '../../workspace/declared.ts';
+import { dryRun, reason } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { dryRun, reason, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openReadyStore } from '../premises/store.ts';
 import { type ActionResult, type ActionSummary, performed } from '../results/action.ts';
 import { changesOf } from '../results/ledger.ts';

@@ -8,10 +8,11 @@ import { isLineage } from '../../load/columns.ts';
 import type { TableDescription } from '../../store/description.ts';
 import { LEDGER_SCHEMA, parseTableName, quoteTable } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
+import { dryRun, reason } from '../arguments.ts';
 import { arrivingFiles } from '../exchange/arriving.ts';
 import { inputFile } from '../files/input-file.ts';
 import { operation } from '../operation.ts';
-import { dryRun, reason, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openReadyStore } from '../premises/store.ts';
 import { outcomeOfFiles } from '../results/file.ts';
 
@@ -82,7 +83,7 @@ export const importRows = operation({
     const given = inputFile(asked.file, context.workspace.directory);
     const store = await openReadyStore(context);
     const [file] = await arrivingFiles(context, [given], false);
-    return withEngine(context, store, { kind: 'import', ...asked }, async (engine) => {
+    return withEngine(context, store, { kind: 'import', ...asked, givesWay: true }, async (engine) => {
       const bound = await engine.transact(async (transaction) => {
         const table = await requireTable(transaction, asked.table);
         const columns = table.columns.filter((column) => !column.generated && !column.identity && !isLineage(column));

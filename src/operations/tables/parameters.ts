@@ -1,15 +1,14 @@
 // What actions, reports and editable tables share: their values, and who may use them.
+
 import * as z from 'zod';
-import { sensitiveColumns } from '../../contract/interface/sensitive.ts';
 import { roles } from '../../contract/server.ts';
 import type { Asking, Settled } from '../../engine/action/arguments.ts';
-import { localTime } from '../../engine/calendar/zone.ts';
-import { exposedColumns, type SensitiveColumns } from '../../engine/report/exposure.ts';
+import { localDate } from '../../engine/calendar/zone.ts';
+import { exposedColumns } from '../../engine/report/exposure.ts';
 import { openQuery, rowsOf } from '../../engine/report/query.ts';
 import { NotAllowed } from '../../finding/failure.ts';
 import type { Store } from '../../store/store.ts';
-import { actions } from '../../workspace/declared.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { hiddenFrom } from '../access/masking.ts';
 import type { Context } from '../context.ts';
 import type { Role } from '../operation.ts';
 import type { ParameterResult } from '../results/parameter.ts';
@@ -31,21 +30,10 @@ export function requireRole(context: Context, role: Role, what: string): void {
   if (!hasRole(context, role)) throw new NotAllowed(`${what} needs the role ${role}, and ${actor} has the role ${own}`);
 }
 
-/** The columns that the workspace's interfaces and actions fill with sensitive values. */
-export function sensitiveIn(workspace: Workspace): SensitiveColumns {
-  const acting = actions.all(workspace).map(({ procedure }) => ({ kinds: [procedure.kind] }));
-  return sensitiveColumns([...workspace.contracts.interfaces(), ...acting]);
-}
-
-/** What the caller may not see, or undefined for one who may see everything. */
-export function hiddenFrom({ caller, workspace }: Context): SensitiveColumns | undefined {
-  return caller.role === 'viewer' ? sensitiveIn(workspace) : undefined;
-}
-
 /** Runs the queries of defaults and choices. The store is opened only if there is one. */
 export function askingOf(context: Context, open: () => Promise<Store>, hidden = hiddenFrom(context)): Asking {
   return {
-    today: localTime(context.now(), context.workspace.timeZone()).slice(0, 10),
+    today: localDate(context.now(), context.workspace.timeZone()),
     async query(sql, given) {
       const store = await open();
       const query = await openQuery(store, sql, given);

@@ -18,12 +18,14 @@ import { ConstraintFailure, SqlFailure } from '../../store/failures.ts';
 import { audit } from '../../store/ledger/acts.ts';
 import type { Plain, Store, Transaction } from '../../store/store.ts';
 import { reports } from '../../workspace/declared.ts';
+import { hiddenFrom } from '../access/masking.ts';
+import { outFile } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { openOutput } from '../files/output-file.ts';
 import { operation } from '../operation.ts';
 import { openReadyStore } from '../premises/store.ts';
 import type { ReportPart, ReportResult, ReportSummary } from '../results/report.ts';
-import { askingOf, hasRole, hiddenFrom, limit, offset, parameterResult, requireRole, values } from './parameters.ts';
+import { askingOf, hasRole, limit, offset, parameterResult, requireRole, values } from './parameters.ts';
 
 /** A chart is not paged by its reader, so it has at least this many rows. */
 const CHART_ROWS = 1000;
@@ -133,7 +135,7 @@ export const exportReport = operation({
       .enum(['csv', 'xlsx'])
       .describe('csv holds one part, by default the first table; xlsx has a sheet for each')
       .meta({ placeholder: 'format' }),
-    out: z.string().min(1).optional().describe('the file to write (default: stdout)').meta({ placeholder: 'file' }),
+    out: outFile,
   }),
 
   async run(asked, context) {
@@ -142,7 +144,7 @@ export const exportReport = operation({
     const opened = await openReport(asked, context);
     const { store, report, settled, parts } = opened;
     // Before any row leaves, so that a download which is cut short is in the trail too.
-    const intent = { kind: 'export', actor: context.caller.actor, reason: null };
+    const intent = context.intent('export');
     const subject = ['report', report.name, ...argumentsText(settled)].join(' ');
     await store.transaction((transaction) => audit(transaction, intent, subject, `as ${asked.to}`));
 

@@ -5,6 +5,7 @@ import { notAQuery } from '../../store/failures.ts';
 import { audit } from '../../store/ledger/acts.ts';
 import { confinedRead, confinedWrite, needsConfining } from '../../store/postgres/confine.ts';
 import type { Page, Plain, Store, Transaction } from '../../store/store.ts';
+import { reason } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { openReadyStore } from '../premises/store.ts';
@@ -48,7 +49,7 @@ function refuseOutreach(query: string): void {
 const input = z.strictObject({
   query: z.string().trim().min(1, 'it is empty').describe("one query, in the store's own SQL"),
   write: z.boolean().default(false).describe('allow changes; several statements then run as one transaction'),
-  reason: z.string().optional().describe('why it writes, for the audit trail').meta({ placeholder: 'text' }),
+  reason,
 });
 
 type Pages = AsyncIterable<Page> | Iterable<Page>;
@@ -56,7 +57,7 @@ type Pages = AsyncIterable<Page> | Iterable<Page>;
 function writeAudited(context: Context, store: Store, asked: z.output<typeof input>, how = write): Promise<Page[]> {
   const work = async (transaction: Transaction): Promise<Page[]> => {
     const [page, summary] = await how(asked.query, transaction);
-    const intent = { kind: 'sql', actor: context.caller.actor, reason: asked.reason ?? null };
+    const intent = context.intent('sql', asked.reason);
     await audit(transaction, intent, asked.query, summary);
     return [page];
   };

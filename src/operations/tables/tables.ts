@@ -8,13 +8,15 @@ import { NotFound } from '../../finding/failure.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { isDrawn } from '../../load/columns.ts';
 import type { Store } from '../../store/store.ts';
+import { sensitiveIn } from '../access/masking.ts';
+import { dryRun, reason } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { dryRun, reason, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openReadyStore } from '../premises/store.ts';
 import { performed } from '../results/action.ts';
 import type { EditableColumn, EditableTable, EditResult, TableRows } from '../results/table.ts';
-import { limit, offset, requireRole, sensitiveIn, values } from './parameters.ts';
+import { limit, offset, requireRole, values } from './parameters.ts';
 
 const table = z.string().min(1).describe('a table that waybill.yaml lists under `editable`');
 

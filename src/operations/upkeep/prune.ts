@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { runTask } from '../../engine/pass/job.ts';
 import { type Pruned, prune as pruneOne } from '../../engine/prune/prune.ts';
+import { dryRun, onlyInterface } from '../arguments.ts';
 import { operation } from '../operation.ts';
-import { dryRun, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openLedger } from '../premises/store.ts';
 
 export interface Pruning {
@@ -14,7 +15,7 @@ export interface Pruning {
 export const prune = operation({
   summary: 'Remove what the contracts no longer keep, as a pass does, and what crashes left in the archive.',
   role: 'admin',
-  input: z.strictObject({ interface: z.string().min(1).optional().describe('only this interface'), dryRun }),
+  input: z.strictObject({ interface: onlyInterface, dryRun }),
 
   async run(input, context): Promise<Pruning> {
     const { contracts } = context.workspace;

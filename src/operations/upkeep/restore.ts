@@ -8,9 +8,10 @@ import { restore as restoreInto } from '../../engine/backup/restore.ts';
 import type { Sending } from '../../engine/backup/sending.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { Failure } from '../../finding/failure.ts';
+import { reason } from '../arguments.ts';
 import { operation } from '../operation.ts';
 import { vaultOf } from '../premises/archive.ts';
-import { reason, withEngine } from '../premises/engine.ts';
+import { withEngine } from '../premises/engine.ts';
 import { openBareStore } from '../premises/store.ts';
 import { figuresOf } from './backup.ts';
 

@@ -8,10 +8,10 @@ import { NotFound } from '../../finding/failure.ts';
 import { allOf } from '../../load/conditions.ts';
 import { quoteText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
+import { fileId } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { archiveOf } from '../premises/archive.ts';
-import { fileId } from '../premises/engine.ts';
 import { openLedger } from '../premises/store.ts';
 
 export interface Verified {

@@ -3,10 +3,12 @@ import { isoDate } from '../../contract/calendar.ts';
 import { type Alert, alertOf } from '../../engine/watch/alert.ts';
 import { type AlertEntry, selectAlerts } from '../../store/ledger/alerts.ts';
 import { type Notice, selectNotices } from '../../store/ledger/notices.ts';
+import { zonedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
+import { fileId } from '../arguments.ts';
+import { conditionOf, newestFirst, pageOf, paging } from '../ledger/paging.ts';
 import { operation } from '../operation.ts';
-import { fileId } from '../premises/engine.ts';
-import { openLedger } from '../premises/store.ts';
+import { readLedger } from '../premises/store.ts';
 
 export type { Alert };
 
@@ -28,11 +30,11 @@ export const alertId = z
 
 const states = { open: 'closed_at is null', closed: 'closed_at is not null', all: 'true' };
 const tests = {
-  interface: 'interface =',
-  kind: 'kind =',
-  date: 'business_date =',
-  file: 'file_id =',
-  before: 'id <',
+  interface: 'interface = ?',
+  kind: 'kind = ?',
+  date: 'business_date = ?',
+  file: 'file_id = ?',
+  before: 'id < ?',
 };
 
 async function withNotices(transaction: Transaction, entries: readonly AlertEntry[]): Promise<ListedAlert[]> {
@@ -42,7 +44,7 @@ async function withNotices(transaction: Transaction, entries: readonly AlertEntr
     const { channel, event, status, attempts, tried_at, error } = notice;
     notices
       .get(notice.alert_id)!
-      .push({ channel, event, status, attempts, tried_at: tried_at && `${tried_at}Z`, error });
+      .push({ channel, event, status, attempts, tried_at: tried_at && zonedTime(tried_at), error });
   }
   return entries.map((entry) => ({ ...alertOf(entry), notices: notices.get(entry.id)! }));
 }
@@ -56,24 +58,20 @@ export const alerts = operation({
     kind: z.string().optional().describe('only alerts of this kind, such as missing'),
     date: isoDate.optional().describe('only alerts for this business date'),
     file: fileId.optional().describe('only alerts about this file').meta({ placeholder: 'id' }),
-    last: z.int().min(1).optional().describe('only the newest so many').meta({ placeholder: 'count' }),
+    last: paging.last,
     before: alertId.optional().describe('only those older than this one').meta({ placeholder: 'id' }),
   }),
 
-  async run({ state, last, ...filters }, context): Promise<Alerts> {
-    const given = (Object.keys(tests) as (keyof typeof tests)[]).filter((key) => filters[key] !== undefined);
-    const condition = [states[state], ...given.map((key, at) => `${tests[key]} $${at + 1}`)].join(' and ');
-    const read = async (transaction: Transaction): Promise<Alerts> => {
-      const tail = `order by id desc ${last ? `limit ${last + 1}` : ''}`;
+  run: ({ state, last, ...filters }, context) =>
+    readLedger(context, async (transaction): Promise<Alerts> => {
+      const [condition, parameters] = conditionOf(tests, filters);
       const newest = await selectAlerts(
         transaction,
-        condition,
-        given.map((key) => filters[key]!),
-        tail,
+        `${states[state]} and ${condition}`,
+        parameters,
+        newestFirst('id', last),
       );
-      const page = newest.slice(0, last).reverse();
-      return { alerts: await withNotices(transaction, page), more: page.length < newest.length };
-    };
-    return (await openLedger(context)).transaction(read, { mode: 'read-only' });
-  },
+      const [page, next] = pageOf(newest, last);
+      return { alerts: await withNotices(transaction, page), more: next !== null };
+    }),
 });

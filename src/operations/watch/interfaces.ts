@@ -8,8 +8,8 @@ import { builtInFormats } from '../../workspace/contract-files.ts';
 import type { Contracts } from '../../workspace/contracts.ts';
 import { stemOf } from '../../workspace/folders.ts';
 import type { Context } from '../context.ts';
-import { readLedger } from '../ledger/paging.ts';
 import { operation } from '../operation.ts';
+import { readLedger } from '../premises/store.ts';
 import type { Interfaces } from '../results/interfaces.ts';
 
 function summaryOf(contracts: Contracts, name: string, paused: boolean): Interfaces['interfaces'][number] {

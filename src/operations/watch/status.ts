@@ -1,8 +1,8 @@
 // Business days at a glance: one for every interface, or a range of them.
+
 import * as z from 'zod';
-import { isoDate } from '../../contract/calendar.ts';
 import { addDays, daysBetween } from '../../engine/calendar/dates.ts';
-import { localTime } from '../../engine/calendar/zone.ts';
+import { localDate } from '../../engine/calendar/zone.ts';
 import { type Alert, alertOf } from '../../engine/watch/alert.ts';
 import { type Day, type DayState, dayStates, daysOf, type Outlook } from '../../engine/watch/days.ts';
 import { sends } from '../../engine/watch/progress.ts';
@@ -11,9 +11,11 @@ import { Failure } from '../../finding/failure.ts';
 import { selectAlerts } from '../../store/ledger/alerts.ts';
 import { type Pause, pausesOf } from '../../store/ledger/pauses.ts';
 import type { Transaction } from '../../store/store.ts';
+import { onlyInterface } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { openLedger } from '../premises/store.ts';
+import { readLedger } from '../premises/store.ts';
+import { businessDate } from './business-date.ts';
 
 export type { Day, DayState };
 
@@ -52,8 +54,6 @@ export interface Days extends Survey<About & { readonly days: readonly Day[] }> 
 
 const ALERTS_SHOWN = 20;
 const MOST_DAYS = 400;
-const only = z.string().min(1).optional().describe('only this interface');
-const businessDate = isoDate.refine((date) => date >= '1900' && date < '9000', 'expected a year from 1900 to 8999');
 
 async function survey<Each>(
   transaction: Transaction,
@@ -112,7 +112,7 @@ export const status = operation({
   summary: 'Show a business day at a glance: each interface against its deadline, and what needs a person.',
   role: 'viewer',
   input: z.strictObject({
-    interface: only,
+    interface: onlyInterface,
     date: businessDate.optional().describe('the business date (default: the last that is due today or sooner)'),
   }),
 
@@ -132,7 +132,7 @@ export const status = operation({
         open_alerts: open.length,
       };
     };
-    return (await openLedger(context)).transaction(read, { mode: 'read-only' });
+    return readLedger(context, read);
   },
 });
 
@@ -140,7 +140,7 @@ export const days = operation({
   summary: "List business days with their deadlines, arrivals and sizes, and mark any far from an interface's usual.",
   role: 'viewer',
   input: z.strictObject({
-    interface: only,
+    interface: onlyInterface,
     from: businessDate
       .optional()
       .describe('the first date (default: two weeks up to the last)')
@@ -149,7 +149,7 @@ export const days = operation({
   }),
 
   async run(input, context): Promise<Days> {
-    const to = input.to ?? localTime(context.now(), context.workspace.timeZone()).slice(0, 10);
+    const to = input.to ?? localDate(context.now(), context.workspace.timeZone());
     const from = input.from ?? addDays(to, -13);
     if (from > to || daysBetween(from, to) >= MOST_DAYS)
       throw new Failure('usage', `${from} to ${to} is not a range of 1 to ${MOST_DAYS} days`);
@@ -157,6 +157,6 @@ export const days = operation({
       survey(transaction, context, input.interface, async (outlook) => ({
         days: await daysOf(transaction, outlook, from, to),
       }));
-    return { from, to, ...(await (await openLedger(context)).transaction(read, { mode: 'read-only' })) };
+    return { from, to, ...(await readLedger(context, read)) };
   },
 });

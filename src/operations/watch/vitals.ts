@@ -1,6 +1,6 @@
 // What a server asks of the ledger on its own account.
 import type { Context } from '../context.ts';
-import { readLedger } from '../ledger/paging.ts';
+import { readLedger } from '../premises/store.ts';
 
 /** Differs once anything that the console shows may have. Counts, since ids are not committed in their order. */
 export function changeMarker(context: Context): Promise<string> {

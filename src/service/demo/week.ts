@@ -7,7 +7,7 @@ import { Failure } from '../../finding/failure.ts';
 import { Context } from '../../operations/context.ts';
 import type { Fault } from '../../operations/exchange/pass.ts';
 import { type Operation, perform } from '../../operations/operation.ts';
-import { openReadyStore, soundInterfaces } from '../../operations/premises/store.ts';
+import { openReadyStore } from '../../operations/premises/store.ts';
 import { type InputOf, type ResultOf, type Routes, routes } from '../../server/routes.ts';
 
 export const NIGHTS = 7;
@@ -92,7 +92,7 @@ export class Week {
     signal.throwIfAborted();
     const context = new Context({ ...caller, now: new Date(this.#clock).toISOString() }, { premises, workspace });
     // A sender rests by the real clock, by which a day here is gone in a moment.
-    for (const contract of soundInterfaces(context)) forgetLooks(contract);
+    for (const contract of context.workspace.contracts.soundInterfaces()) forgetLooks(contract);
     return work(context).finally(() => context.close());
   }
 }

@@ -62,5 +62,10 @@ export async function nextSerial(transaction: Transaction): Promise<number> {
 /** The ledger's times are in UTC, in columns with no zone. */
 export const storedTime = (time: Date): string => time.toISOString().slice(0, -1);
 
+/** A stored time as results give it, with its zone. */
+export const zonedTime = (stored: string): string => `${stored}Z`;
+
+export const instantOf = (stored: string): Date => new Date(zonedTime(stored));
+
 /** Text from a file or a user, less the one character that PostgreSQL cannot hold. */
 export const storable = (text: string): string => text.replaceAll('\0', '\ufffd');
