@@ -69,7 +69,7 @@ export function splitStep(layout: Layout, dialect: Dialect): number {
 }
 
 /** A parent's faults may be noted after its children's. */
-function sortFaults({ faults, faultCount }: Batch): void {
+export function sortFaults({ faults, faultCount }: Batch): void {
   let sorted = true;
   for (let i = 1; i < faultCount && sorted; i++) sorted = faults[(i - 1) * FAULT]! <= faults[i * FAULT]!;
   if (sorted) return;

@@ -43,6 +43,6 @@ export interface FieldCodec {
   window?(field: Field, width: number, setting: Setting): Code | undefined;
   /** Reads from `q`, and leaves `q` after the value. It does not pass `limit`, if given. */
   scan?(field: Field, setting: Setting, limit?: Code): Code | undefined;
-  /** Writes the number in `v` at `o` in `out` as ASCII, padded to `width` if given, and moves `o` past it. */
+  /** Writes the number in `v` at `o` in `out` (or `view`) as ASCII, padded to `width` if given, and moves `o` past it. */
   put?(field: Field, habits: Habits, width?: number): Code | undefined;
 }

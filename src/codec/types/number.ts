@@ -4,7 +4,8 @@ import { decimalMarkOf, type Habits } from '../dialect.ts';
 import { spreadsheetDamage } from './damage.ts';
 import { Fault, type FieldCodec, type Reading } from './field-type.ts';
 import { plainNumber } from './loose-number.ts';
-import { numberPut, numberScan, numberWindow } from './number-code.ts';
+import { numberScan, numberWindow } from './number-code.ts';
+import { numberPut } from './number-put.ts';
 import { OVERPUNCH } from './raw-number.ts';
 
 const BAD = new Fault('bad-number');

@@ -7,7 +7,8 @@ import type { Habits } from '../dialect.ts';
 import { Fault, type FieldCodec, type Reading } from './field-type.ts';
 import { looseMoment } from './loose-date.ts';
 import { badMoment, fullYear, MONTHS, type Moment, momentValue, monthNamed, USUAL_CENTURY } from './moment.ts';
-import { temporalPut, temporalScan, temporalWindow } from './temporal-code.ts';
+import { temporalScan, temporalWindow } from './temporal-code.ts';
+import { temporalPut } from './temporal-put.ts';
 
 const DATE = '(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)';
 const TIME = '(?<hour>\\d\\d):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d+))?)?';
