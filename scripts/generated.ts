@@ -47,8 +47,8 @@ export function generatedFiles() {
     'schemas/workspace.json': jsonSchema(workspaceSchema),
     'schemas/layout.json': jsonSchema(layoutFileSchema),
     'schemas/interface.json': jsonSchema(interfaceSchema),
-    'schemas/action.json': jsonSchema(actionSchema),
-    'schemas/report.json': jsonSchema(reportSchema),
+    'schemas/action.json': jsonSchema(actionSchema.partial()),
+    'schemas/report.json': jsonSchema(reportSchema.partial()),
     'schemas/cases.json': jsonSchema(casesSchema),
     'docs/findings.md': findingsPage,
   };

@@ -12,6 +12,12 @@ import { compileProcedure, GIVEN, type Procedure, procedureKeys } from './proced
 
 export const actionSchema = z
   .strictObject({
+    extends: z
+      .string()
+      .optional()
+      .describe(
+        'A file of keys that several actions share, by its path from this one, such as `shared/open-job.yaml`. Maps are merged, and its `rules` and `steps` come first.',
+      ),
     description: z.string().optional().describe('What the action does.'),
     role: writingRole.describe('The least role that may run it through the API or the console.'),
     parameters: parametersSchema,

@@ -20,6 +20,14 @@ export function siblingGroup(structure: Structure, position: number): number {
   return head ? structure.groups[group]!.parent : group;
 }
 
+/** The position of the record that encloses this one, or -1. */
+export function parentPosition(structure: Structure, position: number): number {
+  const heads = enclosing(structure, siblingGroup(structure, position)).map((group) =>
+    structure.positions.findIndex((other) => other.head && other.group === group),
+  );
+  return heads.find((head) => head >= 0) ?? -1;
+}
+
 /** The type of each position's parent, where a record's own type does not tell which XML element it was in. */
 export function parentNames(
   { framing, structure, records }: Layout,

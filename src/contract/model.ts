@@ -189,6 +189,8 @@ export interface Field {
   /** The contract's own wording, for one code or for any. */
   readonly messages: Readonly<Partial<Record<FindingCode | 'any', Message>>>;
   readonly sensitive: boolean;
+  /** Whether it only holds, as it came, the text of the field that it redefines. */
+  readonly asSent?: true;
 }
 
 export interface Location {

@@ -1,9 +1,10 @@
 // Rules and steps that run with no file: an action, an edit of a table, or the marks that follow a send.
+
 import * as z from 'zod';
-import { typeOf } from '../expression/value.ts';
+import { FLAG, typeOf } from '../expression/value.ts';
 import { type BoundSql, compileSql } from './bound-sql.ts';
 import type { Document, Path } from './document.ts';
-import { CONDITION, formulaAt } from './interface/formula.ts';
+import { formulaAt } from './interface/formula.ts';
 import { lookupsOf } from './interface/match.ts';
 import type { Catalogue, CatalogueColumn, FileKind, Formula, Step } from './interface/model.ts';
 import { compileRule } from './interface/rule.ts';
@@ -114,7 +115,7 @@ export function compileProcedure(
   const waiting = [...declared];
   const steps = placed.flatMap<Step | SqlStep>(({ keys, at }) => {
     if (!('sql' in keys)) return waiting.splice(0, 1);
-    const when = formulaAt(setting, {}, [...at, 'when'], keys.when, CONDITION);
+    const when = formulaAt(setting, {}, [...at, 'when'], keys.when, FLAG);
     return { sql: compileSql(document, [...at, 'sql'], keys.sql, parameters), when };
   });
   const rules = (source.rules ?? []).flatMap((keys, at) => compileRule(setting, {}, [...path, 'rules', at], keys));

@@ -40,6 +40,12 @@ const part = z.strictObject({
 
 export const reportSchema = z
   .strictObject({
+    extends: z
+      .string()
+      .optional()
+      .describe(
+        'A file of keys that several reports share, by its path from this one, such as `shared/week.yaml`. Maps are merged, and its `parts` come first.',
+      ),
     title: z.string().min(1),
     description: z.string().optional(),
     role: z.enum(roles).default('viewer').describe('The least role that may run it.'),
@@ -53,7 +59,7 @@ export interface Part extends Omit<z.output<typeof part>, 'sql'> {
   readonly sql: BoundSql;
 }
 
-export interface Report extends Omit<z.output<typeof reportSchema>, 'parameters' | 'parts'> {
+export interface Report extends Omit<z.output<typeof reportSchema>, 'extends' | 'parameters' | 'parts'> {
   readonly name: string;
   readonly parameters: readonly Parameter[];
   readonly parts: readonly Part[];
@@ -63,7 +69,7 @@ export interface Report extends Omit<z.output<typeof reportSchema>, 'parameters'
 
 /** Throws a `ContractFailure`. */
 export function compileReport(document: Document, name: string): Report {
-  const source = document.parse(reportSchema);
+  const { extends: _, ...source } = document.parse(reportSchema);
   const parameters = compileParameters(document, source.parameters);
   for (const parameter of parameters.filter((each) => !each.optional && each.default === undefined)) {
     const message = 'a report opens with no values given, so this needs a `default` or `optional: true`';

@@ -1,6 +1,6 @@
 // Which expressions a layout holds, sorted by the stage of the codec that works them out.
 import { referencesOf } from '../expression/tree.ts';
-import type { Field, Layout, LayoutExpression, Message, RecordType, Rule, Target } from './model.ts';
+import type { Field, Layout, LayoutExpression, Message, NamePart, RecordType, Rule, Target } from './model.ts';
 
 const isExpression = (part: unknown): part is LayoutExpression =>
   typeof part === 'object' && part !== null && 'node' in part;
@@ -41,6 +41,10 @@ export function judgingExpressions({
     ...aggregates.flatMap(({ feeds }) => feeds.flatMap(({ value, filter }) => [value, filter])),
   ].filter(isExpression);
 }
+
+/** The fields of the file's name, less each `*`. */
+export const nameParts = ({ fileName }: Pick<Layout, 'fileName'>): NamePart[] =>
+  (fileName?.parts ?? []).filter((part) => typeof part === 'object').filter(({ field }) => field.name);
 
 export function fieldNamed(record: RecordType, name: string): Field {
   return record.fields.find((field) => field.name === name)!;

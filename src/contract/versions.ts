@@ -1,7 +1,9 @@
 // A kind of file, or a type of message, may change from a business date. Each version is compiled as a whole of its own.
+
 import * as z from 'zod';
 import { isoDate } from './calendar.ts';
 import type { Document, Path } from './document.ts';
+import type { Level } from './levels.ts';
 
 export interface Version {
   readonly name: string;
@@ -16,11 +18,6 @@ export const versionsSchema = <Keys extends z.ZodRawShape>(keys: Keys) =>
     .min(1)
     .optional()
     .describe("Later versions, oldest first. Each key of one takes the place of the version before's.");
-
-interface Level<Keys> {
-  readonly path: Path;
-  readonly keys: Keys;
-}
 
 interface Versioned {
   readonly layout?: string;

@@ -17,6 +17,10 @@ export interface ValueType {
 export type Value = string | boolean | Exact | null;
 
 export const typeOf = (kind: ValueType['kind'], scale = 0): ValueType => ({ kind, scale });
+export const TEXT = typeOf('text');
+export const INTEGER = typeOf('integer');
+export const FLAG = typeOf('flag');
+
 export const isNumeric = (type: ValueType): boolean => type.kind === 'integer' || type.kind === 'decimal';
 
 export const timestampOf = (day: number, time: number): Exact => add(multiply(day, MICROS_PER_DAY), time);

@@ -24,7 +24,9 @@ const FOLDERS = ['layouts', 'interfaces', 'schema', 'reference', 'actions', 'rep
 export function stampOf(directory: string): string {
   const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   const folders = FOLDERS.map((name) => join(directory, name)).filter(isFolder);
-  const paths = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  const paths = folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+  );
   return [join(directory, SETTINGS_FILE), ...paths]
     .map((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });

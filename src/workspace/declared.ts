@@ -2,12 +2,13 @@
 import { basename, dirname, resolve } from 'node:path';
 import { type Action, compileAction } from '../contract/action.ts';
 import type { Document } from '../contract/document.ts';
+import { type FindBase, inherit } from '../contract/extend.ts';
 import { compileReport, type Report } from '../contract/report.ts';
 import { NotFound } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { contractsIn } from './contract-files.ts';
 import { readDocument } from './documents.ts';
-import { stemOf } from './folders.ts';
+import { isFile, stemOf } from './folders.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Shelf<Contract> {
@@ -17,9 +18,14 @@ export interface Shelf<Contract> {
   named(workspace: Workspace, name: string): Contract;
 }
 
+const beside: FindBase = (name, from) => {
+  const path = resolve(dirname(from.file), name);
+  return isFile(path) ? readDocument(path) : undefined;
+};
+
 function shelf<Contract>(noun: string, compile: (document: Document, name: string) => Contract): Shelf<Contract> {
   const folder = `${noun}s`;
-  const at = (path: string): Contract => compile(readDocument(path), stemOf(path));
+  const at = (path: string): Contract => compile(inherit(readDocument(path), beside), stemOf(path));
   const paths = (workspace: Workspace): string[] => {
     workspace.require();
     return contractsIn(workspace.path(folder));

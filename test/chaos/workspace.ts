@@ -1,5 +1,5 @@
 // The five examples as one workspace, so that one service runs them side by side.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import type { Places } from './places.ts';
@@ -36,7 +36,7 @@ function copyExamples(directory: string): void {
       mkdirSync(to, { recursive: true });
       for (const name of existsSync(from) ? readdirSync(from) : []) {
         const own = folder === 'schema' ? name.replace(/^\d+/, String(++migrations).padStart(3, '0')) : name;
-        if (folder !== 'interfaces') copyFileSync(join(from, name), join(to, own));
+        if (folder !== 'interfaces') cpSync(join(from, name), join(to, own), { recursive: true });
         else writeFileSync(join(to, own), changed(readFileSync(join(from, name), 'utf8'), name.replace('.yaml', '')));
       }
     }

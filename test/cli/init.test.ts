@@ -21,7 +21,7 @@ test.each(examples)("a copy of %s passes lint, and each contract names an editor
   const folder = folderWith();
   const { files } = waybill(['init', folder, '--example', example, '--json']).json();
   expect(waybill(['-C', folder, 'lint', '--json']).json().problems).toEqual([]);
-  const contracts = files.filter((path) => /^(waybill|layouts\/.*|interfaces\/.*)\.yaml$/.test(path));
+  const contracts = files.filter((path) => path.endsWith('.yaml'));
   expect(contracts.length).toBeGreaterThan(1);
   for (const path of contracts.map((contract) => join(folder, contract))) {
     const [, schema] = /^# yaml-language-server: \$schema=(.*)\n(?!# yaml-language)/.exec(readFileSync(path, 'utf8'));

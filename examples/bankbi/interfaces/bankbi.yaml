@@ -21,11 +21,10 @@ rules:
 load:
   - { from: row, into: dim_company, key: [company_code], keep: all }
 
-# A batch loads in this order.
+# A batch loads in this order. Each kind has the layout of its name.
 kinds:
   - name: companies
     match: companies*
-    layout: companies
     rules:
       - { check: count(row) > 0, else: ignore, message: The file has no data rows }
     load:
@@ -33,7 +32,6 @@ kinds:
 
   - name: costcentres
     match: costcentres*
-    layout: costcentres
     load:
       - { from: row, into: dim_cost_centre, key: [company_code, cost_centre_code], keep: empty, repeats: identical }
       # An empty file clears the table, and then the codes that facts still use come back.
@@ -47,7 +45,6 @@ kinds:
 
   - name: branches
     match: branches*
-    layout: branches
     rules:
       - &has_rows { check: count(row) > 0, message: The file has no data rows }
     load:
@@ -55,14 +52,12 @@ kinds:
 
   - name: currencies
     match: currencies*
-    layout: currencies
     rules: [*has_rows]
     load:
       - { from: row, into: dim_currency, key: [company_code, currency_code], keep: empty, repeats: identical }
 
   - name: coa
     match: coa*
-    layout: coa
     rules: [*has_rows]
     load:
       - from: row
@@ -78,7 +73,6 @@ kinds:
 
   - name: measures
     match: measures*
-    layout: measures
     order: right(min(row.level), 1)
     rules:
       - *has_rows

@@ -1,14 +1,6 @@
 # yaml-language-server: $schema=../../../schemas/action.json
 description: Cancel an open job.
-parameters:
-  site: text
-  job: text
-
-lookups:
-  epod_job as job: { site_id: given.site, job_id: given.job }
-rules:
-  - { check: job.status is not null, message: 'Site {given.site} has no job {given.job}' }
-  - { check: job.status = 'P', message: 'Job {given.job} is closed' }
+extends: shared/open-job.yaml
 
 steps:
   - into: epod_job

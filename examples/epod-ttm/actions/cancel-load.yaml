@@ -1,14 +1,6 @@
 # yaml-language-server: $schema=../../../schemas/action.json
 description: Cancel an open load. Its jobs stay as they are, and no message is sent.
-parameters:
-  site: text
-  load: text
-
-lookups:
-  epod_load as load: { site_id: given.site, load_id: given.load }
-rules:
-  - { check: load.status is not null, message: 'Site {given.site} has no load {given.load}' }
-  - { check: load.status = 'P', message: 'Load {given.load} is closed' }
+extends: shared/open-load.yaml
 
 steps:
   - into: epod_load

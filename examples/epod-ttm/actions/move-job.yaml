@@ -1,17 +1,13 @@
 # yaml-language-server: $schema=../../../schemas/action.json
 description: Put an open job last on an open load.
+extends: shared/open-job.yaml
 parameters:
-  site: text
-  job: text
   to: { label: To load }
 
 lookups:
-  epod_job as job: { site_id: given.site, job_id: given.job }
   epod_load as origin: { site_id: given.site, load_id: job.load_id }
   epod_load as target: { site_id: given.site, load_id: given.to }
 rules:
-  - { check: job.status is not null, message: 'Site {given.site} has no job {given.job}' }
-  - { check: job.status = 'P', message: 'Job {given.job} is closed' }
   - { check: origin.status = 'P', message: 'Job {given.job} cannot leave load {job.load_id}, which is closed' }
   - { check: target.status is not null, message: 'Site {given.site} has no load {given.to}' }
   - { check: target.status = 'P', message: 'Load {given.to} is closed' }

@@ -1,15 +1,10 @@
 # yaml-language-server: $schema=../../../schemas/action.json
 description: Put an open load's jobs in a new order.
+extends: shared/open-load.yaml
 parameters:
-  site: text
-  load: text
   jobs: { list: true, description: "Each of the load's jobs, once." }
 
-lookups:
-  epod_load as load: { site_id: given.site, load_id: given.load }
 rules:
-  - { check: load.status is not null, message: 'Site {given.site} has no load {given.load}' }
-  - { check: load.status = 'P', message: 'Load {given.load} is closed' }
   - when: load.status = 'P'
     check: >-
       count(given.jobs.value) =

@@ -1,16 +1,11 @@
 # yaml-language-server: $schema=../../../schemas/action.json
 description: Record that a driver has started an open job.
+extends: shared/open-job.yaml
 parameters:
-  site: text
-  job: text
   latitude: { type: decimal, scale: 7, min: -90, max: 90, optional: true }
   longitude: { type: decimal, scale: 7, min: -180, max: 180, optional: true }
 
-lookups:
-  epod_job as job: { site_id: given.site, job_id: given.job }
 rules:
-  - { check: job.status is not null, message: 'Site {given.site} has no job {given.job}' }
-  - { check: job.status = 'P', message: 'Job {given.job} is closed' }
   - check: (given.latitude is null) = (given.longitude is null)
     message: A position needs both its latitude and its longitude
 

@@ -1,16 +1,11 @@
 # yaml-language-server: $schema=../../../schemas/action.json
 description: Change an open job's address or postcode. One that is left out stays, and an empty one is cleared.
+extends: shared/open-job.yaml
 parameters:
-  site: text
-  job: text
   address: { optional: true }
   postcode: { optional: true }
 
-lookups:
-  epod_job as job: { site_id: given.site, job_id: given.job }
 rules:
-  - { check: job.status is not null, message: 'Site {given.site} has no job {given.job}' }
-  - { check: job.status = 'P', message: 'Job {given.job} is closed' }
   - { check: given.address is not null or given.postcode is not null, message: Give an address or a postcode }
 
 steps:

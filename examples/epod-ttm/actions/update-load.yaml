@@ -1,16 +1,11 @@
 # yaml-language-server: $schema=../../../schemas/action.json
 description: Change an open load's vehicle or driver. One that is left out stays, and an empty one is cleared.
+extends: shared/open-load.yaml
 parameters:
-  site: text
-  load: text
   vehicle: { optional: true }
   driver: { optional: true }
 
-lookups:
-  epod_load as load: { site_id: given.site, load_id: given.load }
 rules:
-  - { check: load.status is not null, message: 'Site {given.site} has no load {given.load}' }
-  - { check: load.status = 'P', message: 'Load {given.load} is closed' }
   - { check: given.vehicle is not null or given.driver is not null, message: Give a vehicle or a driver }
 
 steps:

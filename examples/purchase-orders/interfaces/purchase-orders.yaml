@@ -8,20 +8,12 @@ reject: order
 load:
   # What was sent, whatever becomes of it. The views in schema/ set the ledger's outcomes beside it.
   - { from: event, into: po_sent_event, as_sent: true }
-  - from: order
-    into: po_sent_order
-    as_sent: true
-    set:
-      cargo_ready: cargo_ready_sent
-      delivery_date: delivery_date_sent
-      unit_cost: unit_cost_sent
-      po_qty: po_qty_sent
-      po_version: po_version_sent
+  - { from: order, into: po_sent_order, as_sent: true }
   - { from: tag, into: po_unknown_tag, as_sent: true, set: { rec_num: order.rec_num } }
 
   - from: order
     into: sch_purchase_order
-    omit: [rec_num, cargo_ready_sent, delivery_date_sent, unit_cost_sent, po_qty_sent, po_version_sent]
+    omit: rec_num
     set: { orig_uom: po_du_type, orig_qty: po_qty }
     key: [po_reference]
     newest: po_version

@@ -31,31 +31,26 @@ records:
       - { name: source }
       - { name: hub }
       - { name: destination }
-      - { name: cargo_ready, type: date, message: Invalid Cargo Ready Date }
+      - { name: cargo_ready, type: date, as_sent: true, message: Invalid Cargo Ready Date }
       - { name: sched_name }
       - { name: prod_type_id }
-      - { name: delivery_date, type: date, message: Invalid Delivery Date }
+      - { name: delivery_date, type: date, as_sent: true, message: Invalid Delivery Date }
       - { name: transport_mode }
       - name: unit_cost
         type: decimal
         scale: 4
+        as_sent: true
         message: { too-many-decimals: Incorrect number of decimal places received. }
       - { name: unit_currency }
       - { name: item_description }
       - { name: load_type }
       - { name: freight_terms }
       - { name: po_du_type }
-      - { name: po_qty, type: integer, sign: none }
-      - { name: po_version, type: integer, sign: none, default: 0 }
+      - { name: po_qty, type: integer, sign: none, as_sent: true }
+      - { name: po_version, type: integer, sign: none, default: 0, as_sent: true }
       - { name: supp_bkg_action }
       - { name: cust_status }
       - { name: special_instructions }
-      # The same tags again as plain text, since what was sent is kept to the letter.
-      - { name: cargo_ready_sent, path: CARGO_READY }
-      - { name: delivery_date_sent, path: DELIVERY_DATE }
-      - { name: unit_cost_sent, path: UNIT_COST }
-      - { name: po_qty_sent, path: PO_QTY }
-      - { name: po_version_sent, path: PO_VERSION }
       - { record: tag }
 
   tag:

@@ -1,12 +1,13 @@
 import type * as z from 'zod';
-import { typeOf } from '../../expression/value.ts';
+import { FLAG, TEXT, typeOf } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
+import type { Base } from '../interface/setting.ts';
 import type { Field, Layout } from '../model.ts';
-import { isNeeded } from '../uses.ts';
+import { isNeeded, nameParts } from '../uses.ts';
 import type { Acknowledge, Entry } from './model.ts';
 import type { acknowledgeSchema } from './schema.ts';
-import { type Base, FLAG, fileTypes, keysOf, TEXT, Terms, typed } from './terms.ts';
+import { fileTypes, keysOf, Terms, typed } from './terms.ts';
 
 type Source = z.output<typeof acknowledgeSchema>;
 
@@ -30,16 +31,14 @@ function entriesOf(
   fields: readonly Field[],
   texts: Readonly<Record<string, string>>,
 ): Entry[] {
+  const names = fields.map(({ name }) => name!);
   return Object.entries(texts).flatMap(([name, text]) => {
     const field = fields.find((each) => each.name === name);
-    const hint = field
-      ? ''
-      : suggestion(
-          name,
-          fields.map((each) => each.name!),
-        );
-    if (!field) document.report([...path, name], `the layout has no field \`${name}\` here${hint}`, 'key');
-    const value = field && terms.at([...path, name], text, field.type);
+    if (!field) {
+      document.report([...path, name], `the layout has no field \`${name}\` here${suggestion(name, names)}`, 'key');
+      return [];
+    }
+    const value = terms.at([...path, name], text, field.type);
     return value
       ? { field, value, prose: field.type.kind === 'text' && keysOf(value).some((key) => PROSE.includes(key)) }
       : [];
@@ -50,9 +49,7 @@ function entriesOf(
 function fileNameOf(base: Base, terms: Terms, source: Source, layout: Layout, known: readonly string[]): Entry[] {
   const path = [KEY, 'file_name'];
   if (!layout.fileName) base.document.report([KEY, 'layout'], `the layout \`${layout.name}\` needs a \`name\``);
-  const parts = (layout.fileName?.parts ?? [])
-    .filter((part) => typeof part === 'object')
-    .filter(({ field }) => field.name);
+  const parts = nameParts(layout);
   const texts = { ...source.file_name };
   for (const { field, fallback } of parts.filter((part) => !Object.hasOwn(texts, part.field.name!))) {
     if (known.includes(`file.${field.name}`)) texts[field.name!] = `file.${field.name}`;

@@ -1,12 +1,14 @@
 import type * as z from 'zod';
+import { FLAG, TEXT } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { timetableOf, weekdays } from '../calendar.ts';
 import { millisecondsOf } from '../duration.ts';
+import type { Base } from '../interface/setting.ts';
 import type { Layout } from '../model.ts';
 import type { Send } from '../send/model.ts';
 import type { Answers } from './model.ts';
 import type { answersSchema } from './schema.ts';
-import { type Base, FLAG, fileTypes, nameTypes, TEXT, Terms } from './terms.ts';
+import { fileTypes, nameTypes, Terms } from './terms.ts';
 
 type Source = z.output<typeof answersSchema>;
 

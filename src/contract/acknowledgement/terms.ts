@@ -2,20 +2,14 @@
 import { apply, checkSyntax, compileExpression, convert, type Scope } from '../../expression/compile.ts';
 import type { AggregateSyntax } from '../../expression/parse.ts';
 import { ExpressionError, referencesOf } from '../../expression/tree.ts';
-import { isNumeric, typeOf, type ValueType } from '../../expression/value.ts';
+import { FLAG, INTEGER, isNumeric, TEXT, typeOf, type ValueType } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
 import { nameFacts } from '../interface/facts.ts';
 import { nestingOf } from '../interface/nesting.ts';
-import type { Setting } from '../interface/setting.ts';
+import type { Base } from '../interface/setting.ts';
 import type { Layout } from '../model.ts';
 import type { Needs, Term, Total } from './model.ts';
-
-export const TEXT = typeOf('text');
-export const FLAG = typeOf('flag');
-const INTEGER = typeOf('integer');
-
-export type Base = Pick<Setting, 'document' | 'constants'>;
 
 export const typed = (type: ValueType, ...keys: string[]): [string, ValueType][] => keys.map((key) => [key, type]);
 

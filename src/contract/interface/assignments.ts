@@ -2,6 +2,7 @@
 import { convert, describeType } from '../../expression/compile.ts';
 import { isNumeric, type ValueType } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
+import type { Field } from '../model.ts';
 import { formulaAt, nameFormula } from './formula.ts';
 import type { Assignment, Formula } from './model.ts';
 import type { StepSource } from './schema.ts';
@@ -47,6 +48,9 @@ export function fitted(
   return void document.report(path, `${table}.${name} is ${types}`);
 }
 
+const ownFields = ({ layout }: Setting, { record }: Reach): readonly Field[] =>
+  typeof record === 'number' ? layout.records[record]!.fields : [];
+
 /** The fields that go to columns of their own name. A step that only makes missing rows, or removes some, takes just its key. */
 function copiedFields(
   setting: Setting,
@@ -55,7 +59,7 @@ function copiedFields(
   source: StepSource,
   explicit: readonly Formula[],
 ): string[] {
-  const own = typeof reach.record === 'number' ? setting.layout.records[reach.record]!.fields : [];
+  const own = ownFields(setting, reach).filter(({ asSent }) => !asSent);
   for (const [at, name] of (source.omit ?? []).entries()) nameFormula(setting, reach, [...path, 'omit', at], [name]);
   const renamed = explicit.flatMap(({ only }) => (only?.of === 'field' ? only.field : []));
   const usual =
@@ -85,9 +89,12 @@ export function compileAssignments(setting: Setting, reach: Reach, path: Path, s
   }
   const explicit = new Map(values);
   values.clear();
+  const sentTexts = ownFields(setting, reach).filter(({ asSent }) => asSent && source.as_sent);
   const copy = (name: string, at: Path, advice?: string): void => {
     const column = spelling(setting, into, name);
-    if (!explicit.has(column) && !values.has(column)) assign(name, at, nameFormula(setting, reach, at, [name]), advice);
+    if (explicit.has(column) || values.has(column)) return;
+    const sent = sentTexts.find(({ location }) => location.redefines === name);
+    assign(name, at, nameFormula(setting, reach, at, [sent?.name ?? name]), advice);
   };
   const copied = copiedFields(
     setting,

@@ -4,19 +4,17 @@ import { compileAcknowledgements } from '../acknowledgement/compile.ts';
 import type { Document, Path } from '../document.ts';
 import { millisecondsOf } from '../duration.ts';
 import { literally } from '../glob.ts';
-import type { Layout } from '../model.ts';
+import { type FindLayout, keysOf, type Levels, layoutAt } from '../levels.ts';
 import { compileSend } from '../send/compile.ts';
 import { compileVersions } from '../versions.ts';
 import { compileExpect } from './expect.ts';
 import { compileFollowUps } from './follow-ups.ts';
-import { compileKind, inherited, type Levels, requireDateInName } from './kind.ts';
+import { compileKind, type Handling, requireDateInName } from './kind.ts';
 import type { Catalogue, FileKind, Interface, Parts } from './model.ts';
 import { compileReceive } from './receive.ts';
 import { type InterfaceSource, interfaceSchema } from './schema.ts';
+import type { Base } from './setting.ts';
 import { tablesRead } from './walk.ts';
-
-/** Undefined if the workspace has no layout of this name. */
-export type FindLayout = (name: string) => Layout | undefined;
 
 function partsOf(document: Document, { mark, wait }: NonNullable<InterfaceSource['parts']>): Parts | undefined {
   const pieces = mark.split(/\{(parts?)\}/);
@@ -47,32 +45,22 @@ export function constantsOf(
   );
 }
 
-function kindsOf(
-  document: Document,
-  name: string,
-  source: InterfaceSource,
-  findLayout: FindLayout,
-  catalogue?: Catalogue,
-): FileKind[] {
-  const constants = constantsOf(document, source.settings ?? {});
+function kindsOf(base: Base, name: string, source: InterfaceSource, findLayout: FindLayout): FileKind[] {
+  const { document } = base;
   const top = { path: [], keys: source };
-  const entries: [string, Levels][] = source.kinds?.map((keys, at) => [
+  const entries: [string, Levels<Handling>][] = source.kinds?.map((keys, at) => [
     keys.name,
     [top, { path: ['kinds', at], keys }],
   ]) ?? [[name, [top]]];
-  const compileOne = (kindName: string, levels: Levels, versions?: Path): FileKind[] => {
-    const [path, layoutName] = inherited(levels, 'layout');
-    const layout = layoutName === undefined ? undefined : findLayout(layoutName);
-    if (!layout) {
-      document.report(
-        path,
-        layoutName === undefined ? '`layout` is missing' : `there is no layout named \`${layoutName}\``,
-      );
-      return [];
-    }
-    const kind = compileKind({ document, catalogue, constants, layout }, kindName, levels);
+  const compileOne = (kindName: string, levels: Levels<Handling>, versions?: Path): FileKind[] => {
+    const keys = keysOf(levels);
+    const [path, named] = keys('layout');
+    const namesake = named === undefined && source.kinds ? findLayout(kindName) : undefined;
+    const layout = namesake ?? layoutAt(document, [path, named], findLayout);
+    if (!layout) return [];
+    const kind = compileKind({ ...base, layout }, kindName, levels);
     if (source.parts && kind.unit !== null)
-      document.report(inherited(levels, 'reject')[0], 'parts load as one or not at all, so they need `reject: file`');
+      document.report(keys('reject')[0], 'parts load as one or not at all, so they need `reject: file`');
     if (versions) requireDateInName(document, versions, levels, kind);
     return [kind];
   };
@@ -90,10 +78,11 @@ function kindsOf(
 export function compileInterface(document: Document, findLayout: FindLayout): Interface {
   const source = document.parse(interfaceSchema);
   const name = document.file.replace(/^.*[\\/]|\.ya?ml$/g, '');
+  const constants = constantsOf(document, source.settings ?? {});
   const build = (catalogue?: Catalogue): Interface => {
     const receives = !source.send || (source.layout ?? source.kinds ?? source.load ?? source.receive) !== undefined;
-    const kinds = receives ? kindsOf(document, name, source, findLayout, catalogue) : [];
-    const base = { document, catalogue, constants: constantsOf(document, source.settings ?? {}) };
+    const base = { document, catalogue, constants };
+    const kinds = receives ? kindsOf(base, name, source, findLayout) : [];
     const send = source.send && compileSend(base, name, source.send, findLayout);
     const parts = source.parts && partsOf(document, source.parts);
     const receive = source.receive && compileReceive(document, source.receive);
@@ -102,7 +91,7 @@ export function compileInterface(document: Document, findLayout: FindLayout): In
     const sent = send?.messages.map((message) => message.name);
     const followUps = compileFollowUps(document, source.then, { kinds, expect, sent });
     document.finish();
-    const tables = new Set(kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]));
+    const tables = kinds.flatMap((kind) => [...kind.steps.map(({ into }) => into), ...tablesRead(kind)]);
     return {
       name,
       description: source.description,

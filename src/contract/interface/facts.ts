@@ -1,8 +1,7 @@
-import { typeOf, type ValueType } from '../../expression/value.ts';
+import { INTEGER, TEXT, typeOf, type ValueType } from '../../expression/value.ts';
 import type { Layout } from '../model.ts';
+import { nameParts } from '../uses.ts';
 
-const TEXT = typeOf('text');
-const INTEGER = typeOf('integer');
 const DATE = typeOf('date');
 
 /** What is known of a file before any of it is read. */
@@ -20,10 +19,7 @@ const arrivalFacts: Readonly<Record<string, ValueType>> = {
 
 /** The fields of the layout's name template. */
 export function nameFacts(layout: Layout): Map<string, ValueType> {
-  const fields = (layout.fileName?.parts ?? []).flatMap((part) =>
-    typeof part === 'object' && part.field.name ? part.field : [],
-  );
-  return new Map(fields.map(({ name, type }) => [`file.${name}`, type]));
+  return new Map(nameParts(layout).map(({ field }) => [`file.${field.name}`, field.type]));
 }
 
 /** The types of a kind's facts. A field of the name takes the place of one of ours. */

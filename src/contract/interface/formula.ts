@@ -1,9 +1,10 @@
 // Compiles one expression of an interface, noting what it reads.
+
 import { checkSyntax, compileExpression, convert, type Scope } from '../../expression/compile.ts';
 import type { AggregateSyntax, Syntax } from '../../expression/parse.ts';
 import { withoutSql } from '../../expression/sql.ts';
 import { type Expression, ExpressionError } from '../../expression/tree.ts';
-import { isNumeric, typeOf, type ValueType } from '../../expression/value.ts';
+import { FLAG, isNumeric, typeOf, type ValueType } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
 import { countFact } from './facts.ts';
 import type { Formula, Name } from './model.ts';
@@ -85,14 +86,15 @@ class Reader implements Scope<Name> {
           return resolved(reads.at(-1)!, field.type);
         }
         if (record || prefix !== owner) return this.resolve(path, at);
-        const { column, type } = columnOf(setting, owner, name, at);
-        return resolved({ of: 'each-column', column }, type);
+        const { column, type, sensitive = false } = columnOf(setting, owner, name, at);
+        reads.push({ of: 'each-column', column });
+        this.sensitive ||= sensitive && syntax.name !== 'count';
+        return resolved(reads.at(-1)!, type);
       },
     };
     const value = whole ? undefined : requireSql(checkSyntax(syntax.argument!, inner), syntax.at);
     const filter =
-      syntax.filter &&
-      requireSql(convert(checkSyntax(syntax.filter, inner), typeOf('flag'), syntax.filter.at), syntax.at);
+      syntax.filter && requireSql(convert(checkSyntax(syntax.filter, inner), FLAG, syntax.filter.at), syntax.at);
     const type = syntax.name === 'count' ? typeOf('integer') : typeOf(value!.type.kind, value!.type.scale);
     if (syntax.name === 'sum' && type.kind !== 'null' && !isNumeric(type))
       throw new ExpressionError('`sum` takes a number', syntax.at);
@@ -139,8 +141,6 @@ export function nameFormula(setting: Setting, reach: Reach, path: Path, names: r
     return { text: names.join('.'), tree, reads: reader.reads, only: reader.reads[0], sensitive: reader.sensitive };
   });
 }
-
-export const CONDITION = typeOf('flag');
 
 /** Whether it has a value of its own for each row. */
 export const readsRow = (formula: Formula): boolean =>

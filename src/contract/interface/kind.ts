@@ -1,6 +1,7 @@
 import { typeOf, type ValueType } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import type { Document, Path } from '../document.ts';
+import { keysOf, type Levels } from '../levels.ts';
 import { factTypes, nameFacts } from './facts.ts';
 import { formulaAt } from './formula.ts';
 import type { FileKind, Formula } from './model.ts';
@@ -8,19 +9,10 @@ import { recordNamed } from './names.ts';
 import { nestingOf } from './nesting.ts';
 import { compileRule } from './rule.ts';
 import type { InterfaceSource } from './schema.ts';
-import type { Setting } from './setting.ts';
+import type { Base, Setting } from './setting.ts';
 import { compileSteps } from './step.ts';
 
 export type Handling = Omit<InterfaceSource, 'description' | 'settings' | 'parts' | 'kinds'>;
-
-/** Where a kind's keys are written: the interface's top level, and then the kind's own entry if it has one. */
-export type Levels = readonly { readonly path: Path; readonly keys: Handling }[];
-
-/** A key's value from the innermost level that has it. */
-export function inherited<Key extends keyof Handling>(levels: Levels, key: Key): [Path, Handling[Key]] {
-  const level = levels.findLast(({ keys }) => keys[key] !== undefined) ?? levels.at(-1)!;
-  return [[...level.path, key], level.keys[key]];
-}
 
 function unitOf(setting: Setting, [path, name]: [Path, string | undefined]): number | null {
   if (name === undefined || name === 'file') return null;
@@ -41,30 +33,27 @@ function identityOf(setting: Setting, [path, texts = ['file.name']]: [Path, stri
   return texts.flatMap((text, at) => formulaAt(setting, { early: true }, [...path, at], text) ?? []);
 }
 
-export function compileKind(
-  base: Pick<Setting, 'document' | 'catalogue' | 'constants' | 'layout'>,
-  name: string,
-  levels: Levels,
-): FileKind {
+export function compileKind(base: Base & Pick<Setting, 'layout'>, name: string, levels: Levels<Handling>): FileKind {
   const { layout } = base;
+  const keys = keysOf(levels);
   const facts = factTypes(layout);
   const setting = { ...base, nesting: nestingOf(layout), facts };
   const declare = (key: 'business_date' | 'sequence', type: ValueType): Formula | undefined => {
-    const formula = formulaAt(setting, { early: true }, ...inherited(levels, key), type);
-    if (inherited(levels, key)[1] !== undefined && !facts.has(`file.${key}`)) facts.set(`file.${key}`, type);
+    const formula = formulaAt(setting, { early: true }, ...keys(key), type);
+    if (keys(key)[1] !== undefined && !facts.has(`file.${key}`)) facts.set(`file.${key}`, type);
     return formula;
   };
   return {
     name,
-    match: inherited(levels, 'match')[1],
+    match: keys('match')[1],
     layout,
     nesting: setting.nesting,
     businessDate: declare('business_date', typeOf('date')),
     sequence: declare('sequence', typeOf('integer')),
-    countedAs: countedAs(setting, inherited(levels, 'counted_as')),
-    identity: identityOf(setting, inherited(levels, 'identity')),
-    unit: unitOf(setting, inherited(levels, 'reject')),
-    order: formulaAt(setting, {}, ...inherited(levels, 'order')),
+    countedAs: countedAs(setting, keys('counted_as')),
+    identity: identityOf(setting, keys('identity')),
+    unit: unitOf(setting, keys('reject')),
+    order: formulaAt(setting, {}, ...keys('order')),
     rules: levels.flatMap(({ path, keys }) =>
       (keys.rules ?? []).flatMap((rule, at) => compileRule(setting, { record: 'any' }, [...path, 'rules', at], rule)),
     ),
@@ -76,8 +65,8 @@ export function compileKind(
 }
 
 /** A version is chosen before the file is opened, since only its layout can open it. */
-export function requireDateInName(document: Document, versions: Path, levels: Levels, kind: FileKind): void {
-  const [path, text] = inherited(levels, 'business_date');
+export function requireDateInName(document: Document, versions: Path, levels: Levels<Handling>, kind: FileKind): void {
+  const [path, text] = keysOf(levels)('business_date');
   const why = "`versions` chooses a layout by the file's business date";
   if (text === undefined) document.report(versions, `${why}, so give \`business_date\`, from the file's name`, 'key');
   const named = new Set(['file.name', 'file.stem', 'file.extension', ...nameFacts(kind.layout).keys()]);

@@ -1,3 +1,4 @@
+import { enclosing, positionsOf, siblingGroup } from '../groups.ts';
 import type { Layout, Structure } from '../model.ts';
 import type { Nesting } from './model.ts';
 
@@ -7,15 +8,11 @@ function reachable(structure: Structure, from: number): Set<number> {
   return reached;
 }
 
-function placesOf(structure: Structure, record: number): number[] {
-  return structure.positions.flatMap((position, place) => (position.record === record ? [place] : []));
-}
-
 /** Whether a record of type `later` can come after one of type `earlier`. */
 function canFollow(layout: Layout, earlier: number, later: number): boolean {
   const holder = layout.records[earlier]!.repeatOf;
   if (holder !== undefined) return canFollow(layout, holder, later);
-  return placesOf(layout.structure, earlier).some((place) =>
+  return positionsOf(layout.structure, earlier).some((place) =>
     [...reachable(layout.structure, place)].some((next) => layout.structure.positions[next]!.record === later),
   );
 }
@@ -23,11 +20,9 @@ function canFollow(layout: Layout, earlier: number, later: number): boolean {
 function parentsOf({ records, structure }: Layout, record: number): number[] {
   const holder = records[record]!.repeatOf;
   if (holder !== undefined) return [holder];
-  return placesOf(structure, record).flatMap((place) => {
-    const position = structure.positions[place]!;
-    let group = position.head ? structure.groups[position.group]!.parent : position.group;
-    for (; group >= 0; group = group === 0 ? -1 : structure.groups[group]!.parent) {
-      const heads = structure.positions.filter((other) => other.head && other.group === group && other !== position);
+  return positionsOf(structure, record).flatMap((place) => {
+    for (const group of enclosing(structure, siblingGroup(structure, place))) {
+      const heads = structure.positions.filter((other) => other.head && other.group === group);
       if (heads.length > 0) return heads.map((head) => head.record);
     }
     return [];
@@ -39,13 +34,13 @@ export function nestingOf(layout: Layout): Nesting[] {
   const single = layout.records.map(
     ({ index, repeatOf }) => repeatOf === undefined && !canFollow(layout, index, index),
   );
-  const enclosing = layout.records.map(({ index }) => {
+  const around = layout.records.map(({ index }) => {
     const found = new Set(parentsOf(layout, index));
     for (const ancestor of found) for (const parent of parentsOf(layout, ancestor)) found.add(parent);
     return [...found].filter((ancestor) => ancestor !== index && !single[ancestor]);
   });
-  return enclosing.map((ancestors, index) => ({
+  return around.map((ancestors, index) => ({
     single: single[index]!,
-    ancestors: ancestors.toSorted((a, b) => enclosing[b]!.length - enclosing[a]!.length),
+    ancestors: ancestors.toSorted((a, b) => around[b]!.length - around[a]!.length),
   }));
 }

@@ -1,6 +1,7 @@
+import { FLAG } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
 import { compileMessage } from '../message.ts';
-import { CONDITION, formulaAt, formulaOf, nameFormula, readsRow } from './formula.ts';
+import { formulaAt, formulaOf, nameFormula, readsRow } from './formula.ts';
 import { matchesOf, matchOf } from './match.ts';
 import type { Formula, Rule } from './model.ts';
 import { recordNamed } from './names.ts';
@@ -25,7 +26,7 @@ function testOf(
     return values.length > 0 ? { of: 'unique', values } : undefined;
   }
   if (source.in === undefined) {
-    const formula = formulaAt(setting, reach, [...path, 'check'], source.check, CONDITION);
+    const formula = formulaAt(setting, reach, [...path, 'check'], source.check, FLAG);
     return formula && { of: 'check', formula };
   }
   const dot = source.in.lastIndexOf('.');
@@ -113,7 +114,7 @@ export function compileRule(setting: Setting, given: Reach, path: Path, source: 
   const reach = named === undefined ? given : { ...given, record: named };
   const value = names && nameFormula(setting, reach, [...path, 'field'], names);
   const test = testOf(setting, reach, path, source, value);
-  const when = formulaAt(setting, reach, [...path, 'when'], source.when, CONDITION);
+  const when = formulaAt(setting, reach, [...path, 'when'], source.when, FLAG);
   if (!test || (names && !value)) return [];
 
   const formulas = [...testFormulas({ test, when }), ...(value ? [value] : [])];

@@ -117,7 +117,11 @@ export const step = z.strictObject({
 });
 
 const handling = {
-  layout: name.optional().describe('The layout of the files.'),
+  layout: name
+    .optional()
+    .describe(
+      "The layout of the files. Where neither a kind nor its interface names one, it is the layout of the kind's name.",
+    ),
   match: name.optional().describe('The names to take, in any letter case. `*` is any text and `?` any character.'),
   business_date: text.optional().describe("The day that a file is for, from its name and its header's fields."),
   sequence: text.optional().describe("A file's number, from its name and its header's fields."),

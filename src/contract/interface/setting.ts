@@ -21,6 +21,9 @@ export interface Setting {
   readonly lookups?: Lookups;
 }
 
+/** What an interface's parts share, whatever their layouts. */
+export type Base = Pick<Setting, 'document' | 'catalogue' | 'constants'>;
+
 export type Offered = ReadonlyMap<string, readonly CatalogueColumn[]>;
 
 /** By the name that expressions give the row. */

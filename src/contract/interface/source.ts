@@ -1,7 +1,8 @@
 // Where a step's rows come from.
+import { FLAG } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
-import { CONDITION, formulaAt } from './formula.ts';
+import { formulaAt } from './formula.ts';
 import { joinOf } from './match.ts';
 import type { Among, Step } from './model.ts';
 import { recordNamed } from './names.ts';
@@ -23,7 +24,7 @@ function amongOf(
   if (source.of !== 'changes') return void setting.document.report([...path, 'from'], 'expected STEP.changes');
   return {
     step: source.step,
-    where: formulaAt(setting, reach, [...path, 'where'], where, CONDITION),
+    where: formulaAt(setting, reach, [...path, 'where'], where, FLAG),
     match: joinOf(setting, reach, [...path, 'on'], table, on),
   };
 }

@@ -1,6 +1,7 @@
+import { FLAG } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
 import { columnNames, compileAssignments, spelling } from './assignments.ts';
-import { CONDITION, formulaAt } from './formula.ts';
+import { formulaAt } from './formula.ts';
 import { numberingOf, onChangeOf } from './marks.ts';
 import { lookupsOf } from './match.ts';
 import type { Assignment, Formula, Replace, Step } from './model.ts';
@@ -93,8 +94,8 @@ function compileStep(
   return {
     index,
     source,
-    when: formulaAt(setting, {}, [...path, 'when'], step.when, CONDITION),
-    where: formulaAt(setting, reach, [...path, 'where'], step.where, CONDITION),
+    when: formulaAt(setting, {}, [...path, 'when'], step.when, FLAG),
+    where: formulaAt(setting, reach, [...path, 'where'], step.where, FLAG),
     into,
     assignments,
     key,

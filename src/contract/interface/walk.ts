@@ -1,22 +1,22 @@
 // The parts of a kind of file, flattened, for those who must prepare for all of them.
 import type { FileKind, Formula, Name, Rule, Step } from './model.ts';
 
-const present = (formulas: readonly (Formula | string | undefined)[]): Formula[] =>
+export const formulasAmong = (formulas: readonly (Formula | string | undefined)[]): Formula[] =>
   formulas.filter((formula) => typeof formula === 'object');
 
 /** Those that decide whether a rule is broken. */
 export function testFormulas({ test, when }: Pick<Rule, 'test' | 'when'>): Formula[] {
-  if (test.of === 'check') return present([test.formula, when]);
-  return present([...(test.of === 'in' ? test.match.map(({ value }) => value) : test.values), when]);
+  if (test.of === 'check') return formulasAmong([test.formula, when]);
+  return formulasAmong([...(test.of === 'in' ? test.match.map(({ value }) => value) : test.values), when]);
 }
 
 export function ruleFormulas(rule: Rule): Formula[] {
-  return [...testFormulas(rule), ...present([rule.subject?.value, rule.use, ...rule.message])];
+  return [...testFormulas(rule), ...formulasAmong([rule.subject?.value, rule.use, ...rule.message])];
 }
 
 export function stepFormulas(step: Step): Formula[] {
   const values = step.assignments.flatMap((assignment) => [assignment.value, assignment.default]);
-  return [...present([step.when, step.where, ...values]), ...mergedFormulas(step)];
+  return [...formulasAmong([step.when, step.where, ...values]), ...mergedFormulas(step)];
 }
 
 /** Those that are worked out once the incoming row has been merged. */
@@ -24,7 +24,7 @@ export function mergedFormulas({ rules, newest, numbering, onChange, assignments
   const marks = assignments.map(({ column, default: value }) =>
     onChange?.columns.includes(column) ? value : undefined,
   );
-  return [...present([newest, ...marks]), ...(numbering?.by ?? []), ...rules.flatMap(ruleFormulas)];
+  return [...formulasAmong([newest, ...marks]), ...(numbering?.by ?? []), ...rules.flatMap(ruleFormulas)];
 }
 
 /** The earlier step whose changes a step reads, if any. */
@@ -37,7 +37,7 @@ export const isWatched = (kind: FileKind, step: Step): boolean =>
 
 function amongFormulas({ source }: Step): Formula[] {
   const among = source.of === 'table' ? source.among : undefined;
-  return among ? present([among.where, ...among.match.map(({ value }) => value)]) : [];
+  return among ? formulasAmong([among.where, ...among.match.map(({ value }) => value)]) : [];
 }
 
 export function everyRule(kind: FileKind): Rule[] {
@@ -51,7 +51,7 @@ export function namesIn(formulas: readonly Formula[]): Name[] {
 }
 
 export function everyName(kind: FileKind): Name[] {
-  const own = present([kind.businessDate, kind.sequence, kind.order, ...(kind.identity ?? [])]);
+  const own = formulasAmong([kind.businessDate, kind.sequence, kind.countedAs, kind.order, ...(kind.identity ?? [])]);
   return namesIn([
     ...own,
     ...kind.rules.flatMap(ruleFormulas),

@@ -3,11 +3,11 @@ import { suggestion } from '../../finding/nearest.ts';
 import { type Charset, charsetNamed } from '../charset.ts';
 import { type Document, deepFreeze } from '../document.ts';
 import { ebcdicPages } from '../ebcdic.ts';
+import { baseOf, extendData, extendFieldSets, type FindBase } from '../extend.ts';
 import type { Layout, XmlFraming } from '../model.ts';
-import { judgingExpressions, steeringExpressions, targetsOf } from '../uses.ts';
+import { judgingExpressions, nameParts, steeringExpressions, targetsOf } from '../uses.ts';
 import { type Context, isField, type RecordDraft } from './draft.ts';
 import { Expressions } from './expressions.ts';
-import { extendFieldSets, extendLayout } from './extend.ts';
 import { includeFieldSets } from './field-sets.ts';
 import { compileFraming } from './framing.ts';
 import { compileFunctions, type ModuleLoader } from './functions.ts';
@@ -17,18 +17,18 @@ import { placeFields } from './locations.ts';
 import { compileNameTemplate } from './name-template.ts';
 import { draftRecords } from './records.ts';
 import { layoutSchema } from './schema.ts';
+import { columnsOf } from './spelling.ts';
 import { compileStructure, typeNames } from './structure.ts';
 
 /** How a layout reaches the files that it names. `from` is the document that names one; undefined means not found. */
 export interface LayoutFiles {
-  base(name: string, from: Document): Document | undefined;
+  readonly base: FindBase;
   text(name: string, from: Document): string | undefined;
   readonly module?: ModuleLoader;
 }
 
 const NO_FILES: LayoutFiles = { base: () => undefined, text: () => undefined };
 const NO_MODULE: ModuleLoader = () => 'no code can run here';
-const MAX_EXTENDS = 16;
 const USUAL_ENCODINGS = ['utf-8', 'ascii', 'windows-1252', 'iso-8859-1', 'utf-16le', 'cp932', ...ebcdicPages];
 
 interface Inherited {
@@ -39,25 +39,15 @@ interface Inherited {
 
 /** Merges into the document whatever it extends. `laterSets` are the field sets of the layouts that extend it in turn. */
 function inherit(document: Document, files: LayoutFiles, depth = 0, laterSets?: unknown): Inherited {
-  const { extends: baseName, xsd: xsdName, field_sets: ownSets } = Object(document.data);
-  let inherited: Inherited = { xsd: undefined, sets: extendFieldSets(ownSets, laterSets) };
-  let base: Document | undefined;
-  if (typeof baseName === 'string') {
-    base = depth < MAX_EXTENDS ? files.base(baseName, document) : undefined;
-    if (!base)
-      document.report(
-        ['extends'],
-        depth < MAX_EXTENDS ? `no layout or built-in format is named \`${baseName}\`` : 'this layout extends itself',
-      );
-    document.finish();
-    inherited = inherit(base!, files, depth + 1, inherited.sets);
-  }
-  document.data = extendLayout(base?.data, includeFieldSets(document.data, inherited.sets));
+  const { xsd: xsdName, field_sets: ownSets } = Object(document.data);
+  const sets = extendFieldSets(ownSets, laterSets);
+  const base = baseOf(document, files.base, 'layout or built-in format', depth);
+  const inherited = base ? inherit(base, files, depth + 1, sets) : { xsd: undefined, sets };
+  document.data = extendData(base?.data, includeFieldSets(document.data, inherited.sets));
   if (typeof xsdName !== 'string') return xsdName === null ? { ...inherited, xsd: undefined } : inherited;
   const text = files.text(xsdName, document);
-  if (text === undefined) document.report(['xsd'], `there is no file \`${xsdName}\` beside this layout`);
-  document.finish();
-  return { ...inherited, xsd: { name: xsdName, text: text! } };
+  if (text === undefined) throw document.failureAt(['xsd'], `there is no file \`${xsdName}\` beside this layout`);
+  return { ...inherited, xsd: { name: xsdName, text } };
 }
 
 function charsetOf(document: Document, encoding = 'utf-8'): Charset {
@@ -67,13 +57,12 @@ function charsetOf(document: Document, encoding = 'utf-8'): Charset {
   return charset ?? charsetNamed('utf-8')!;
 }
 
-function checkConstants(records: readonly RecordDraft[], { document, charset, source }: Context): void {
+function checkConstants(records: readonly RecordDraft[], context: Context): void {
+  const { document, charset } = context;
   for (const { model, path } of records.flatMap((record) => record.items.filter(isField))) {
     for (const text of [...(model.constants ?? []), ...(model.type.kind === 'flag' ? model.spelling.flags : [])]) {
-      const width =
-        source.widths === 'characters' || charset.family === 'wide' ? [...text].length : charset.encode(text)?.length;
       if (!charset.encode(text)) document.report([...path, 'is'], `\`${text}\` cannot be written in ${charset.name}`);
-      else if (width! > Number(model.location.width))
+      else if (columnsOf(text, context) > Number(model.location.width))
         document.report([...path, 'is'], `\`${text}\` is wider than its field`);
     }
   }
@@ -123,9 +112,7 @@ export function compileLayout(document: Document, name: string, files: LayoutFil
 
   const file = new Map([
     ...['name', 'stem', 'extension'].map((part) => [part, typeOf('text')] as const),
-    ...(fileName?.parts.flatMap((part) =>
-      typeof part === 'object' && part.field.name ? [[part.field.name, part.field.type] as const] : [],
-    ) ?? []),
+    ...nameParts({ fileName }).map(({ field }) => [field.name!, field.type] as const),
   ]);
   const models = records.map((record) => record.model);
   const functions = compileFunctions(document, source, files.module ?? NO_MODULE);

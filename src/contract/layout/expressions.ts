@@ -1,16 +1,14 @@
 import { compileExpression } from '../../expression/compile.ts';
-import { calleesOf, ExpressionError, referencesOf } from '../../expression/tree.ts';
-import { isNumeric, type Kind, typeOf, type ValueType } from '../../expression/value.ts';
+import { calleesOf, referencesOf } from '../../expression/tree.ts';
+import { FLAG, INTEGER, isNumeric, type Kind, typeOf, type ValueType } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
 import { compileMessage } from '../message.ts';
 import type { Aggregate, Field, LayoutExpression, Message, RecordType, Rule } from '../model.ts';
+import { fieldNamed } from '../uses.ts';
 import { compileAggregate } from './aggregates.ts';
 import { type Context, type FieldDraft, type ItemDraft, isField, type RecordDraft, type RepeatDraft } from './draft.ts';
 import type { RuleSource } from './field-schema.ts';
 import { layoutScope, type Names, type Standpoint } from './scope.ts';
-
-const FLAG = typeOf('flag');
-const INTEGER = typeOf('integer');
 
 /** Compiles the expressions of a layout whose fields and structure are known. */
 export class Expressions {
@@ -90,6 +88,15 @@ export class Expressions {
     });
   }
 
+  private isSensitive(expression: LayoutExpression | undefined): boolean {
+    return referencesOf(expression).some(({ target }) => {
+      if (target.of === 'field' || target.of === 'previous')
+        return fieldNamed(this.names.records[target.record]!, target.field).sensitive;
+      const total = target.of === 'aggregate' ? this.aggregates[target.index]! : undefined;
+      return total !== undefined && total.name !== 'count' && total.feeds.some(({ value }) => this.isSensitive(value));
+    });
+  }
+
   /** For expressions that must be worked out as soon as their record is read. */
   private early(text: string | undefined, path: Path, owner: number, type: ValueType): LayoutExpression | undefined {
     const expression = this.compile(text, path, this.judging(owner), type);
@@ -162,12 +169,7 @@ export class Expressions {
       };
       model.value = value;
       model.late = this.isLate(value, record.index);
-      model.sensitive ||= referencesOf(value).some(
-        ({ target }) =>
-          'record' in target &&
-          'field' in target &&
-          this.names.records[target.record]!.fields.some(({ name, sensitive }) => sensitive && name === target.field),
-      );
+      model.sensitive ||= this.isSensitive(value);
     }
   }
 
@@ -179,6 +181,7 @@ export class Expressions {
     if (typeof source.width === 'string')
       model.location.width = this.compile(source.width, [...path, 'width'], steering, INTEGER);
     model.default = this.early(source.default, [...path, 'default'], owner, typeOf(model.type.kind, model.type.scale));
+    model.sensitive ||= this.isSensitive(model.default);
     const required = this.early(source.required, [...path, 'required'], owner, FLAG);
     if (required) model.required = required.node === 'literal' ? required.value === true : required;
     const texts = typeof source.message === 'string' ? { any: source.message } : (source.message ?? {});
@@ -232,9 +235,7 @@ export class Expressions {
     ];
 
     const late = this.aggregates.filter((aggregate) => aggregate.owner === owner && aggregate.timing !== 'now');
-    this.context.document.attempt(path, () => {
-      if (new Set(late.map(({ groups }) => groups.join())).size > 1)
-        throw new ExpressionError(`the totals of \`${model.name}\` wait for different groups`, 0);
-    });
+    if (new Set(late.map(({ groups }) => groups.join())).size > 1)
+      this.context.document.report(path, `the totals of \`${model.name}\` wait for different groups`);
   }
 }

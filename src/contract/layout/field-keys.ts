@@ -36,6 +36,7 @@ const FOR_FORMATS: Partial<Record<Key, readonly string[]>> = {
   rest: ['fixed', 'delimited'],
   when: ['fixed', 'delimited'],
   repeat: ['fixed', 'delimited'],
+  as_sent: ['delimited', 'xml'],
   column: ['delimited'],
   path: ['xml'],
   join: ['xml'],
@@ -78,6 +79,7 @@ const NEED_A_NAME: readonly Key[] = [
   'example',
   'pattern',
   'sensitive',
+  'as_sent',
   'type',
 ];
 

@@ -65,6 +65,11 @@ const fieldKeys = {
   column: oneOrMore(text).describe("The header's name for it, or several. Case, blanks and punctuation do not count."),
   path: oneOrMore(text).describe("XML: a path from the record's element, such as Amt/@Ccy, or several to try."),
   join: text.describe('XML: joins the values of an element that repeats, with this between them.'),
+  as_sent: z
+    .boolean()
+    .describe(
+      'Delimited and XML: also reads the text as it came, as the field NAME_as_sent. Only a step with `as_sent` copies that, and it goes to the column NAME.',
+    ),
   when: text.describe('The field exists only if this condition on earlier fields holds.'),
   blank: z.boolean().describe('The area must be blank.'),
   codes: z.array(text).min(1).describe('The values allowed.'),

@@ -1,6 +1,7 @@
 // `include` is undone before a layout is merged with one that extends it, so that an included field can be changed by name.
-import { copyEntry } from '../document.ts';
-import { isMap } from './extend.ts';
+
+import { isMap } from '../extend.ts';
+import { copyEntry } from '../places.ts';
 
 type Data = Record<string, unknown>;
 

@@ -1,66 +1,18 @@
 import { wholeMatch } from '../../expression/operators/text.ts';
 import { ExpressionError } from '../../expression/tree.ts';
-import { isNumeric, type Kind, parseValue, type Value } from '../../expression/value.ts';
-import { checkDateFormat, formatWidth, ISO_FORMATS } from '../date-format.ts';
+import { isNumeric, parseValue, type Value } from '../../expression/value.ts';
+import { checkDateFormat, formatWidth } from '../date-format.ts';
 import type { Path } from '../document.ts';
-import type { FieldType, Spelling } from '../model.ts';
+import type { FieldType } from '../model.ts';
 import type { Context, FieldDraft } from './draft.ts';
 import { checkFieldKeys } from './field-keys.ts';
 import type { ItemSource } from './field-schema.ts';
 import { limitsOf } from './limits.ts';
 import { readPicture } from './picture.ts';
+import { digitsIn, isTemporal, naturalWidth, spellingOf } from './spelling.ts';
 import { styledName, xmlPaths } from './xml-paths.ts';
 
 const MAX_PRECISION = 38;
-const PACKED_FORMATS = { date: 'yyyyMMdd', time: 'HHmmss', timestamp: 'yyyyMMddHHmmss' };
-
-const isTemporal = (kind: Kind): kind is keyof typeof ISO_FORMATS => kind in ISO_FORMATS;
-
-function spellingOf(item: ItemSource, kind: Kind, fixed: boolean, signApart: boolean): Spelling {
-  const numeric = kind === 'integer' || kind === 'decimal';
-  const usage = item.usage ?? 'text';
-  const format = item.format ?? (fixed && isTemporal(kind) ? PACKED_FORMATS[kind] : 'iso');
-  return {
-    usage,
-    align: item.align ?? (numeric ? 'right' : 'left'),
-    pad: item.pad ?? ' ',
-    trim: item.trim ?? !fixed,
-    sign: item.sign ?? 'optional',
-    signApart,
-    point:
-      usage !== 'text'
-        ? 'implied'
-        : kind === 'decimal' || item.picture
-          ? (item.point ?? (fixed ? 'exact' : 'free'))
-          : fixed
-            ? 'implied'
-            : 'free',
-    format,
-    century: item.century,
-    toUtc: item.offset === 'utc',
-    flags: item.flags ?? ['Y', 'N'],
-  };
-}
-
-/** The most digits that a number of this width can have. */
-function digitsIn(width: number, scale: number, { usage, point, sign }: Spelling): number {
-  if (usage === 'packed') return 2 * width - 1;
-  if (usage !== 'text') return String(2n ** BigInt(8 * width)).length;
-  const signColumn = Number(['leading', 'trailing', 'trailing-minus'].includes(sign));
-  return Math.max(width - signColumn + (point === 'free' ? scale : point === 'exact' && scale ? -1 : 0), scale, 1);
-}
-
-function naturalWidth(item: ItemSource, kind: Kind, spelling: Spelling, context: Context): number | undefined {
-  const { charset, source } = context;
-  const counted = source.widths === 'characters' || charset.family === 'wide';
-  const longest = (texts: readonly string[]): number =>
-    Math.max(...texts.map((text) => (counted ? [...text].length : (charset.encode(text)?.length ?? text.length))));
-  if (item.end !== undefined) return item.end - (item.start ?? 1) + 1;
-  if (item.is) return longest(item.is);
-  if (item.rest) return undefined;
-  if (kind === 'flag') return longest(spelling.flags);
-  return isTemporal(kind) ? formatWidth(spelling.format === 'iso' ? ISO_FORMATS[kind] : spelling.format) : undefined;
-}
 
 function checkPattern(pattern: string): string {
   try {

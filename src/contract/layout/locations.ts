@@ -11,14 +11,10 @@ function redefined(field: FieldDraft, earlier: readonly ItemDraft[], { document 
   if (name === undefined) return undefined;
   const fields = earlier.filter(isField).filter((item) => item.model.name && isLocated(item));
   const found = fields.find((item) => item.model.name === name);
+  const names = fields.map((item) => item.model.name!);
   if (!found)
-    document.report(
-      [...field.path, 'redefines'],
-      `no earlier field is named \`${name}\`${suggestion(
-        name,
-        fields.map((item) => item.model.name!),
-      )}`,
-    );
+    document.report([...field.path, 'redefines'], `no earlier field is named \`${name}\`${suggestion(name, names)}`);
+  if (found?.model.sensitive) field.model.sensitive = true;
   return found;
 }
 

@@ -42,6 +42,16 @@ function draftForms(record: RecordDraft, written: readonly ItemSource[], context
   });
 }
 
+/** A second reading of a field, as plain text. The layout's `defaults` could change that text, so they are left out. */
+function sentTextOf({ source, path }: ItemDraft, context: Context): FieldDraft[] {
+  const { name, when, as_sent } = source;
+  if (!as_sent || !name) return [];
+  const keys = { name: `${name}_as_sent`, redefines: name, optional: true, ...(when && { when }) };
+  const draft = draftField(keys, path, { ...context, source: { ...context.source, defaults: undefined } });
+  draft.model.asSent = true;
+  return [draft];
+}
+
 /** Every sound `include` has been replaced by now. */
 function refuseInclude(item: ItemSource, path: Path, { document, source }: Context): void {
   const [name, sets] = [item.include!, Object.keys(source.field_sets ?? {})];
@@ -92,7 +102,8 @@ export function draftRecords(context: Context): RecordDraft[] {
       forms: [],
     };
     records.push(draft);
-    draft.items.push(...record.fields.map((item, i) => draftItem(item, [...fieldsPath, i], index)));
+    const written = record.fields.map((item, i) => draftItem(item, [...fieldsPath, i], index));
+    draft.items.push(...written.flatMap((item) => [item, ...sentTextOf(item, context)]));
 
     const named = draft.items.filter(isField).filter((field) => field.model.name);
     named.forEach((field, i) => {

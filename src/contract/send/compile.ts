@@ -3,18 +3,15 @@ import { timetableOf } from '../calendar.ts';
 import type { Document, Path } from '../document.ts';
 import { millisecondsOf } from '../duration.ts';
 import type { Formula } from '../interface/model.ts';
-import type { Setting } from '../interface/setting.ts';
+import type { Base } from '../interface/setting.ts';
+import { type FindLayout, keysOf, type Levels, layoutAt } from '../levels.ts';
 import type { Layout } from '../model.ts';
 import { compileVersions } from '../versions.ts';
 import { compileMessageType } from './message.ts';
 import type { Daily, MessageType, Send } from './model.ts';
-import type { Levels } from './parts.ts';
 import type { MessageSource, SendSource } from './schema.ts';
-import { conditionAt, fileScope, keysOf, type Scope } from './scope.ts';
+import { conditionAt, fileScope, type Scope } from './scope.ts';
 import { everySource, messageFormulas } from './walk.ts';
-
-type Base = Pick<Setting, 'document' | 'catalogue' | 'constants'>;
-type FindLayout = (name: string) => Layout | undefined;
 
 const MIDNIGHT = { daysLater: 1, working: false, minutes: 0 };
 
@@ -31,10 +28,8 @@ function dailyOf(scope: Scope, source: NonNullable<SendSource['daily']>): Daily 
 
 function layoutOf(document: Document, levels: Levels<MessageSource>, findLayout: FindLayout): Layout | undefined {
   const [path, name] = keysOf(levels)('layout');
-  const layout = name === undefined ? undefined : findLayout(name);
-  if (!layout)
-    document.report(path, name === undefined ? '`layout` is missing' : `there is no layout named \`${name}\``);
-  else if (!layout.fileName)
+  const layout = layoutAt(document, [path, name], findLayout);
+  if (layout && !layout.fileName)
     document.report(path, `the layout \`${name}\` needs a \`name\`, by which to name its files`);
   return layout;
 }

@@ -1,15 +1,17 @@
 // Where each field of a record, or of a file's name, gets its value.
+
 import { describeType } from '../../expression/compile.ts';
 import { isNumeric, type ValueType } from '../../expression/value.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
 import { formulaAt, nameFormula } from '../interface/formula.ts';
 import { findColumn } from '../interface/setting.ts';
+import type { Keys } from '../levels.ts';
 import type { Field, Layout, RecordType } from '../model.ts';
-import { isComputed, isNeeded } from '../uses.ts';
+import { isComputed, isNeeded, nameParts } from '../uses.ts';
 import { type Filling, LATE_FACTS } from './model.ts';
 import type { RecordSource } from './schema.ts';
-import { conditionAt, type Keys, type Scope } from './scope.ts';
+import { conditionAt, type Scope } from './scope.ts';
 
 /** Expressions by field, each with its place in the contract. */
 export type Given = ReadonlyMap<string, readonly [Path, string]>;
@@ -86,9 +88,7 @@ function usualFact({ setting }: Scope, { name, type }: Field): string | undefine
 }
 
 export function nameFillings(scope: Scope, layout: Layout, path: Path, given: Given): Filling[] {
-  const parts = (layout.fileName?.parts ?? []).flatMap((part) =>
-    typeof part === 'object' && part.field.name ? part : [],
-  );
+  const parts = nameParts(layout);
   const fields = parts.map(({ field }) => field);
   checkNames(scope, "the layout's `name`", fields, placesOf(given));
   return parts.flatMap(({ field, fallback }) => {

@@ -7,12 +7,13 @@ import type { Formula } from '../interface/model.ts';
 import { nestingOf } from '../interface/nesting.ts';
 import { compileRule } from '../interface/rule.ts';
 import { findColumn } from '../interface/setting.ts';
+import { type Keys, keysOf, type Levels } from '../levels.ts';
 import type { Layout } from '../model.ts';
 import { nameFillings } from './fillings.ts';
 import type { Mark, MessageType, SendRule, Subject } from './model.ts';
-import { compileParts, type Drafting, givenIn, type Levels, recordAt } from './parts.ts';
+import { compileParts, type Drafting, givenIn, recordAt } from './parts.ts';
 import type { MarkSource, MessageSource } from './schema.ts';
-import { columnsAt, conditionAt, type Keys, keysOf, type Scope, sourceOf } from './scope.ts';
+import { columnsAt, conditionAt, type Scope, sourceOf } from './scope.ts';
 import { fillingFormulas, isRecord, isRows, messageFormulas, partFormulas, partsInHand } from './walk.ts';
 
 function rulesOf({ setting, reach }: Scope, [path, sources = []]: [Path, MessageSource['rules']]): SendRule[] {

@@ -1,14 +1,14 @@
 // Arranges the record types that a message writes as its layout nests them.
+
 import { suggestion } from '../../finding/nearest.ts';
 import type { Path } from '../document.ts';
-import { enclosing, siblingGroup } from '../groups.ts';
+import { parentPosition } from '../groups.ts';
+import { keysOf, type Levels } from '../levels.ts';
 import type { Layout, Structure } from '../model.ts';
 import { type Given, recordFillings } from './fillings.ts';
 import type { Part, RecordPart, RowSource } from './model.ts';
 import type { MessageSource, RecordSource } from './schema.ts';
-import { conditionAt, keysOf, type Scope, sourceOf } from './scope.ts';
-
-export type Levels<Source> = readonly { readonly path: Path; readonly keys: Source }[];
+import { conditionAt, type Scope, sourceOf } from './scope.ts';
 
 export interface Drafting {
   readonly layout: Layout;
@@ -36,18 +36,10 @@ export function recordAt({ setting }: Scope, { records }: Layout, path: Path, na
   return [];
 }
 
-/** The position of the record that encloses this one, or -1. */
-function parentOf(structure: Structure, position: number): number {
-  const heads = enclosing(structure, siblingGroup(structure, position)).map((group) =>
-    structure.positions.findIndex((other) => other.head && other.group === group),
-  );
-  return heads.find((head) => head >= 0) ?? -1;
-}
-
 /** The types' positions, with those that enclose them. A type with several places takes the one in which least is added. */
 function positionsFor(structure: Structure, types: readonly number[]): number[] {
   const lineage = (position: number): number[] =>
-    position < 0 ? [] : [position, ...lineage(parentOf(structure, position))];
+    position < 0 ? [] : [position, ...lineage(parentPosition(structure, position))];
   const added = (line: number[]): number =>
     line.filter((at) => !types.includes(structure.positions[at]!.record)).length;
   const lines = types.map((type) => {
@@ -89,7 +81,7 @@ function partAt(drafting: Drafting, positions: readonly number[], position: numb
 function partsUnder(drafting: Drafting, positions: readonly number[], parent: number, scope: Scope): Part[] {
   const { structure } = drafting.layout;
   const [due, dueScope] = drafting.due;
-  const inside = positions.filter((position) => parentOf(structure, position) === parent);
+  const inside = positions.filter((position) => parentPosition(structure, position) === parent);
   // A type of `each` that lies inside another is already written for each row.
   const forEach = scope.wholeFile ? inside.filter((at) => drafting.each.includes(structure.positions[at]!.record)) : [];
 

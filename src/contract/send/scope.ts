@@ -1,10 +1,11 @@
 // What the expressions of a message type can read: the row in hand, its lookups, and the rows that enclose it.
-import { typeOf, type ValueType } from '../../expression/value.ts';
+import { FLAG, typeOf, type ValueType } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
-import { CONDITION, formulaAt } from '../interface/formula.ts';
+import { formulaAt } from '../interface/formula.ts';
 import { joinOf, matchesOf } from '../interface/match.ts';
 import type { Formula, Match } from '../interface/model.ts';
-import { columnsNamed, type Reach, type Setting } from '../interface/setting.ts';
+import { type Base, columnsNamed, type Reach, type Setting } from '../interface/setting.ts';
+import type { Keys } from '../levels.ts';
 import type { Layout } from '../model.ts';
 import type { RowSource } from './model.ts';
 import type { RecordSource } from './schema.ts';
@@ -18,17 +19,7 @@ export interface Scope {
   readonly wholeFile?: boolean;
 }
 
-/** A key's place and its value, from the innermost level that has it. */
-export type Keys<Source> = <Key extends keyof Source & string>(key: Key) => [Path, Source[Key] | undefined];
-
-export function keysOf<Source>(levels: readonly { readonly path: Path; readonly keys: Source }[]): Keys<Source> {
-  return (key) => {
-    const level = levels.findLast(({ keys }) => keys[key] !== undefined) ?? levels.at(-1)!;
-    return [[...level.path, key], level.keys[key]];
-  };
-}
-
-export function fileScope(base: Pick<Setting, 'document' | 'catalogue' | 'constants'>, layout: Layout, daily: boolean) {
+export function fileScope(base: Base, layout: Layout, daily: boolean) {
   const facts = new Map<string, ValueType>([
     ['file.kind', typeOf('text')],
     ['file.created', typeOf('timestamp')],
@@ -53,7 +44,7 @@ function entering({ setting, reach }: Scope, alias: string, table: string): Scop
 }
 
 export const conditionAt = ({ setting, reach }: Scope, [path, text]: [Path, string | undefined]): Formula | undefined =>
-  formulaAt(setting, reach, path, text, CONDITION);
+  formulaAt(setting, reach, path, text, FLAG);
 
 /** Columns of a table, as the store spells them. */
 export function columnsAt(

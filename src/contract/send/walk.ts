@@ -1,10 +1,9 @@
 // The pieces of a message type, flattened.
 import type { Formula } from '../interface/model.ts';
-import { testFormulas } from '../interface/walk.ts';
+import { formulasAmong, testFormulas } from '../interface/walk.ts';
 import type { Filling, LateFact, MessageType, Part, RecordPart, RowSource, RowsPart } from './model.ts';
 
-export const formulasAmong = (values: readonly (Formula | string | undefined)[]): Formula[] =>
-  values.filter((value) => typeof value === 'object');
+export { formulasAmong };
 
 export const everyPart = (parts: readonly Part[]): Part[] => parts.flatMap((part) => [part, ...everyPart(part.parts)]);
 

@@ -1,7 +1,7 @@
 import { any, type Code, js } from '../code.ts';
 import { commonType, literalOf, type Operator, type Operators, signature } from '../operator.ts';
 import type { Call } from '../tree.ts';
-import { typeOf, type ValueType } from '../value.ts';
+import { FLAG, type ValueType } from '../value.ts';
 
 /** By code point, as both stores order UTF-8. JavaScript's own order differs above U+FFFF. */
 function compareText(a: string, b: string): number {
@@ -24,7 +24,6 @@ const alike =
     return type && { args: args.map(() => type), result: result ?? type };
   };
 
-const FLAG = typeOf('flag');
 const TWO_ALIKE = 'two values of one type';
 
 const order = (symbol: string, code: Code): Operator => ({

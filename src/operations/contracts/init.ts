@@ -37,7 +37,13 @@ function filesUnder(folder: string, inside = ''): string[] {
 
 function schemaFor(path: string): string | undefined {
   if (path === SETTINGS_FILE) return 'workspace';
-  const kinds: Record<string, string> = { layouts: 'layout', interfaces: 'interface', tests: 'cases' };
+  const kinds: Record<string, string> = {
+    layouts: 'layout',
+    interfaces: 'interface',
+    actions: 'action',
+    reports: 'report',
+    tests: 'cases',
+  };
   return CONTRACT_EXTENSIONS.includes(extname(path)) ? kinds[path.split(sep)[0]!] : undefined;
 }
 

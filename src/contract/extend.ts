@@ -1,6 +1,15 @@
-import { copyEntry } from '../document.ts';
+// `extends`: a layout, an action or a report gives only what differs from another.
+import type { Document } from './document.ts';
+import { copyEntry } from './places.ts';
 
 type Data = Record<string, unknown>;
+
+/** The contract that `from` names. Undefined if there is none. */
+export type FindBase = (name: string, from: Document) => Document | undefined;
+
+const MAX_EXTENDS = 16;
+/** These lists are added to. Any other takes the place of the base's. */
+const GROWING = ['fields', 'rules', 'steps', 'parts'];
 
 export const isMap = (value: unknown): value is Data =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -30,9 +39,7 @@ function mergeLists(base: readonly unknown[], over: readonly unknown[]): unknown
 }
 
 function mergePart(key: string, base: unknown, over: unknown): unknown {
-  return (key === 'fields' || key === 'rules') && Array.isArray(base) && Array.isArray(over)
-    ? mergeLists(base, over)
-    : over;
+  return GROWING.includes(key) && Array.isArray(base) && Array.isArray(over) ? mergeLists(base, over) : over;
 }
 
 function mergeRecord(_: string, base: unknown, over: unknown): unknown {
@@ -51,11 +58,27 @@ export function extendFieldSets(base: unknown, over: unknown): unknown {
     : (over ?? base);
 }
 
-/** The data of a layout that extends another. */
-export function extendLayout(base: unknown, over: unknown): unknown {
+export function extendData(base: unknown, over: unknown): unknown {
   if (!isMap(base) || !isMap(over)) return over;
   return mergeMaps(base, over, (key, from, to) => {
     if (key === 'records' && isMap(from) && isMap(to)) return mergeMaps(from, to, mergeRecord);
-    return key === 'rules' ? mergePart(key, from, to) : mergeDeep(key, from, to);
+    return GROWING.includes(key) ? mergePart(key, from, to) : mergeDeep(key, from, to);
   });
+}
+
+/** What a document extends, if anything. `sought` says what was looked for, and `depth` how many extend this one. */
+export function baseOf(document: Document, find: FindBase, sought: string, depth: number): Document | undefined {
+  const name = Object(document.data).extends;
+  if (typeof name !== 'string') return undefined;
+  if (depth >= MAX_EXTENDS) throw document.failureAt(['extends'], 'this contract extends itself');
+  const base = find(name, document);
+  if (!base) throw document.failureAt(['extends'], `no ${sought} is named \`${name}\``);
+  return base;
+}
+
+/** Merges into an action or a report whatever it extends. */
+export function inherit(document: Document, find: FindBase, depth = 0): Document {
+  const base = baseOf(document, find, 'file beside this one', depth);
+  if (base) document.data = extendData(inherit(base, find, depth + 1).data, document.data);
+  return document;
 }
