@@ -1,7 +1,7 @@
 // The fast paths of numbers. Each takes at most 15 digits, which a JavaScript number holds exactly.
 import type { Field } from '../../contract/model.ts';
 import { type Code, js, nothing } from '../../expression/code.ts';
-import { byteOf, decimalMarkOf, type Habits } from '../dialect.ts';
+import { byteOf, decimalMarkOf } from '../dialect.ts';
 import type { Setting } from './field-type.ts';
 import { digitRun, holds, MAX_RUN, SIGN_SHIFT } from './pairs.ts';
 import { OVERPUNCH, readRawNumber } from './raw-number.ts';
