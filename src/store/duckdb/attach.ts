@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { link, realpath, rm } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { link, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
@@ -21,33 +21,79 @@ const POLL_MILLISECONDS = 100;
 const ROW_GROUP_SIZE = 30_720;
 /** The system's lock belongs to the process, so it would let a second instance here open the file and lose rows. */
 const attached = new Set<string>();
+/** A process that was killed while it renewed keeps others out for no longer than this. */
+const CLAIM_MILLISECONDS = 20_000;
 
-/** Lets go of the file at once, which closing the instance does not while a statement awaits collection. */
-export type Detach = () => Promise<void>;
+interface Holder {
+  readonly pid: number | null;
+}
 
-export async function attachInTurn(
-  connection: DuckDBConnection,
-  path: string,
-  settings: DuckdbSettings,
-): Promise<Detach> {
-  if (!existsSync(path)) await create(connection, path);
-  const real = await realpath(path).catch(() => path);
-  const deadline = performance.now() + 1000 * (settings.waitSeconds ?? Number.POSITIVE_INFINITY);
-  for (let attempt = 0; ; attempt++) {
-    const holder = await attach(connection, real);
-    if (holder === null) break;
-    if (performance.now() >= deadline) {
-      const who = holder.pid === null ? 'another process' : `process ${holder.pid}`;
-      throw new InUseFailure(`The store ${path} is in use by ${who}, and admits one at a time`);
-    }
-    if (attempt === 0) settings.onWait?.(holder);
-    await sleep(POLL_MILLISECONDS);
+/** This process's hold on a store's file. */
+export class Attachment {
+  private readonly connection: DuckDBConnection;
+  private readonly path: string;
+  /** Stands while the file is let go of for a moment, and tells another Waybill that its turn has not come. */
+  private readonly claim: string;
+
+  private constructor(connection: DuckDBConnection, path: string) {
+    this.connection = connection;
+    this.path = path;
+    this.claim = `${path}.claim`;
   }
-  return async () => {
+
+  static async inTurn(connection: DuckDBConnection, path: string, settings: DuckdbSettings): Promise<Attachment> {
+    if (!existsSync(path)) await create(connection, path);
+    const attachment = new Attachment(connection, await realpath(path).catch(() => path));
+    const deadline = performance.now() + 1000 * (settings.waitSeconds ?? Number.POSITIVE_INFINITY);
+    for (let attempt = 0; ; attempt++) {
+      const holder = await attachment.take();
+      if (holder === null) return attachment;
+      if (performance.now() >= deadline) {
+        const who = holder.pid === null ? 'another process' : `process ${holder.pid}`;
+        throw new InUseFailure(`The store ${path} is in use by ${who}, and admits one at a time`);
+      }
+      if (attempt === 0) settings.onWait?.(holder);
+      await sleep(POLL_MILLISECONDS);
+    }
+  }
+
+  /**
+   * DuckDB keeps 85 kB about each row group that it has written, and only closing the file frees that. No statement
+   * may run meanwhile. If this fails, the store is closed until it is called again.
+   */
+  async renew(): Promise<void> {
+    try {
+      // On a full disk, the file just stays open.
+      await writeFile(this.claim, '')
+        .then(() => this.connection.run(`detach database if exists ${CATALOGUE}`))
+        .catch(() => {});
+      while (await attach(this.connection, this.path)) await sleep(POLL_MILLISECONDS);
+    } finally {
+      await rm(this.claim, { force: true });
+    }
+  }
+
+  /** Lets go of the file at once, which closing the instance does not while a statement awaits collection. */
+  async release(): Promise<void> {
     // Detaching also checkpoints. If that fails, the log still holds every commit.
-    await connection.run(`detach ${CATALOGUE}`).catch(() => {});
-    attached.delete(real);
-  };
+    await this.connection.run(`detach ${CATALOGUE}`).catch(() => {});
+    attached.delete(this.path);
+  }
+
+  /** Gives the file's holder, or null once it is ours. */
+  private async take(): Promise<Holder | null> {
+    if (attached.has(this.path)) return { pid: process.pid };
+    attached.add(this.path);
+    let holder: Holder | null = { pid: null };
+    try {
+      const other = await attach(this.connection, this.path);
+      const claim = other ? undefined : statSync(this.claim, { throwIfNoEntry: false });
+      if (!claim || Math.abs(Date.now() - claim.mtimeMs) > CLAIM_MILLISECONDS) holder = other;
+      return holder;
+    } finally {
+      if (holder) await this.release();
+    }
+  }
 }
 
 /** A kill or a full disk while the file's headers are being written would leave one that never opens. */
@@ -66,15 +112,13 @@ async function create(connection: DuckDBConnection, path: string): Promise<void>
   }
 }
 
-/** Gives the file's holder, or null once it is ours. */
-async function attach(connection: DuckDBConnection, path: string): Promise<{ pid: number | null } | null> {
-  if (attached.has(path)) return { pid: process.pid };
-  attached.add(path);
+/** Gives the process that has the file's lock, or null if we now do. */
+async function attach(connection: DuckDBConnection, path: string): Promise<Holder | null> {
   try {
-    await connection.run(`attach ${quoteText(path)} as ${CATALOGUE} (type duckdb, row_group_size ${ROW_GROUP_SIZE})`);
+    const options = `type duckdb, row_group_size ${ROW_GROUP_SIZE}`;
+    await connection.run(`attach if not exists ${quoteText(path)} as ${CATALOGUE} (${options})`);
     return null;
   } catch (error) {
-    attached.delete(path);
     const reason = reasonOf(error);
     if (!/Conflicting lock|Resource temporarily unavailable|already open in/.test(reason)) throw error;
     const pid = /\(PID (\d+)\)/.exec(reason)?.[1];

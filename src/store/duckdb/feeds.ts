@@ -26,6 +26,8 @@ const SETTINGS = {
 export class Feeds {
   /** How many long feeds there have been. */
   longOnes = 0;
+  /** How many vectors they have carried. */
+  vectors = 0;
   private readonly open = new Map<number, Feed>();
   private readonly connection: DuckDBConnection;
   private opened = 0;
@@ -42,7 +44,11 @@ export class Feeds {
         info.setBindData({ number: info.getParameter(0) });
       },
       initFunction: (info) => info.setMaxThreads(MAX_READERS),
-      mainFunction: (info, output) => this.open.get((info.bindData as { number: number }).number)!.fill(output.chunk),
+      mainFunction: (info, output) => {
+        const feed = this.open.get((info.bindData as { number: number }).number)!;
+        if (feed.long) this.vectors += feed.types.length;
+        feed.fill(output.chunk);
+      },
     });
     connection.registerTableFunction(table);
   }

@@ -2,17 +2,20 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DuckDBInstance } from '@duckdb/node-api';
 import { build } from 'esbuild';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { freshFolder, freshSettings, openForTest, select } from '../../../test/support/stores.ts';
 import { openStore } from '../open.ts';
+import { Attachment, CATALOGUE } from './attach.ts';
 
 /** Starts a process that opens the store as `store` and runs `body`. */
-async function startProcess(settings, body, shellPrefix = '') {
+async function startProcess(settings, body, shellPrefix = '', onWait = '') {
   const folder = freshFolder();
   symlinkSync(join(process.cwd(), 'node_modules'), join(folder, 'node_modules'));
   const contents = `import { openStore } from '../open.ts';
-    const store = await openStore(${JSON.stringify(settings)});
+    const store = await openStore({ ...${JSON.stringify(settings)}, onWait() { ${onWait} } });
     const columns = [{ name: 'n', type: { kind: 'integer', scale: 0 } }];
     const load = (count) => store.transaction((t) => t.appendRows({ name: 't' }, columns, Array.from({ length: count }, () => [Math.floor(Math.random() * 2 ** 50)])));
     await store.transaction((t) => t.run('create table if not exists t (n bigint)'));
@@ -47,6 +50,25 @@ describe('a DuckDB file', () => {
     expect(holders).toEqual([{ pid: child.pid }]);
     expect(await select(store, 'select count(*) as n from t')).toEqual([{ n: 3 }]);
     expect(await exited).toEqual([0, null]);
+  });
+
+  it('is not lost to a waiting process while it is closed and opened again', async () => {
+    const settings = await freshSettings('duckdb');
+    const instance = await DuckDBInstance.create(':memory:');
+    const connection = await instance.connect();
+    const attachment = await Attachment.inTurn(connection, settings.path, settings);
+    // This leaves the file free for long enough that the other is sure to find it so.
+    const run = connection.run.bind(connection);
+    connection.run = (sql) => run(sql).then((result) => (/^detach database/.test(sql) ? sleep(400, result) : result));
+    const { said, exited } = await startProcess(settings, `await store.close();`, '', `console.log('waits')`);
+    expect(await said).toBe('waits\n');
+    await attachment.renew();
+    // The other makes the table as soon as it has its turn.
+    const tables = await connection.runAndReadAll(`from duckdb_tables() where database_name = '${CATALOGUE}'`);
+    expect(tables.getRows()).toEqual([]);
+    await attachment.release();
+    expect(await exited).toEqual([0, null]);
+    instance.closeSync();
   });
 
   it('is taken in turns within one process', async () => {

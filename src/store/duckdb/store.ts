@@ -5,7 +5,7 @@ import { Failure } from '../../finding/failure.ts';
 import { duckdb } from '../dialect.ts';
 import type { DuckdbSettings, Store } from '../store.ts';
 import { transact } from '../transaction.ts';
-import { attachInTurn, type Detach } from './attach.ts';
+import { Attachment } from './attach.ts';
 import { Cache } from './cache.ts';
 import { Connections } from './connections.ts';
 import { Descriptions } from './descriptions.ts';
@@ -30,15 +30,15 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
   });
   const first = await instance.connect();
   const feeds = new Feeds(first);
-  let detach: Detach | undefined;
+  let attachment: Attachment | undefined;
   try {
-    detach = await attachInTurn(first, path, settings);
+    attachment = await Attachment.inTurn(first, path, settings);
     // What a killed process had spilled.
     await rm(`${path}.tmp`, { recursive: true, force: true });
     await first.run(`set global TimeZone = 'UTC'`);
     await first.run('set enable_external_access = false');
   } catch (error) {
-    await detach?.();
+    await attachment?.release();
     first.closeSync();
     instance.closeSync();
     throw error instanceof Failure
@@ -48,21 +48,23 @@ export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
 
   const connections = new Connections(instance);
   const shared = { connections, feeds, locks: new Locks(), descriptions: new Descriptions() };
-  const cache = new Cache(first, feeds, megabytes);
+  const cache = new Cache(first, feeds, attachment, megabytes);
   let closed = false;
   return {
     dialect: duckdb,
     place: path,
     transaction(work, options = {}) {
       const begin = async () => new DuckdbTransaction(await connections.take(), shared, options);
-      return options.onlyLocks ? transact(begin, work, options) : cache.using(() => transact(begin, work, options));
+      return options.onlyLocks
+        ? transact(() => cache.using(begin), work, options)
+        : cache.using(() => transact(begin, work, options));
     },
     inspect: (sql, parameters = []) => cache.reading(inspect(() => connections.open(), sql, parameters)),
     async close(): Promise<void> {
       if (closed) return;
       closed = true;
       connections.close();
-      await detach();
+      await attachment.release();
       first.closeSync();
       instance.closeSync();
     },
