@@ -1,4 +1,4 @@
-"""Runs a command, and writes its wall time and peak memory as JSON to descriptor 3.
+"""Runs a command, and writes its wall time, processor time and peak memory as JSON to descriptor 3.
 
 Node cannot ask the system for a child's resource use.
 """
@@ -13,5 +13,6 @@ child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ)
 _, status, usage = os.wait4(child, 0)
 seconds = time.perf_counter() - started
 peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-os.write(3, json.dumps({"seconds": seconds, "bytes": peak}).encode())
+processor = usage.ru_utime + usage.ru_stime
+os.write(3, json.dumps({"seconds": seconds, "processor": processor, "bytes": peak}).encode())
 sys.exit(os.waitstatus_to_exitcode(status))

@@ -31,5 +31,5 @@ export function startPostgres() {
     ...['-XAtq', '-F', ' ', '-v', 'ON_ERROR_STOP=1', '-h', home, '-U', 'bench', database],
     ...statements.flatMap((statement) => ['-c', statement]),
   ];
-  return { url, psql, program };
+  return { url, psql, program, home };
 }

@@ -1,10 +1,22 @@
 import { spawnSync } from 'node:child_process';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const root = join(import.meta.dirname, '..');
 export const cache = join(root, '.cache', 'bench');
 export const node = process.execPath;
 export const main = join(root, 'dist', 'main.cjs');
+
+const scratch = join(cache, `scratch-${process.pid}`);
+process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** An empty folder, which lasts until the benchmark ends at the latest. */
+export function scratchFolder(name) {
+  const folder = join(scratch, name);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
 
 function finished([program, ...words], { statuses = [0], ...options } = {}) {
   const result = spawnSync(program, words, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28, ...options });

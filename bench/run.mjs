@@ -1,96 +1,74 @@
-// Runs Waybill and a peer in turn on the same files, as whole processes, and prints a Markdown table of the medians.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
-import { join } from 'node:path';
+// Times the chosen cases, prints each as it ends, saves the results, and lists the worst ratios.
 import { parseArgs } from 'node:util';
-import { input } from './inputs.mjs';
-import { cache, measure } from './processes.mjs';
+import { cases, groups, matching } from './choice.mjs';
+import { worstFirst } from './report/listing.mjs';
+import { writePages } from './report/page.mjs';
+import { machine, savedResults, saveResult } from './report/results.mjs';
+import { row, runTable } from './report/tables.mjs';
+import { inputOf, timeCase } from './timing.mjs';
 
-const families = readdirSync(join(import.meta.dirname, 'cases')).map((file) => import(`./cases/${file}`));
-const cases = (await Promise.all(families)).flatMap((family) => family.default);
+const names = (chosen) => chosen.map(({ name }) => `  ${name}`).join('\n');
 
-const usage = `Usage: npm run bench -- [NAME...] [--scale 1] [--runs 3]
-A name chooses its case, and a part of one every case that contains it:
-${cases.map(({ name }) => `  ${name}`).join('\n')}`;
+const usage = `Usage: npm run bench -- [WORD...] [OPTION...]
 
-const megabytes = (bytes) => Math.round(bytes / 1e6);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+A word is a case's name, or parts that a case must all have, such as nacha/load or bad/cover.
+The groups targets, others, matrix and cover are parts too. The default is: targets cover
 
-function runOnce({ name = 'Waybill', before, command, statuses, seconds, totals, expected, inputs }) {
-  before?.();
-  // Both sides start with their files in memory, whatever the system has dropped since.
-  execFileSync('cat', inputs, { stdio: 'ignore' });
-  const measured = measure(command, statuses);
-  const got = totals?.(measured.stdout) ?? expected;
-  if (got.count !== expected.count || got.sum !== expected.sum) {
-    throw new Error(`${name} got ${JSON.stringify(got)}, but the generator wrote ${JSON.stringify(expected)}`);
-  }
-  // A side that times only part of its own run says so.
-  return seconds ? { ...measured, seconds: seconds(measured.stdout) } : measured;
-}
+  --all        Every case. It takes hours, and 50 GB of disk.
+  --scale N    A share of the data. Only results at scale 1 are saved.
+  --runs N     By default three, or fewer of a slow case.
+  --no-peers   Run Waybill alone, and save nothing.
+  --no-save    Leave bench/results.jsonl and the page as they are.
+  --list       Name the chosen cases.
+  --prepare    Only generate their inputs.
+  --worst      List their saved ratios, the worst first.
 
-function summarise(runs) {
-  const seconds = runs.map((run) => run.seconds);
-  const range = [Math.min(...seconds), Math.max(...seconds)].map((value) => value.toFixed(2)).join('-');
-  const peak = megabytes(Math.max(...runs.map((run) => run.bytes)));
-  return { seconds: median(seconds), megabytes: peak, text: `${median(seconds).toFixed(2)} s (${range}), ${peak} MB` };
-}
+targets:
+${names(groups.targets)}
+others:
+${names(groups.others)}
+matrix: SUBJECT/OPERATION[/OUTPUT or STORE]/INTERFACE/SIZE, from
+  ${[...new Set(groups.matrix.flatMap(({ cell }) => cell.parts))].join(' ')}`;
 
-function judge(target, ours, theirs) {
-  const parts = [
-    target.speed && [`${target.speed.toFixed(2)}x`, theirs.seconds / ours.seconds >= target.speed],
-    target.megabytes && [`${target.megabytes} MB`, ours.megabytes < target.megabytes],
-    target.growth && [`${target.growth}x the memory`, ours.megabytes <= target.growth * theirs.megabytes],
-    target.extraSeconds && [`+${target.extraSeconds} s`, ours.seconds - theirs.seconds <= target.extraSeconds],
-  ];
-  return parts.flatMap((part) => (part ? `${part[0]} ${part[1] ? 'met' : 'MISSED'}` : [])).join(', ');
-}
-
-function runCase(chosen, scale, runs) {
-  const files = input(chosen.input, scale);
-  const scratch = join(cache, `scratch-${process.pid}`);
-  mkdirSync(scratch, { recursive: true });
-  try {
-    const { peer, waybill } = chosen.sides(files, scratch, scale);
-    const pairs = Array.from({ length: runs }, () =>
-      [peer, waybill].map((side) => runOnce({ expected: files.expected, inputs: files.files, ...side })),
-    );
-    const [theirs, ours] = [0, 1].map((side) => summarise(pairs.map((pair) => pair[side])));
-    const speed = `${(theirs.seconds / ours.seconds).toFixed(2)}x`;
-    const size = `${megabytes(files.bytes)} MB`;
-    return [chosen.name, size, ours.text, peer.name, theirs.text, speed, judge(chosen.target, ours, theirs)];
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
-}
-
-const options = { scale: { type: 'string', default: '1' }, runs: { type: 'string', default: '3' } };
-const { values, positionals } = parseArgs({ options, allowPositionals: true, strict: false });
-const [scale, runs] = [Number(values.scale), Number(values.runs)];
-const isName = (word) => cases.some(({ name }) => name === word);
-const matches = (word) => cases.filter(({ name }) => (isName(word) ? name === word : name.includes(word)));
-const understood =
-  Object.keys(values).every((key) => key in options) && positionals.every((word) => matches(word).length > 0);
-if (!understood || !(scale > 0) || !(runs >= 1)) {
+const flags = ['all', 'no-peers', 'no-save', 'list', 'prepare', 'worst'].map((name) => [name, { type: 'boolean' }]);
+const known = { scale: { type: 'string', default: '1' }, runs: { type: 'string' }, ...Object.fromEntries(flags) };
+const { values, positionals } = parseArgs({ options: known, allowPositionals: true, strict: false });
+const options = { scale: Number(values.scale), runs: values.runs && Number(values.runs), peers: !values['no-peers'] };
+const matches = (positionals.length > 0 ? positionals : ['targets', 'cover']).map(matching);
+const understood = Object.keys(values).every((key) => key in known) && matches.every((found) => found.length > 0);
+if (!understood || !(options.scale > 0) || !((options.runs ?? 1) >= 1)) {
   console.error(usage);
   process.exit(values.help ? 0 : 2);
 }
+const wanted = new Set(matches.flat());
+const chosen = cases.filter((each) => values.all || wanted.has(each));
 
-// Ending through `exit` lets the PostgreSQL server be stopped.
+async function timeAll() {
+  const saves = options.scale === 1 && options.peers && !values['no-save'];
+  const [results, failed] = [{}, []];
+  console.log(`${machine}\n\n${runTable.heading}`);
+  for (const each of chosen) {
+    try {
+      results[each.name] = await timeCase(each, options);
+      console.log(row(runTable.cells(each, results[each.name])));
+      if (saves) saveResult(each.name, results[each.name]);
+    } catch (error) {
+      console.error(`${each.name}: ${error.message}`);
+      failed.push(each);
+    }
+    // Signals are heard only between cases, which block.
+    await new Promise(setImmediate);
+  }
+  if (saves) writePages();
+  console.log(worstFirst(chosen, results, 15));
+  if (failed.length > 0) console.error(`These failed:\n${names(failed)}`);
+  // Ending through `exit` stops the servers.
+  process.exit(failed.length > 0 ? 1 : 0);
+}
+
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
-const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}; Node ${process.version}; median of ${runs}\n`);
-printRow(['Case', 'Input', 'Waybill', 'Peer', "Peer's run", "Waybill's speed", 'Target']);
-printRow(Array(7).fill('---'));
-for (const chosen of positionals.length === 0 ? cases : new Set(positionals.flatMap(matches))) {
-  try {
-    printRow(runCase(chosen, scale, runs));
-  } catch (error) {
-    console.error(`${chosen.name}: ${error.message}`);
-    process.exitCode = 1;
-  }
-  // Signals are heard only between cases, which block.
-  await new Promise(setImmediate);
-}
+if (values.list) console.log(names(chosen));
+else if (values.worst) console.log(worstFirst(chosen, savedResults()));
+else if (values.prepare) for (const each of chosen) inputOf(each, options.scale);
+else await timeAll();

@@ -1,5 +1,5 @@
-import { cpSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { startPostgres } from './postgres.mjs';
 import { run, waybill } from './processes.mjs';
 
@@ -15,7 +15,8 @@ export function postgres() {
 export function workspace(store, scratch, name, example) {
   const folder = join(scratch, name);
   const url = store === 'postgres' ? postgres().url(name) : '';
-  const command = (...words) => ['env', `WAYBILL_STORE=${url}`, ...waybill('-C', folder, ...words)];
+  const program = (...words) => ['env', `WAYBILL_STORE=${url}`, ...words];
+  const command = (...words) => program(...waybill('-C', folder, ...words));
 
   function clear(template) {
     rmSync(folder, { recursive: true, force: true });
@@ -27,11 +28,20 @@ export function workspace(store, scratch, name, example) {
   return {
     name,
     folder,
+    program,
     command,
     row: (query) => JSON.parse(run(command('sql', '--json', query)))[0],
     reset() {
       clear('template1');
       run(waybill('init', folder, '--example', example));
+    },
+    /** Makes it of these texts, by their paths, in place of an example. */
+    create(files) {
+      clear('template1');
+      for (const [path, text] of Object.entries(files)) {
+        mkdirSync(dirname(join(folder, path)), { recursive: true });
+        writeFileSync(join(folder, path), text);
+      }
     },
     copy(original) {
       clear(original.name);

@@ -16,8 +16,9 @@ export const check = (files) => ({
 export default [
   ...['day', 'single'].map((input) => ({
     name: `check-${input}`,
+    work: 'Check fixed width',
     input,
-    target: { speed: 4, megabytes: 300 },
+    target: { speed: 6, goal: 10, megabytes: 300 },
     sides: ({ folder, files }) => ({
       peer: { name: 'Polars', command: [polarsPython(), 'bench/peers/polars_otx.py', folder], totals: printedTotals },
       waybill: check(files),

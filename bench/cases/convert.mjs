@@ -6,8 +6,9 @@ import { parquetTotals } from '../totals.mjs';
 export default [
   {
     name: 'convert-parquet',
+    work: 'Convert fixed width to Parquet',
     input: 'single',
-    target: {},
+    target: { speed: 1.2, goal: 2 },
     sides({ folder, files: [file] }, scratch) {
       const [theirs, ours] = [join(scratch, 'peer.parquet'), join(scratch, 'waybill.parquet')];
       return {

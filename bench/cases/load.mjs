@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pgloaderCommands } from '../peers/pgloader.mjs';
 import { node, run } from '../processes.mjs';
 import { printedTotals } from '../totals.mjs';
 import { postgres, workspace } from '../workspaces.mjs';
@@ -54,7 +55,35 @@ function onPostgres({ files }, scratch) {
   return { peer, waybill: side };
 }
 
-export default ['day', 'single'].flatMap((input) => [
-  { name: `load-duckdb-${input}`, input, target: { speed: 1.5, megabytes: 1500 }, sides: onDuckdb },
-  { name: `load-postgres-${input}`, input, target: { speed: 1 / 1.3 }, sides: onPostgres },
-]);
+/** pgloader reads one kind of record, so it is given the file's transactions alone. */
+function againstPgloader({ files }, scratch) {
+  const { psql, home } = postgres();
+  const [records, commands] = ['transactions.txt', 'transactions.load'].map((name) => join(scratch, name));
+  const lines = readFileSync(files[0], 'latin1').split('\n');
+  writeFileSync(records, lines.flatMap((line) => (line.startsWith('OTX') ? `${line}\n` : [])).join(''), 'latin1');
+  writeFileSync(commands, pgloaderCommands(records, home));
+  const side = load(files, scratch, 'postgres');
+  const peer = {
+    name: 'pgloader',
+    before: side.before,
+    command: ['pgloader', '--quiet', '--root-dir', scratch, commands],
+    totals: () => printedTotals(run(psql('bench', totalsOf('copied')))),
+    inputs: [records],
+  };
+  return { peer, waybill: side };
+}
+
+const intoDuckdb = {
+  work: 'Load fixed width into DuckDB',
+  target: { speed: 2, goal: 3, megabytes: 1500 },
+  sides: onDuckdb,
+};
+const work = 'Load into PostgreSQL';
+
+export default [
+  { name: 'load-duckdb-day', input: 'day', ...intoDuckdb },
+  { name: 'load-duckdb-single', input: 'single', ...intoDuckdb },
+  { name: 'load-postgres-pgloader', work, input: 'million', target: { speed: 5, goal: 7 }, sides: againstPgloader },
+  { name: 'load-postgres-single', work, input: 'single', target: { speed: 0.9, goal: 1.2 }, sides: onPostgres },
+  { name: 'load-postgres-day', input: 'day', target: { speed: 0.9 }, sides: onPostgres },
+];
