@@ -1,15 +1,45 @@
 import * as z from 'zod';
 import { casesSchema } from '../src/authoring/cases/schema.ts';
 import { actionSchema } from '../src/contract/action.ts';
+import { dayTime } from '../src/contract/calendar.ts';
+import { duration } from '../src/contract/duration.ts';
 import { interfaceSchema } from '../src/contract/interface/schema.ts';
-import { layoutFileSchema } from '../src/contract/layout/schema.ts';
+import { layoutFileSchema, layoutSchema } from '../src/contract/layout/schema.ts';
 import { reportSchema } from '../src/contract/report.ts';
+import { bytes, count, text } from '../src/contract/scalars.ts';
 import { workspaceSchema } from '../src/contract/workspace.ts';
 import { findingCodes } from '../src/finding/codes.ts';
+import { contractReference } from './contract-reference.ts';
 
 /** Draft 7 is the newest that the editors' YAML language server reads in full. */
-const jsonSchema = (schema) =>
-  `${JSON.stringify(z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }), null, 2)}\n`;
+const draft7 = (schema) => z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
+const jsonSchema = (schema) => `${JSON.stringify(draft7(schema), null, 2)}\n`;
+
+const contractsPage = () =>
+  contractReference(
+    [
+      ['Layout', '`layouts/NAME.yaml` says [what a file looks like](layouts.md).', draft7(layoutSchema)],
+      [
+        'Interface',
+        '`interfaces/NAME.yaml` [receives](receiving.md) files, [sends](sending.md) them, or both.',
+        draft7(interfaceSchema),
+      ],
+      ['Action', '`actions/NAME.yaml` is a [named transaction](actions.md).', draft7(actionSchema)],
+      ['Report', '`reports/NAME.yaml` is [queries with parameters](actions.md#reports).', draft7(reportSchema)],
+      [
+        'Workspace',
+        '`waybill.yaml` holds whatever reaches [outside the workspace](commands.md#the-workspace).',
+        draft7(workspaceSchema),
+      ],
+    ],
+    {
+      text: draft7(text),
+      number: draft7(count),
+      size: draft7(bytes),
+      duration: draft7(duration),
+      time: draft7(dayTime),
+    },
+  );
 
 const findingsPage = `# Findings
 
@@ -50,6 +80,7 @@ export function generatedFiles() {
     'schemas/action.json': jsonSchema(actionSchema.partial()),
     'schemas/report.json': jsonSchema(reportSchema.partial()),
     'schemas/cases.json': jsonSchema(casesSchema),
+    'docs/contracts.md': contractsPage(),
     'docs/findings.md': findingsPage,
   };
 }

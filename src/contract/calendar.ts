@@ -52,7 +52,9 @@ const daysOfWeek = oneOrMore(
 
 /** Spread these into an object's schema, and its output is a `WorkingDays`. */
 export const workingDayKeys = {
-  days: daysOfWeek.optional().describe('The working days of the week, such as mon-sat. By default, all.'),
+  days: daysOfWeek
+    .optional()
+    .describe('The working days: `mon-fri`, `sun-thu`, `[mon, thu]` or `daily`, which is the default.'),
   holidays: oneOrMore(z.union([z.string().regex(/^[A-Za-z]/, 'expected a date or the name of a calendar'), holiday]))
     .optional()
     .describe('Dates that are not working days, and names of lists under `holidays` in waybill.yaml.'),
@@ -90,7 +92,7 @@ export const dayTime = z
 
 /** Spread these beside the key that holds the usual time, and hand both to `timetableOf`. */
 export const weekdayTimeKeys = Object.fromEntries(
-  weekdays.map((day) => [day, dayTime.optional().describe('The time for a business date on this day of the week.')]),
+  weekdays.map((day) => [day, dayTime.optional().describe('Another time for this day of the week.')]),
 ) as Record<Weekday, z.ZodOptional<typeof dayTime>>;
 
 /** A time for each day of the week that a business date may fall on. */
@@ -111,7 +113,9 @@ export const calendarKeys = {
       }),
     ])
     .optional()
-    .describe("Where it starts. By default, at the day before its first pass, and at the file's number 1."),
+    .describe(
+      'Where it starts: a business date, or a date and a number. By default, the day before its first pass, and 1.',
+    ),
 };
 
 export interface OwnCalendar {

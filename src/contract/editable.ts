@@ -6,14 +6,23 @@ export const writingRole = z.enum(['operator', 'admin']).default('operator');
 const columns = z.array(z.string().min(1));
 
 const editable = z.strictObject({
-  title: z.string().optional(),
-  description: z.string().optional(),
-  key: columns.min(1).optional().describe("The columns that find one row. By default, the table's own key."),
-  columns: columns.optional().describe('Those that may be changed. By default, all but the key.'),
+  title: z.string().optional().describe('Its name in the console.'),
+  description: z.string().optional().describe('Shown above it.'),
+  key: columns
+    .min(1)
+    .optional()
+    .describe(
+      'The columns that find one row, which are never edited. By default, the primary key or else a unique one.',
+    ),
+  columns: columns
+    .optional()
+    .describe('Those that may be changed. By default, all but the key. A new row takes these and the key.'),
   add: z.boolean().default(false).describe('Whether rows may be added.'),
   remove: z.boolean().default(false).describe('Whether rows may be removed.'),
-  role: writingRole.describe('The least role that may change it.'),
-  sensitive: columns.default([]).describe('Columns to mask for viewers, beside those that sensitive fields fill.'),
+  role: writingRole.describe('The least role that may change it. Viewers can read it.'),
+  sensitive: columns
+    .default([])
+    .describe('Columns to mask for viewers and in the audit trail, beside those that sensitive fields fill.'),
 });
 
 export const editableTables = z

@@ -15,13 +15,15 @@ const patience = {
     .default('30 seconds')
     .describe('How long the other side may stay silent. A transfer may take any time while it moves.'),
   retries: z.int().min(0).max(20).default(2).describe('How often a call that is safe to repeat is tried again.'),
-  backoff: duration.default('500 milliseconds').describe('The wait before the first retry. It doubles each time.'),
+  backoff: duration
+    .default('500 milliseconds')
+    .describe('The wait before the first retry. It doubles, up to a minute.'),
 };
 
 const bucket = {
   server: text('For S3: the URL of a server other than Amazon, such as https://minio.example.com:9000.'),
   region: text('For S3: by default AWS_REGION, or else us-east-1.'),
-  access_key: text("For S3. With none, the AWS SDK's own sources of credentials are used."),
+  access_key: text("For S3. With none, the AWS SDK looks in the environment, `~/.aws` and the machine's role."),
   secret_key: text('For S3. Write ${NAME} or ${file:PATH}.'),
   ca: text("For FTPS and S3: the certificates to trust in place of the system's, as a PEM file's path or its text."),
   server_name: text("For FTPS and S3: the name on the server's certificate, where it is not the host's."),
@@ -29,8 +31,10 @@ const bucket = {
 
 const login = {
   user: text('The user name, in place of any in the URL.'),
-  password: text('Write ${NAME} or ${file:PATH}.'),
-  private_key: text("For SFTP: the key file's path, or its text."),
+  password: text('In place of any in the URL. Write ${NAME} or ${file:PATH}.'),
+  private_key: text(
+    'For SFTP: an OpenSSH, PEM or PuTTY key, as its path or its text. With a password too, both are offered.',
+  ),
   passphrase: text('For `private_key`. Write ${NAME} or ${file:PATH}.'),
   host_key: z
     .union([z.string(), z.array(z.string()).min(1)])
@@ -48,13 +52,23 @@ const settings = z.strictObject({
   ...login,
   ...bucket,
   ...patience,
-  max_files: z.int().min(1).default(250_000).describe('A listing with more entries than this is refused.'),
+  max_files: z
+    .int()
+    .min(1)
+    .default(250_000)
+    .describe(
+      'The most entries in a listing, folders included. A longer one raises an alert, and nothing is collected.',
+    ),
   publish: z
     .enum(['rename', 'direct', 'marker'])
     .default('rename')
     .describe('How a delivered file appears. `direct` and `marker` are for a drop box that forbids renaming.'),
   marker: companionName.default('{name}.done').describe("The marker file's name, for `publish: marker`."),
-  temporary: companionName.default('{name}.tmp').describe("A file's name while it is being uploaded."),
+  temporary: companionName
+    .default('{name}.tmp')
+    .describe(
+      "A file's name while it is being uploaded, from `{name}`, `{stem}` and `{extension}`. No such name is used twice, so a later attempt's has a tag: `a.xml.12-3.tmp`.",
+    ),
   keeps_temporary_files: z
     .boolean()
     .default(false)

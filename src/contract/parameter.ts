@@ -11,12 +11,27 @@ const kind = z.enum(['text', 'integer', 'decimal', 'date', 'time', 'timestamp', 
 const query = z.strictObject({ sql: z.string().describe('A query, which may bind earlier parameters as `:NAME`.') });
 
 const keys = z.strictObject({
-  type: kind.optional().describe('The default is `text`.'),
-  scale: z.int().min(0).max(18).optional().describe("A decimal's digits after the point."),
+  type: kind
+    .optional()
+    .describe('`text` unless set. Dates and times are written in ISO form, and a flag as `true` or `false`.'),
+  scale: z
+    .int()
+    .min(0)
+    .max(18)
+    .optional()
+    .describe("A decimal's digits after the point. A value with more is refused, and never rounded."),
   label: z.string().optional().describe('Its name on a form.'),
-  description: z.string().optional(),
-  optional: z.boolean().optional().describe('Whether it may be left out, and is then null.'),
-  list: z.boolean().optional().describe('Whether it takes several values, with commas between.'),
+  description: z.string().optional().describe('Its help on a form.'),
+  optional: z
+    .boolean()
+    .optional()
+    .describe(
+      'Whether it may be left out, and is then null. `note=` is empty text, which differs from null; for other types it means left out.',
+    ),
+  list: z
+    .boolean()
+    .optional()
+    .describe('Whether it takes several values: `jobs=J2,J1`, or `jobs=J2 jobs=J1`. `\\,` is a comma inside one.'),
   default: z
     .union([text, query])
     .optional()
@@ -27,13 +42,16 @@ const keys = z.strictObject({
     .describe('The only values that it takes. A query gives each value and, in a second column, its label.'),
   min: text.optional().describe('The least number, date or time.'),
   max: text.optional().describe('The greatest number, date or time.'),
-  sensitive: z.boolean().optional().describe('Whether messages and the audit trail mask its value.'),
+  sensitive: z
+    .boolean()
+    .optional()
+    .describe('Masks it in messages and the audit trail, and from viewers in the columns that steps fill from it.'),
 });
 
 export const parametersSchema = z
   .record(z.string().regex(/^[a-z]\w{0,62}$/i, 'expected letters, digits and _'), z.union([kind, keys]))
   .default({})
-  .describe('The values that it takes, each with its type or its keys.');
+  .describe('The values that it takes. `job: text` is short for `job: { type: text }`.');
 
 export interface Parameter {
   readonly name: string;

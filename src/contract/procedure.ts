@@ -30,7 +30,11 @@ export const actColumns: readonly CatalogueColumn[] = (
 ).map(([name, kind]) => ({ name, type: typeOf(kind), generated: false }));
 
 const procedureStep = step.omit({ as_sent: true, newest: true, omit: true }).extend({
-  from: z.string().min(1).optional().describe('TABLE.rows or STEP.changes. Without it, the step has one row.'),
+  from: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('TABLE.rows or STEP.changes. Without it, the step has one row, in which a bare name is a parameter.'),
   when: step.shape.when.describe('The step runs only if this is true.'),
   into: step.shape.into.describe('The table to write.'),
 });
@@ -41,8 +45,15 @@ const sqlStep = z.strictObject({
 });
 
 export const procedureKeys = {
-  lookups: step.shape.lookups,
-  rules: z.array(rule).optional().describe('Rules that must hold before any step runs.'),
+  lookups: step.shape.lookups.describe(
+    'Rows that every rule and step can read, found as a step finds its own. Each is read afresh, so a later step sees what an earlier one wrote.',
+  ),
+  rules: z
+    .array(rule)
+    .optional()
+    .describe(
+      'Rules that are judged before any step. Every broken one is listed. `else: warn` goes on, and `else: ignore` stops with no error.',
+    ),
   steps: z
     .array(z.union([procedureStep, sqlStep]))
     .min(1)

@@ -13,11 +13,15 @@ const part = z.strictObject({
     .regex(/^\w[\w-]*$/, 'expected letters, digits, - and _')
     .optional()
     .describe('What --part calls it. By default, its number from 1.'),
-  title: z.string().optional(),
-  sql: z.string().describe('One query, with an `order by` that leaves no ties. `:NAME` stands for a parameter.'),
+  title: z.string().optional().describe('Its heading.'),
+  sql: z
+    .string()
+    .describe(
+      "One query in the store's own SQL, with an `order by` that leaves no ties. `:NAME` is a bound parameter, and a list stands for its items, as in `in (:codes)`.",
+    ),
   chart: z
     .strictObject({
-      kind: z.enum(['bar', 'line']),
+      kind: z.enum(['bar', 'line']).describe('How the rows are drawn.'),
       x: name.describe('The column that names each bar or point.'),
       y: oneOrMore(name).describe('The columns of numbers, one for each series.'),
     })
@@ -46,9 +50,9 @@ export const reportSchema = z
       .describe(
         'A file of keys that several reports share, by its path from this one, such as `shared/week.yaml`. Maps are merged, and its `parts` come first.',
       ),
-    title: z.string().min(1),
-    description: z.string().optional(),
-    role: z.enum(roles).default('viewer').describe('The least role that may run it.'),
+    title: z.string().min(1).describe('Its name in the console.'),
+    description: z.string().optional().describe('Shown above it.'),
+    role: z.enum(roles).default('viewer').describe('The least role that may list and run it.'),
     parameters: parametersSchema,
     parts: z.array(part).min(1).describe('Its tables and charts, in order.'),
   })

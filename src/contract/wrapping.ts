@@ -14,7 +14,9 @@ const privateKey = z.strictObject({
 });
 
 const sidecars = {
-  signature: companionName.optional().describe('The name of a detached signature, such as `{name}.sig`.'),
+  signature: companionName
+    .optional()
+    .describe('The name of a detached signature, such as `{name}.sig`. Otherwise the signature is inside the file.'),
   checksum: companionName.optional().describe('The name of a file that holds the SHA-256, such as `{name}.sha256`.'),
 };
 
@@ -23,9 +25,11 @@ export const unwrapSchema = z
     decrypt: oneOrMore(privateKey).optional().describe('Our keys. Every file must be encrypted to one of them.'),
     signed_by: publicKeys.optional().describe("The sender's armoured public keys. Every file must be signed by one."),
     ...sidecars,
-    ignore: oneOrMore(z.string().min(1)).optional().describe('Names inside a zip that are passed over.'),
+    ignore: oneOrMore(z.string().min(1)).optional().describe('Names inside a zip to pass over, besides dot files.'),
     max_size: bytes.default(4 * 2 ** 30).describe('The most that one file may unpack to. 4 GiB unless set.'),
-    max_ratio: positive.default(500).describe('How many times its own size a file may unpack to, past 32 MiB.'),
+    max_ratio: positive
+      .default(500)
+      .describe('How many times its own size a file may unpack to, past 32 MiB. 500 unless set.'),
     max_layers: z.int().min(1).max(100).default(5).describe('How many times over a file may be wrapped.'),
     max_files: z.int().min(1).default(10_000).describe('The most entries that one zip may have.'),
   })
@@ -41,7 +45,7 @@ export const wrapSchema = z
     encrypt_to: publicKeys.optional().describe("The receivers' armoured public keys. Adds .pgp to the name."),
     sign: privateKey
       .optional()
-      .describe('Our key. The signature is inside the file, unless `signature` names another.'),
+      .describe('Our key. The signature is inside the file, under .pgp, unless `signature` is set.'),
     armour: z.boolean().optional().describe('Writes OpenPGP as text, under .asc in place of .pgp.'),
     ...sidecars,
   })

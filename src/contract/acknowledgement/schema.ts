@@ -19,12 +19,18 @@ const answerable = [
 
 export const acknowledgeSchema = z
   .strictObject({
-    layout: name.describe("The acknowledgement's layout, whose `name` names it."),
+    layout: name.describe(
+      "The acknowledgement's layout, whose `name` names it. It works out its own constants, counts and trailer.",
+    ),
     to: name.optional().describe('The endpoint to write it to. By default, the one that files are collected from.'),
     for: oneOrMore(z.enum(answerable))
       .default(['accepted', 'partial', 'rejected', 'superseded'])
-      .describe('The statuses that are answered.'),
-    file_name: values.optional().describe("Fields of the layout's `name`, each with an expression."),
+      .describe('The statuses that are answered. By default `accepted`, `partial`, `rejected` and `superseded`.'),
+    file_name: values
+      .optional()
+      .describe(
+        "Fields of the layout's `name`, each with an expression. By default a field takes the value of its namesake, such as `file.trading_date`, and a lone text field takes `file.name`.",
+      ),
     records: z
       .record(
         z.string(),
@@ -42,29 +48,39 @@ export const acknowledgeSchema = z
 
 export const answersSchema = z
   .strictObject({
-    layout: name.describe("The layout of the receiver's answers."),
+    layout: name.describe("The layout of the receiver's answers. One answer may be about several files."),
     from: name.optional().describe('The endpoint to read them from. By default, the one that files are sent to.'),
     match: oneOrMore(name)
       .optional()
       .describe("The answers' names, with `*` and `?`. By default, those that fit the layout's `name`."),
     key: values.describe(
-      'Expressions over a file that was sent, each with the one over its answer that must equal it.',
+      "Pairs that must be equal as text. On the left is an expression over the file that was sent: its `file.name`, `file.id`, `file.sequence` and the like, a header's field or a total. On the right is one over the answer.",
     ),
     each: name
       .optional()
-      .describe('The record type that answers one file. By default, the repeating one that `key` reads, if any.'),
+      .describe(
+        'The record type that is about one file, with the records around and after it. By default, the repeating type that `key` reads, or else the whole answer. Totals such as `count(fault)` range over that much.',
+      ),
     hash: text.optional().describe("The SHA-256 that the answer gives. One that is not the file's settles nothing."),
     accepted: text.optional().describe('True where the file was accepted. By default, wherever it was not refused.'),
-    refused: text.optional().describe('True where the file was refused. By default, where `accepted` is false.'),
+    refused: text
+      .optional()
+      .describe(
+        'True where the file was refused. By default, where `accepted` is false. An answer that meets neither settles nothing yet, and with neither key any answer accepts.',
+      ),
     reason: text
       .optional()
-      .describe("The receiver's words. It is worked out for each record of the type that it reads."),
+      .describe(
+        "The receiver's words. It is worked out for each record of the type that it reads. The first 100 are kept.",
+      ),
     settle: duration
       .optional()
-      .describe('How long a new answer must stay the same. By default 1 second, and none if its layout shows its end.'),
+      .describe(
+        'How long a new answer must stay the same. By default 1 second, and none for XML or a layout that ends in a trailer.',
+      ),
     by: dayTime.optional().describe("The deadline for a business date's answers. By default, that of `expect`."),
     ...weekdayTimeKeys,
     within: duration.optional().describe('A deadline that is counted from the delivery, in place of `by`.'),
-    max_size: bytes.optional().describe('A larger answer is not read. 32 MiB unless set.'),
+    max_size: bytes.optional().describe('A larger answer is not read, and raises an alert. 32 MiB unless set.'),
   })
   .describe("Reads the receiver's acknowledgements of the files that are sent.");

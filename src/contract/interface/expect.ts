@@ -24,22 +24,29 @@ const monthDay = text.refine(
 
 export const expectSchema = z
   .strictObject({
-    by: dayTime.describe("The deadline for a business date's files, such as 18:00 or next day 08:00."),
+    by: dayTime.describe("The deadline for a business date's files."),
     ...weekdayTimeKeys,
     ...workingDayKeys,
     monthly: oneOrMore(monthDay)
       .optional()
-      .describe('Files are due only for these days of the month: 15, last, first working day or last working day.'),
+      .describe(
+        "Files are due only for these days of the month: `15`, `last`, `first working day` or `last working day`. A number is due even on a weekend or a holiday, and one past the month's end means its last day.",
+      ),
     files: z
       .union([positive, z.record(z.string(), positive)])
       .default(1)
-      .describe('How many files a day needs: one number, or one for each kind or value of `counted_as`.'),
+      .describe('How many files a day needs: one number, or one for each kind or value of `counted_as`. 1 unless set.'),
     at_risk: z
       .union([duration, z.literal('never')])
       .default('1 hour')
       .describe('How long before the deadline a day that is not complete is at risk.'),
     from: dayTime.optional().describe('For files with no business date: when arrivals start to count for a day.'),
-    week_ends: z.enum(weekdays).optional().describe("The whole week must be in by this day's deadline."),
+    week_ends: z
+      .enum(weekdays)
+      .optional()
+      .describe(
+        "The whole week must be in by this day's deadline. No day of the week is due later, its alerts name that time too, and `status` lists the days that the week lacks.",
+      ),
   })
   .describe('The files that are due for each business day.');
 

@@ -28,7 +28,9 @@ export const receiveSchema = z
     from: z.string().min(1).describe('The endpoint to collect from.'),
     match: oneOrMore(plainName)
       .optional()
-      .describe("The names to collect, with `*` and `?`. By default, those that fit a kind's `match` or its layout."),
+      .describe(
+        "The names to collect, with `*` and `?`, in any letter case. By default, those that fit a kind's `match` or its layout's `name`, wrapped or not.",
+      ),
     ignore: oneOrMore(plainName).optional().describe('Names that are neither collected nor reported.'),
     every: duration.optional().describe('How often `serve` looks. By default, as `poll` in waybill.yaml says.'),
     settle: duration
@@ -42,9 +44,7 @@ export const receiveSchema = z
     wait: duration
       .default('15 minutes')
       .describe('How long a file that has stopped growing waits for its trailer, marker, signature or checksum.'),
-    accepted: disposal
-      .default('leave')
-      .describe('What becomes of a source that is neither rejected nor held: `leave`, `delete`, `move` or `rename`.'),
+    accepted: disposal.default('leave').describe('What becomes of a source that is neither rejected nor held.'),
     rejected: disposal.default('leave').describe('The same for a rejected file.'),
     held: disposal.default('leave').describe('The same for a held file.'),
   })

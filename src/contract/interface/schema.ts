@@ -21,7 +21,9 @@ export const rule = z.strictObject({
   check: text.optional().describe('A condition. The rule is broken when it is false; null passes.'),
   in: name
     .optional()
-    .describe("TABLE.COLUMN, which must hold the field's value; or a TABLE, to be matched by `with` alone."),
+    .describe(
+      "TABLE.COLUMN, which must hold the field's value; or a TABLE, to be matched by `with` alone. A null value passes.",
+    ),
   with: values.optional().describe('Other columns of the `in` table, each with the value that the same row must have.'),
   unique: oneOrMore(text).optional().describe('Values that no two records of the file may share.'),
   when: text.optional().describe('The rule applies only where this is true.'),
@@ -29,12 +31,14 @@ export const rule = z.strictObject({
     .enum(['reject', 'warn', 'ignore', 'hold', 'keep'])
     .optional()
     .describe(
-      'What breaking the rule does. `hold` keeps the whole file for an operator, and `keep` leaves a stored row as it is. The default is `reject`.',
+      'What breaking the rule does: `reject`, the default; `warn`; `ignore` the record or the file; `hold` the whole file for an operator; or, in a step with a `key`, `keep` the stored row as it is. `keep` warns only if the row would have changed, and unlike `ignore` it lets the records inside go on.',
     ),
   use: text.optional().describe("Takes the place of the field's value where the rule is broken, with a warning."),
   message: text
     .optional()
-    .describe("The finding's words. Expressions go in braces, and `{value}` is the field's value."),
+    .describe(
+      "The finding's words. Expressions go in braces, and `{value}` is the field's value. Sensitive values are masked.",
+    ),
 });
 
 export const step = z.strictObject({
@@ -50,7 +54,7 @@ export const step = z.strictObject({
     .describe("With TABLE.rows, takes only the rows that match one of an earlier step's changes."),
   when: text.optional().describe('A condition on the whole file. The step runs only if it is true.'),
   where: text.optional().describe('The step takes only the rows where this is true.'),
-  into: table.describe('The table to write. If it does not exist, it is made.'),
+  into: table.describe('The table to write, as TABLE or SCHEMA.TABLE. If it does not exist, it is made.'),
   fields: z
     .array(name)
     .optional()
@@ -58,7 +62,11 @@ export const step = z.strictObject({
       "The fields to write to columns of the same name. By default, all the record's that `set` does not rename.",
     ),
   omit: oneOrMore(name).optional().describe('Fields that are not written.'),
-  set: values.optional().describe('Columns, each with an expression.'),
+  set: values
+    .optional()
+    .describe(
+      'Columns, each with an expression. Every other field goes to the column of its name. A field that stands alone, as in `amount: qty`, is renamed.',
+    ),
   defaults: values.optional().describe('Columns, each with the value that it takes in place of null.'),
   on_change: z
     .strictObject({
@@ -71,17 +79,19 @@ export const step = z.strictObject({
     .strictObject({
       column: name.describe('The column that takes the number.'),
       within: oneOrMore(name).optional().describe('The columns that make a group. By default the table is one.'),
-      by: oneOrMore(text).optional().describe('What orders the rows, before the order in which they came.'),
+      by: oneOrMore(text)
+        .optional()
+        .describe('Expressions that order the rows, with nulls last. Ties go in the order that they came.'),
       afresh: z.boolean().optional().describe('Numbers all the rows that the step takes, from 1 in each group.'),
     })
     .optional()
     .describe('Numbers the rows that are new to a group, after those that it has.'),
-  remove: z.boolean().optional().describe('Removes the rows that `key` finds.'),
+  remove: z.boolean().optional().describe('Removes the rows that `key` finds. `missing` is then `ignore` unless set.'),
   lookups: z
     .record(z.string(), values)
     .optional()
     .describe(
-      'Tables, as TABLE or `TABLE as NAME`, each with the columns and values that find one row. Expressions then read it as NAME.COLUMN.',
+      'Tables, as TABLE or `TABLE as NAME`, each with the columns and values that find one row. Expressions then read it as NAME.COLUMN. Each may read those before it.',
     ),
   key: columns.optional().describe('The columns that find a stored row, which is then updated. A map also sets them.'),
   replace: z
@@ -90,18 +100,22 @@ export const step = z.strictObject({
     .describe(
       "The columns that make a set: each set in the file takes the stored one's place. `all` is the whole table.",
     ),
-  newest: text.optional().describe('The version. A row, or a set, that is not newer than the stored one is ignored.'),
+  newest: text
+    .optional()
+    .describe(
+      'The version. A row, or a set, that is not newer than the stored one is ignored, before any rule or error counts against it.',
+    ),
   repeats: z
     .enum(['reject', 'identical', 'in-order', 'first', 'last'])
     .optional()
     .describe(
-      'What to do when a key comes again in one file. The default is `in-order` with `newest`, and else `reject`.',
+      'A key that comes again in the file. `reject`: the default. `identical`: equal records count once, and others are errors. `first` or `last`: that one loads. `in-order`: each is merged and judged in turn, which is the default with `newest`.',
     ),
   keep: z
     .enum(['none', 'absent', 'empty', 'all'])
     .optional()
     .describe(
-      "Which of a stored row's values stay: those whose field is `absent`, or `empty` too, or `all`. By default `none`.",
+      'Which stored values stay. `none`: the default. `absent`: those whose field was not sent, while an empty one clears. `empty`: those too. `all`: the step only makes missing rows, from its key and `set`.',
     ),
   missing: z
     .enum(['insert', 'reject', 'ignore'])
@@ -137,7 +151,10 @@ const handling = {
     .optional()
     .describe('What an error rejects: the whole `file`, which is the default, or one record of this type.'),
   order: text.optional().describe('The files of one kind in a batch load in the order of this value.'),
-  rules: z.array(rule).optional().describe('Rules on the file and on its records, which may read tables.'),
+  rules: z
+    .array(rule)
+    .optional()
+    .describe('Rules on the file and on its records, which may read tables. They are judged before the steps.'),
   load: z.array(step).optional().describe('The steps that write the tables, in order and in one transaction.'),
 };
 
@@ -146,7 +163,9 @@ const versions = versionsSchema(changeable);
 
 export const interfaceSchema = z.strictObject({
   description: z.string().optional().describe('What the interface is for.'),
-  settings: values.optional().describe('Named constants, such as limits, which expressions read as settings.NAME.'),
+  settings: values
+    .optional()
+    .describe('Named constants, such as limits: `{ max_rows: 5000 }` gives `settings.max_rows`.'),
   receive: receiveSchema.optional(),
   unwrap: unwrapSchema.optional(),
   send: sendSchema.optional(),

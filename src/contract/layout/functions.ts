@@ -13,7 +13,10 @@ export type ModuleLoader = (module: string | undefined) => Readonly<Record<strin
 
 const result = z.union([
   z.enum(kinds).exclude(['decimal']),
-  z.strictObject({ type: z.literal('decimal'), scale: count.refine((scale) => scale <= 38, 'expected at most 38') }),
+  z.strictObject({
+    type: z.literal('decimal').describe('A decimal result needs its scale.'),
+    scale: count.refine((scale) => scale <= 38, 'expected at most 38').describe('Its digits after the point.'),
+  }),
 ]);
 
 export const functionKeys = {

@@ -10,21 +10,35 @@ const countUpTo = (most: number) => positive.refine((count) => count <= most, `e
 
 export const limitKeys = {
   all: {
-    max_record_size: sizeUpTo(256 * MIB).describe('A longer record refuses the file. 1 MiB unless set.'),
-    max_group_size: sizeUpTo(1024 * MIB).describe('The longest group that is held whole. 64 MiB unless set.'),
-    max_findings: countUpTo(100_000).describe('More findings of one kind than this are told as one. 10 unless set.'),
+    max_record_size: sizeUpTo(256 * MIB).describe(
+      "The longest line, delimited record, sheet's row, or XML text, comment or tag. 1 MiB unless set.",
+    ),
+    max_group_size: sizeUpTo(1024 * MIB).describe(
+      'The longest group that is held whole, because a derived field of its header totals it. Past a million records, each counts as at least 32 bytes. 64 MiB unless set.',
+    ),
+    max_findings: countUpTo(100_000).describe(
+      "The findings of one kind that are listed; more are counted, and told as one. 10 unless set. An interface's rule lists at least 100.",
+    ),
   },
   delimited: {
-    max_sheet_size: bytes.describe('The most that a sheet of an .xlsx file may unpack to. 4 GiB unless set.'),
-    max_workbook_size: sizeUpTo(1024 * MIB).describe(
-      'The largest part of an .xlsx file that is held in memory, such as its shared strings. 256 MiB unless set.',
+    max_sheet_size: bytes.describe(
+      'Delimited: the most that a sheet of an .xlsx file may unpack to. It is streamed. 4 GiB unless set.',
     ),
-    max_workbook_ratio: positive.describe('How many times its packed size a large part may be. 500 unless set.'),
+    max_workbook_size: sizeUpTo(1024 * MIB).describe(
+      'Delimited: the largest part of an .xlsx file that is held in memory: its shared strings, styles or list of parts, or a whole workbook from a pipe. 256 MiB unless set.',
+    ),
+    max_workbook_ratio: positive.describe(
+      'Delimited: how many times its packed size an .xlsx part of over 32 MiB may be. 500 unless set.',
+    ),
   },
   xml: {
-    max_depth: countUpTo(100_000).describe('How deep elements may nest. 256 unless set.'),
-    max_names: countUpTo(5_000_000).describe('How many different names a document may use. 50000 unless set.'),
-    max_xsd_size: sizeUpTo(400 * MIB).describe('The largest document that `xsd` checks. 100 MiB unless set.'),
+    max_depth: countUpTo(100_000).describe('XML: how deep elements may nest. 256 unless set.'),
+    max_names: countUpTo(5_000_000).describe(
+      'XML: the most different names, of which a long one counts as several, and namespace declarations in force at once. 50,000 unless set.',
+    ),
+    max_xsd_size: sizeUpTo(400 * MIB).describe(
+      'XML: the largest document that `xsd` checks, which takes about ten times its size in memory. 100 MiB unless set.',
+    ),
   },
 };
 

@@ -14,8 +14,14 @@ const rows = {
   lookups: z
     .record(z.string(), values)
     .optional()
-    .describe('Tables, each with the columns and values that find one row. Expressions then read it as TABLE.COLUMN.'),
-  order: oneOrMore(text).optional().describe('The values that order the rows. Each may end in `desc`.'),
+    .describe(
+      'Tables, each with the columns and values that find one row. Expressions then read it as TABLE.COLUMN. Finding two is an error.',
+    ),
+  order: oneOrMore(text)
+    .optional()
+    .describe(
+      'The values that order the rows. Each may end in `desc`. The key settles ties. Text goes by its bytes, and nulls come last.',
+    ),
   key: oneOrMore(name)
     .optional()
     .describe("The columns that tell the rows apart. By default, the table's primary key."),
@@ -65,13 +71,20 @@ const message = {
   group: oneOrMore(name).optional().describe('Makes one row of all those that agree in these columns.'),
   sum: oneOrMore(name)
     .optional()
-    .describe("Columns that `group` adds up, and that the file's page accounts for from source to file."),
-  rules: z.array(rule).optional().describe('A row that breaks one is left out, for the first that it breaks.'),
+    .describe('Columns that `group` adds up, and that `show` accounts for from source to file.'),
+  rules: z
+    .array(rule)
+    .optional()
+    .describe('Rules on each row, after grouping. A row is left out for the first that it breaks.'),
   per: z
     .union([z.literal('row'), z.array(name)])
     .optional()
     .describe('One file for each `row`, or for each value of these columns. By default, one for all the rows.'),
-  each: oneOrMore(name).optional().describe('The record types that are written for each row, where a file has many.'),
+  each: oneOrMore(name)
+    .optional()
+    .describe(
+      'The record types that are written for each row, where a file has many. By default, the one that repeats at the top of the file.',
+    ),
   records: z
     .record(z.string(), record.nullable())
     .optional()
@@ -80,7 +93,7 @@ const message = {
   forbidden_characters: z
     .enum(['refuse', 'replace'])
     .optional()
-    .describe('A character that XML forbids stops its row, by default, or is replaced with a warning.'),
+    .describe('A character that XML forbids stops its row, by default. `replace` sends U+FFFD, with a warning.'),
   // biome-ignore lint/suspicious/noThenProperty: it is the contract's word, and never a function
   then: z.array(mark).optional().describe('Marks the rows as sent, in the transaction that makes their file.'),
   about: subjects
@@ -92,7 +105,9 @@ const message = {
 const versions = versionsSchema(message);
 
 const daily = z.strictObject({
-  date: name.optional().describe("The column that holds a row's business date. With none, each day takes every row."),
+  date: name
+    .optional()
+    .describe("The column that holds a row's business date. With none, each working day takes every row."),
   at: dayTime.optional().describe("When a day's extract is made. By default `next day 00:00`."),
   ...weekdayTimeKeys,
   ...workingDayKeys,
