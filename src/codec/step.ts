@@ -3,7 +3,7 @@ import type { Layout } from '../contract/model.ts';
 import type { Batch } from './batch.ts';
 import { sharedBytes } from './memory.ts';
 
-/** Shared memory for one batch's output. It grows to the largest, and is then used again. */
+/** Memory for output, shared unless other is given. It grows to the largest, and is then used again. */
 export class Room {
   bytes: Buffer;
   view: DataView;
@@ -16,8 +16,8 @@ export class Room {
   /** Makes room for `more` bytes after the first `used`, which it keeps. */
   reserve(used: number, more: number): void {
     if (used + more <= this.bytes.length) return;
-    const larger = sharedBytes(2 * (used + more));
-    larger.set(this.bytes.subarray(0, used));
+    const larger = (this.bytes.buffer instanceof ArrayBuffer ? Buffer.alloc : sharedBytes)(2 * (used + more));
+    this.bytes.copy(larger, 0, 0, used);
     this.bytes = larger;
     this.view = new DataView(larger.buffer);
   }

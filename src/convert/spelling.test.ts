@@ -1,18 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { typeOf, valueText } from '../expression/value.ts';
-import { putDate, putNumber, putTime, putTimestamp } from './spelling.ts';
+import { putDate, putDecimal, putTime, putTimestamp } from './spelling.ts';
 
 function spelt(put, ...values) {
   const out = Buffer.alloc(80, '#');
-  return out.toString('latin1', 3, put(out, 3, ...values));
+  return out.toString('latin1', 3, put(new DataView(out.buffer), 3, ...values));
 }
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 5000 });
 const anySize = fc.tuple(fc.maxSafeInteger(), fc.nat(16)).map(([value, cut]) => Math.trunc(value / 10 ** cut) + 0);
 
 test('a number is spelt in its plain form at any scale', () => {
-  expect([spelt(putNumber, -5, 2), spelt(putNumber, 0, 0), spelt(putNumber, 1e9, 0)]).toEqual([
+  expect([spelt(putDecimal, -5, 2), spelt(putDecimal, 0, 0), spelt(putDecimal, 1e9, 0)]).toEqual([
     '-0.05',
     '0',
     '1000000000',
@@ -20,7 +20,7 @@ test('a number is spelt in its plain form at any scale', () => {
   holds(
     anySize,
     fc.nat(38),
-    (units, scale) => spelt(putNumber, units, scale) === valueText(units, typeOf('decimal', scale)),
+    (units, scale) => spelt(putDecimal, units, scale) === valueText(units, typeOf('decimal', scale)),
   );
 });
 

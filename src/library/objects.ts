@@ -17,7 +17,7 @@ import {
 import { parentNames } from '../contract/groups.ts';
 import type { Field, Layout, RecordType } from '../contract/model.ts';
 import { mayBeAbsent } from '../contract/shape.ts';
-import { putNumber, putTime, putTimestamp } from '../convert/spelling.ts';
+import { SPELLERS } from '../convert/spelling.ts';
 import { type Code, js, nothing, run, variable } from '../expression/code.ts';
 import { type FieldValue, fieldValue, type ValueType } from '../expression/value.ts';
 import { dateString, Spelt, Texts } from './strings.ts';
@@ -34,17 +34,12 @@ export interface Builder {
 const wideValue = (batch: Batch, rows: Rows, cell: number, type: ValueType): FieldValue =>
   fieldValue(cellValue(batch, rows, cell, type), type);
 
-const SPELLERS = new Map<ValueType['kind'], typeof putNumber>([
-  ['decimal', putNumber],
-  ['time', putTime],
-  ['timestamp', putTimestamp],
-]);
+const isSpelt = (kind: ValueType['kind']) => kind === 'decimal' || kind === 'time' || kind === 'timestamp';
 
 /** The first of two passes over the same cells. */
 function spellCode({ cell, type }: Field): Code {
-  const put = SPELLERS.get(type.kind);
-  if (!put) return nothing;
-  return js`if (states[c + ${cell}] === ${VALUE}) spelt.add(${put}(spelt.bytes, spelt.end, numbers[c + ${cell}], ${type.scale}));`;
+  if (!isSpelt(type.kind)) return nothing;
+  return js`if (states[c + ${cell}] === ${VALUE}) spelt.add(${SPELLERS[type.kind]}(spelt.view, spelt.end, numbers[c + ${cell}], ${type.scale}));`;
 }
 
 function numberCode({ kind }: ValueType, number: Code): Code {
@@ -96,9 +91,7 @@ function columnsCode(record: RecordType): Code {
 
 export function compileBuilder(layout: Layout): Builder {
   const { records } = layout;
-  const mostSpelt = Math.max(
-    ...records.map(({ fields }) => fields.filter(({ type }) => SPELLERS.has(type.kind)).length),
-  );
+  const mostSpelt = Math.max(...records.map(({ fields }) => fields.filter(({ type }) => isSpelt(type.kind)).length));
   const eachRecord = (family: Code, use: Code): Code => js`for (let at = from; at < to; at++) {
     if (skipped === undefined || skipped[at] === 0) switch (index[at * ${ENTRY} + ${TYPE}]) {
       ${records.map(({ index }) => js`case ${index}: ${use}(${variable(family, index)}(batch, index, at * ${ENTRY})); break;`)}

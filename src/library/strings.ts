@@ -49,7 +49,7 @@ const VALUE_BYTES = 48;
  * Cutting a string from one long one costs a third of joining two short ones.
  */
 export class Spelt {
-  bytes = Buffer.alloc(0);
+  view = new DataView(new ArrayBuffer(0));
   /** Where the next value goes. */
   end = 0;
   private ends = new Int32Array(1);
@@ -59,7 +59,7 @@ export class Spelt {
   begin(most: number): void {
     if (most >= this.ends.length) {
       this.ends = new Int32Array(2 * most);
-      this.bytes = Buffer.alloc(2 * most * VALUE_BYTES);
+      this.view = new DataView(new ArrayBuffer(2 * most * VALUE_BYTES));
     }
     this.end = this.count = 0;
   }
@@ -69,7 +69,7 @@ export class Spelt {
   }
 
   finish(): void {
-    this.texts.use(this.bytes, 0, this.end);
+    this.texts.use(Buffer.from(this.view.buffer), 0, this.end);
     this.count = 0;
   }
 

@@ -7,13 +7,16 @@ import type { Workers } from './workers.ts';
 
 /** Results that may wait to be taken, for each thread. It keeps memory flat. */
 const WAITING = 4;
+/** Rooms serve one file after another, since shared memory that is dropped does not hasten a collection. */
+const spare: Room[] = [];
+const MOST_SPARE = 40;
+const LARGEST_SPARE = 32 << 20;
 
 /** Runs a step on each batch: on a worker if `workersFor` gives them and one has time, and otherwise here. */
 export function relaysFor(layout: Layout, workersFor: (batch: Batch) => Workers | undefined): OpenRelay {
   return (step, givenPlan, take) => {
     type Result = Parameters<typeof take>[0];
     const plan = JSON.stringify(givenPlan);
-    const spare: Room[] = [];
     const waiting: Promise<void>[] = [];
 
     function start(batch: Batch, workers?: Workers): Promise<[Result, Room]> {
@@ -31,7 +34,7 @@ export function relaysFor(layout: Layout, workersFor: (batch: Batch) => Workers 
         const workers = workersFor(batch);
         const taken = Promise.all([start(batch, workers), waiting.at(-1)]).then(async ([[result, room]]) => {
           await take(result, room);
-          spare.push(room);
+          if (spare.length < MOST_SPARE && room.bytes.length <= LARGEST_SPARE) spare.push(room);
         });
         // A failure is thrown by a later `put`, or by `drain`.
         taken.catch(() => {});

@@ -88,7 +88,7 @@ async function tell(engine: Engine, errand: Errand): Promise<void> {
   try {
     const rows = join(scratch, 'rows');
     await mkdir(rows);
-    await writeRows(engine, kind.layout, file, followUp.rows, { rows, scratch });
+    await writeRows(engine, kind.layout, file, followUp.rows, rows);
     await channel.send({ ...message, data: { ...message.data, rows }, sensitive: isSensitive(contract) });
   } finally {
     await rm(scratch, { recursive: true, force: true });

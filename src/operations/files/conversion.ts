@@ -1,12 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import type { Batch } from '../../codec/batch.ts';
+import type { OpenRelay } from '../../codec/step.ts';
 import type { Layout, RecordType } from '../../contract/model.ts';
-import type { Converter, OpenConverter } from '../../convert/converter.ts';
+import { Converter } from '../../convert/converter.ts';
 import { detailTypes } from '../../convert/details.ts';
 import type { FormatName } from '../../convert/formats.ts';
-import { jsonlConverter } from '../../convert/jsonl.ts';
-import { type Lineage, lineageOfSeveral } from '../../convert/table.ts';
+import { type Lineage, lineageOfSeveral, recordOf, rowsIn, type Table } from '../../convert/table.ts';
 import { Failure } from '../../finding/failure.ts';
 import type { Context } from '../context.ts';
 import { type Output, openOutput } from './output-file.ts';
@@ -30,81 +30,85 @@ export interface Written {
 }
 
 interface Part {
-  readonly types: readonly RecordType[];
   readonly output: Output;
-  readonly converter: Converter;
   rows: number;
 }
 
 /** Sends each record type to its output. An output opens at its first row, since only a file shows which types it has. */
 export class Conversion {
   readonly #request: ConversionRequest;
-  readonly #open: OpenConverter;
   readonly #context: Context;
   /** Whether one output takes every type, which only JSONL can. */
   readonly #mixed: boolean;
-  readonly #wanted: readonly RecordType[];
-  readonly #parts: Part[] = [];
+  readonly #tables: readonly Table[];
+  readonly #converter: Converter;
+  readonly #parts = new Map<Table, Part>();
 
-  constructor(request: ConversionRequest, open: OpenConverter, context: Context) {
+  constructor(request: ConversionRequest, relay: OpenRelay, context: Context) {
     const { layout, to, record, intoFolder } = request;
     this.#request = request;
-    this.#open = open;
     this.#context = context;
     this.#mixed = to === 'jsonl' && record === undefined && !intoFolder;
-    if (record) this.#wanted = [record];
-    else this.#wanted = intoFolder || this.#mixed ? layout.records : detailTypes(layout);
+    const wanted = record ? [record] : intoFolder || this.#mixed ? layout.records : detailTypes(layout);
+    const types = wanted.map(({ index }) => index);
+    const lineage: Lineage[] = intoFolder ? lineageOfSeveral(layout) : ['line'];
+    this.#tables = this.#mixed ? [{ types, lineage }] : types.map((type) => ({ types: [type], lineage }));
+    this.#converter = new Converter(layout, to, this.#tables, relay);
   }
 
   async append(batch: Batch): Promise<void> {
-    const opened = this.#parts.flatMap((part) => part.types);
-    const fresh = this.#wanted.filter((type) => batch.rows[type.index]!.count > 0 && !opened.includes(type));
-    if (!this.#mixed && !this.#request.intoFolder) this.#refuseSeveral([...opened, ...fresh]);
-    for (const type of this.#mixed ? fresh.slice(0, 1) : fresh) await this.#openPart(type);
-    for (const part of this.#parts) {
-      for (const type of part.types) part.rows += batch.rows[type.index]!.count;
-      await part.converter.append(batch);
-    }
+    const fresh = this.#tables.filter((table) => !this.#parts.has(table) && rowsIn(batch, table) > 0);
+    if (!this.#request.intoFolder) this.#refuseSeveral([...this.#parts.keys(), ...fresh]);
+    for (const table of fresh) await this.#open(table);
+    for (const [table, part] of this.#parts) part.rows += rowsIn(batch, table);
+    await this.#converter.append(batch);
   }
 
   /** Completes every output before any takes its name. */
   async finish(): Promise<void> {
-    if (this.#parts.length === 0) await this.#openPart(this.#wanted[0]!);
-    for (const { converter } of this.#parts) await converter.finish();
-    for (const { output } of this.#parts) await output.keep();
+    if (this.#parts.size === 0) await this.#open(this.#tables[0]!);
+    await this.#converter.finish();
+    for (const { output } of this.#parts.values()) await output.keep();
+  }
+
+  /** Resolves once nothing more will be written, however the work ended. */
+  settle(): Promise<void> {
+    return this.#converter.settle();
   }
 
   written(): Written[] {
-    return this.#parts.map(({ output, types, rows }) => ({
+    return [...this.#parts].map(([table, { output, rows }]) => ({
       path: output.path,
-      record: this.#mixed ? null : types[0]!.name,
+      record: this.#mixed ? null : this.#nameOf(table),
       rows,
     }));
   }
 
-  #refuseSeveral(types: readonly RecordType[]): void {
-    if (types.length < 2) return;
+  #nameOf(table: Table): string {
+    return recordOf(this.#request.layout, table).name;
+  }
+
+  #refuseSeveral(tables: readonly Table[]): void {
+    if (tables.length < 2) return;
     const { fileName, to } = this.#request;
+    const names = tables.map((table) => this.#nameOf(table));
     throw new Failure(
       'usage',
-      `${fileName} holds several types of record (${types.map((type) => type.name).join(', ')}), and ${to} holds one\n` +
-        `Choose with --record ${types[0]!.name}, or get a file for each with --out FOLDER/`,
+      `${fileName} holds several types of record (${names.join(', ')}), and ${to} holds one\n` +
+        `Choose with --record ${names[0]}, or get a file for each with --out FOLDER/`,
     );
   }
 
-  async #openPart(type: RecordType): Promise<void> {
-    const { layout, intoFolder, out } = this.#request;
-    const output = await openOutput(intoFolder ? this.#pathInFolder(type) : out, this.#context);
-    const lineage: Lineage[] = intoFolder ? lineageOfSeveral(layout) : ['line'];
-    const converter = this.#mixed
-      ? jsonlConverter(layout, this.#wanted, output.write)
-      : await this.#open({ layout, type, lineage }, output.write);
-    this.#parts.push({ types: this.#mixed ? this.#wanted : [type], output, converter, rows: 0 });
+  async #open(table: Table): Promise<void> {
+    const { intoFolder, out } = this.#request;
+    const output = await openOutput(intoFolder ? this.#pathInFolder(table) : out, this.#context);
+    this.#parts.set(table, { output, rows: 0 });
+    await this.#converter.open(table, output.write);
   }
 
-  #pathInFolder(type: RecordType): string {
+  #pathInFolder(table: Table): string {
     const { out = '', fileName, to } = this.#request;
     if (mkdirSync(out, { recursive: true }) !== undefined) this.#context.scratch.addIfEmpty(out);
-    return join(out, `${parse(fileName).name}.${type.name}.${to}`);
+    return join(out, `${parse(fileName).name}.${this.#nameOf(table)}.${to}`);
   }
 }

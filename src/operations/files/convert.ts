@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Layout, RecordType } from '../../contract/model.ts';
-import { type FormatName, formats } from '../../convert/formats.ts';
+import { type FormatName, isText } from '../../convert/formats.ts';
 import { Failure } from '../../finding/failure.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { operation } from '../operation.ts';
 import { openReader } from '../premises/reader.ts';
 import { outcomeOfFiles } from '../results/file.ts';
 import { type CheckedFile, checkedFile, contractArgument, unclaimedFile } from './checked-file.ts';
-import { Conversion, type Written } from './conversion.ts';
+import type { Written } from './conversion.ts';
 import { inputFile } from './input-file.ts';
 import { isFolder } from './output-file.ts';
 import { plainInputs } from './wrapped-input.ts';
@@ -26,7 +26,7 @@ export const convert = operation({
     contract: contractArgument,
     file: z.string().describe('the file to convert'),
     to: z
-      .enum(Object.keys(formats) as FormatName[])
+      .enum(Object.keys(isText) as FormatName[])
       .describe('the format to write')
       .meta({ placeholder: 'format' }),
     out: z
@@ -39,8 +39,7 @@ export const convert = operation({
   }),
 
   async run({ to, out, ...input }, context): Promise<{ files: CheckedFile[]; outputs: Written[] }> {
-    const format = formats[to];
-    if (out === undefined && !format.text && context.caller.outputIsShown) {
+    if (out === undefined && !isText[to] && context.caller.outputIsShown) {
       throw new Failure('usage', `${to} is not text; name a file for it with --out`);
     }
     const contract = context.workspace.contracts.resolve(input.contract);
@@ -56,24 +55,23 @@ export const convert = operation({
 
     const reader = openReader(context, [file]);
     // Printed rows cannot be taken back, so they go on to the end. Any other output is given up at the first error.
-    const printing = out === undefined && format.text;
-    return format.within(
-      async (open) => {
-        const conversion = new Conversion(request, open, context);
-        const reading = reader.read(layout, file.source, {
-          values: true,
-          onProgress: (done) => context.caller.progress({ label: 'Converting', done, total: file.size }),
-        });
-        const wanted = (): boolean => printing || reading.report.errors === 0;
-        for await (const batch of reading) if (wanted()) await conversion.append(batch);
-        if (wanted()) await conversion.finish();
-        return {
-          files: [checkedFile(contract, layout, file, reading.report)],
-          outputs: wanted() ? conversion.written() : [],
-        };
-      },
-      () => context.scratch.folder(),
-    );
+    const printing = out === undefined && isText[to];
+    const reading = reader.read(layout, file.source, {
+      values: true,
+      onProgress: (done) => context.caller.progress({ label: 'Converting', done, total: file.size }),
+    });
+    const conversion = new (await import('./conversion.ts')).Conversion(request, reading.relay, context);
+    const wanted = (): boolean => printing || reading.report.errors === 0;
+    try {
+      for await (const batch of reading) if (wanted()) await conversion.append(batch);
+      if (wanted()) await conversion.finish();
+    } finally {
+      await conversion.settle();
+    }
+    return {
+      files: [checkedFile(contract, layout, file, reading.report)],
+      outputs: wanted() ? conversion.written() : [],
+    };
   },
 
   outcome: outcomeOfFiles,

@@ -32,6 +32,11 @@ export function isFolder(out: string, file: InputFile): boolean {
   return namesFolder(out);
 }
 
+/** `writeFile` would wait for a turn of the event loop after each 512 KB, and a busy thread gives few. */
+async function writeWhole(handle: FileHandle, bytes: Uint8Array): Promise<void> {
+  for (let at = 0; at < bytes.length; ) at += (await handle.write(bytes, at)).bytesWritten;
+}
+
 /** A program may write to one path twice at once. */
 let drafts = 0;
 
@@ -54,7 +59,7 @@ export async function openOutput(path: string | undefined, context: Desk): Promi
   context.defer(() => handle.close());
   return {
     path,
-    write: (bytes) => handle.writeFile(bytes).catch(named),
+    write: (bytes) => writeWhole(handle, bytes).catch(named),
     async keep() {
       await handle.close().catch(named);
       if (!direct) await rename(draft, final).catch(named);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isoDate } from '../../contract/calendar.ts';
-import { csvLines } from '../../convert/rows-csv.ts';
+import { csvLines } from '../../convert/text/csv.ts';
 import { mayHoldSecrets } from '../../engine/inspect/subject.ts';
 import { Failure } from '../../finding/failure.ts';
 import { audit as note } from '../../store/ledger/acts.ts';

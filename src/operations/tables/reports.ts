@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Report } from '../../contract/report.ts';
-import { csvLines } from '../../convert/rows-csv.ts';
+import { csvLines } from '../../convert/text/csv.ts';
 import {
   argumentsOf,
   argumentsText,
@@ -161,7 +161,7 @@ export const exportReport = operation({
     }
     const output = await openOutput(asked.out, context);
     if (asked.to === 'xlsx') {
-      const { writeWorkbook } = await import('../../convert/rows-xlsx.ts');
+      const { writeWorkbook } = await import('../../convert/xlsx/workbook.ts');
       const sheets = parts.map((each) => ({
         name: each.part.title ?? report.title,
         columns: each.columns,

@@ -1,0 +1,38 @@
+import type { Room } from '../../codec/step.ts';
+import type { Exact } from '../../expression/exact.ts';
+
+/**
+ * One column of one batch, in a room. From `start` it has two bytes a row for its values' codes, and then a byte a row,
+ * which is 0 for null. From `plain` up to `end` are the entries that the codes stand for, or else the values themselves.
+ */
+export interface Slice {
+  readonly start: number;
+  readonly plain: number;
+  end: number;
+  /** How many of its rows are not null. */
+  values: number;
+  coded: boolean;
+  /** For text, the place of that value among the plain ones. */
+  least: Exact;
+  most: Exact;
+}
+
+/** Makes room for a slice whose plain part takes at most `bytes`. */
+export function openSlice(room: Room, after: number, rows: number, bytes: number): Slice {
+  const start = after + (after & 1);
+  const plain = start + 3 * rows;
+  room.reserve(after, plain - after + bytes);
+  return { start, plain, end: plain, values: 0, coded: false, least: 0, most: 0 };
+}
+
+export const codesOf = (room: Room, { start }: Slice, rows: number): Uint16Array =>
+  new Uint16Array(room.view.buffer, start, rows);
+
+export const levelsOf = (room: Room, { start }: Slice, rows: number): Uint8Array =>
+  new Uint8Array(room.view.buffer, start + 2 * rows, rows);
+
+export const MOST_ENTRIES = 1 << 14;
+
+/** Whether values repeat too seldom for codes to pay. Where none repeats, a fifth of the rows shows it. */
+export const isTooVaried = (entries: number, seen: number, rows: number): boolean =>
+  entries >= MOST_ENTRIES || 8 * entries > rows + 3 * seen + 64;
