@@ -98,9 +98,10 @@ export class Document {
     if (this.problems.length) throw this.failure();
   }
 
+  /** It takes the problems with it, since a contract is bound again once the store's tables have changed. */
   private failure(): ContractFailure {
     return new ContractFailure(
-      this.problems.toSorted((a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column),
+      this.problems.splice(0).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column),
     );
   }
 }

@@ -69,6 +69,13 @@ describe('an interface', () => {
     expect(() => contract.bind(() => undefined)).toThrow('the store has no table `t`');
   });
 
+  it('binds once a table that was missing is there', () => {
+    const contract = compile(`layout: orders\n${step('fields: [qty]')}`);
+    expect(() => contract.bind(() => undefined)).toThrow('the store has no table `t`');
+    const columns = [{ name: 'qty', type: { kind: 'integer', scale: 0 }, generated: false }];
+    expect(contract.bind(() => columns).tables).toEqual(['t']);
+  });
+
   it('gives a file the first kind that matches its name, in any letter case', () => {
     const contract = compile('layout: orders\nkinds: [{ name: a, match: a?.csv }, { name: b, match: a* }]');
     expect(['A1.CSV', 'a1xcsv', 'ba1.csv'].map((name) => kindFor(contract, name)?.name)).toEqual(['a', 'b', undefined]);
