@@ -1,46 +1,73 @@
+// The fast path that writes a number.
 import type { Field } from '../../contract/model.ts';
 import { type Code, js, nothing } from '../../expression/code.ts';
 import { decimalMarkOf, type Habits } from '../dialect.ts';
+import { bytesAt, digitCount, digitsAt, putDigits } from './digits.ts';
 import { MAX_RUN } from './pairs.ts';
+import { OVERPUNCH } from './raw-number.ts';
 
-const POWERS = Float64Array.from({ length: 39 }, (_, exponent) => 10 ** exponent);
+const PUNCHES = Buffer.from(OVERPUNCH);
+const [PLUS, MINUS, BLANK] = Buffer.from('+- ');
 
-/** Writes `count` digits that end before `end`, and gives what is left of the number. */
-export function putDigits(out: Buffer, end: number, count: number, value: number): number {
-  let left = value;
-  let at = end - 1;
-  for (; at >= end - count && left > 0; at--) {
-    const rest = left < 2 ** 31 ? ((left | 0) / 10) | 0 : Math.floor(left / 10);
-    out[at] = 48 + (left - rest * 10);
-    left = rest;
-  }
-  for (; at >= end - count; at--) out[at] = 48;
-  return left;
+const decimalsOf = ({ type, spelling }: Field): number => (spelling.point === 'implied' ? 0 : type.scale);
+
+/** The mark and the decimals, at `offset` from `o`. */
+function fractionAt(offset: number, decimals: number, habits: Habits): Code {
+  if (decimals === 0) return nothing;
+  return js`out[o + ${offset}] = ${decimalMarkOf(habits).charCodeAt(0)};
+    ${digitsAt(offset + 1, decimals, js`size - whole * ${10 ** decimals}`)}`;
 }
 
-function digitCount(value: number): number {
-  let count = 1;
-  while (value >= POWERS[count]!) count++;
-  return count;
+/** With zeros for padding, each digit has a constant place. */
+function zeroFilled(field: Field, habits: Habits, width: number): Code | undefined {
+  const { sign } = field.spelling;
+  const decimals = decimalsOf(field);
+  const trails = sign === 'trailing' || sign === 'trailing-minus';
+  const length = width - Number(trails) - (decimals ? decimals + 1 : 0);
+  const signedLength = length - Number(sign === 'leading' || sign === 'optional');
+  if (signedLength < 1 || sign === 'leading-overpunch') return undefined;
+  const last = js`out[o + ${width - 1}]`;
+  const signs = {
+    none: nothing,
+    optional: js`if (v < 0) out[o] = ${MINUS};`,
+    leading: js`out[o] = v < 0 ? ${MINUS} : ${PLUS};`,
+    trailing: js`${last} = v < 0 ? ${MINUS} : ${PLUS};`,
+    'trailing-minus': js`${last} = v < 0 ? ${MINUS} : ${BLANK};`,
+    overpunch: js`${last} = ${PUNCHES}[${last} - (v < 0 ? 38 : 48)];`,
+  };
+  return js`if (whole >= (v < 0 || ${sign === 'leading'} ? ${10 ** signedLength} : ${10 ** length})) break fast;
+    ${digitsAt(0, length, js`whole`)} ${fractionAt(length, decimals, habits)} ${signs[sign]}
+    o += ${width};`;
 }
 
-export function numberPut({ type, spelling }: Field, habits: Habits, width?: number): Code | undefined {
-  const { sign, pad, align } = spelling;
-  if (spelling.usage !== 'text' || spelling.signApart || (sign !== 'none' && sign !== 'optional' && sign !== 'leading'))
-    return undefined;
-  const decimals = spelling.point === 'implied' ? 0 : type.scale;
+/** As many digits as the value has, with any padding before or after them. */
+function floating(field: Field, habits: Habits, width?: number): Code | undefined {
+  const { sign, pad, align } = field.spelling;
+  if (sign !== 'none' && sign !== 'optional' && sign !== 'leading') return undefined;
+  const decimals = decimalsOf(field);
+  const tail = decimals ? decimals + 1 : 0;
+  const padding = js`if (length > ${width}) break fast;
+    ${bytesAt(0, Buffer.alloc(width ?? 0, pad.charCodeAt(0)))}
+    ${align === 'right' ? js`o += ${width} - length;` : nothing}`;
+  return js`const signed = v < 0 || ${sign === 'leading'}, count = ${digitCount}(whole);
+    const length = count + (signed ? ${tail + 1} : ${tail}), end = o + ${width ?? js`length`};
+    ${width === undefined ? nothing : padding}
+    if (signed) out[o++] = v < 0 ? ${MINUS} : ${PLUS};
+    ${putDigits}(view, o += count, count, whole);
+    ${fractionAt(0, decimals, habits)}
+    o = end;`;
+}
+
+export function numberPut(field: Field, habits: Habits, width?: number): Code | undefined {
+  const { usage, sign, signApart, pad, align } = field.spelling;
+  const decimals = decimalsOf(field);
   const zeros = width !== undefined && pad === '0';
-  const fraction = js`size = ${putDigits}(out, at + length, ${decimals}, size); out[at + length - ${decimals + 1}] = ${decimalMarkOf(habits).charCodeAt(0)};`;
-  return js`let size = v < 0 ? 0 - v : v;
-    if (size >= ${10 ** Math.min(type.precision, MAX_RUN)} || (${sign === 'none'} && v < 0)) break fast;
-    const signs = v < 0 || ${sign === 'leading'} ? 1 : 0, tail = ${decimals ? decimals + 1 : 0};
-    let length = signs + Math.max(${digitCount}(size) - ${decimals}, 1) + tail;
-    if (length > ${width ?? 99}) break fast;
-    ${zeros ? js`length = ${width};` : nothing}
-    ${width === undefined || zeros ? nothing : js`for (let i = 0; i < ${width}; i++) out[o + i] = ${pad.charCodeAt(0)};`}
-    const at = ${width !== undefined && align === 'right' ? js`o + ${width} - length` : js`o`};
-    ${decimals ? fraction : nothing}
-    ${putDigits}(out, at + length - tail, length - tail - signs, size);
-    if (signs) out[at] = v < 0 ? 45 : 43;
-    o += ${width ?? js`length`};`;
+  if (usage !== 'text' || signApart || decimals > MAX_RUN || (zeros && align === 'left') || pad > '~') return undefined;
+  const digits = zeros ? zeroFilled(field, habits, width) : floating(field, habits, width);
+  return (
+    digits &&
+    js`const size = Math.abs(v), whole = ${decimals ? js`Math.floor(size / ${10 ** decimals})` : js`size`};
+    if (size >= ${10 ** Math.min(field.type.precision, MAX_RUN)} || (${sign === 'none'} && v < 0)) break fast;
+    ${digits}`
+  );
 }

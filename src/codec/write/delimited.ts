@@ -1,123 +1,107 @@
 import type { DelimitedFraming, Field, Layout, RecordType } from '../../contract/model.ts';
-import { type Code, js, nothing, run } from '../../expression/code.ts';
+import { type Code, js, nothing } from '../../expression/code.ts';
 import { decimalMarkOf } from '../dialect.ts';
 import { locatedFields } from '../fields.ts';
-import { type Encoder, hasValue, LineCode, type LineProgram, putValue } from './encoder.ts';
+import { bytesAt } from '../types/digits.ts';
+import { DelimitedCells } from './delimited-cells.ts';
+import { type Encoder, hasValue, putValue, refresh } from './encoder.ts';
+import { LineCode, type Step } from './line-code.ts';
 import type { Output } from './output.ts';
+import { TextCopier } from './text-copier.ts';
 
-/** The exact path for delimited cells. Values are written as they are: one that starts with = is no formula to a partner. */
-class DelimitedCells {
-  /** Whether the record in hand has a cell yet. */
-  begun = false;
-  readonly separator: Buffer;
+const ANY_LENGTH = 2 ** 30;
+/** The first byte of a byte order mark, which a reader would drop from the start of a file. */
+const BOM_START = 0xef;
+
+class DelimitedCode {
+  readonly code: LineCode;
+  readonly cells: DelimitedCells;
+  /** Holds whether the record in hand has a cell yet. */
+  private readonly begun: Code;
   private readonly output: Output;
-  private readonly framing: DelimitedFraming;
-  private readonly lineEnd: string;
+  private readonly marks: string;
+  private readonly bare: TextCopier;
+  /** For text that needs quotes around it and has none in it. Where a mark is longer, only the exact path can tell. */
+  private readonly quoting?: { readonly copier: TextCopier; readonly quote: number };
 
-  constructor(framing: DelimitedFraming, output: Output) {
-    this.framing = framing;
+  constructor(layout: Layout, output: Output) {
+    const framing = layout.framing as DelimitedFraming;
+    const { separator, quote, terminator } = framing;
+    const marks = [separator, quote ?? '', terminator ?? ''];
     this.output = output;
-    this.separator = output.charset.encode(framing.separator)!;
-    this.lineEnd = (framing.terminator ?? '') + { lf: '\n', crlf: '\r\n', none: '' }[framing.lineEnd];
+    this.code = new LineCode(layout, output);
+    this.cells = new DelimitedCells(framing, output);
+    this.begun = this.code.keep();
+    this.marks = marks.join('');
+    this.bare = new TextCopier(output, this.marks);
+    if (quote && marks.every((mark) => Buffer.byteLength(mark) <= 1))
+      this.quoting = { copier: new TextCopier(output, quote), quote: quote.charCodeAt(0) };
   }
 
-  ending(): Buffer {
-    return this.output.charset.encode(this.lineEnd)!;
+  steps(record: RecordType): Step[] {
+    return record.items.flatMap((item): Step | [] => {
+      if (item.item === 'repeat') return () => this.code.repeat(record, item);
+      return item.value || item.location.redefines ? [] : () => this.cell(record, item);
+    });
   }
 
-  /** Undefined if the text needs quotes and the layout has none. */
-  quoted(text: string, trimmed: boolean): string | undefined {
-    const { separator, quote, terminator, quotedEmpty } = this.framing;
-    const breaks = /[\r\n]/.test(text) || (text + separator).indexOf(separator) < text.length;
-    if (quote === null) return breaks ? undefined : text;
-    const needed =
-      breaks ||
-      text.includes(quote) ||
-      (terminator && text.includes(terminator)) ||
-      (trimmed && /^[ \t]|[ \t]$/.test(text)) ||
-      (text === '' && quotedEmpty === 'text');
-    return needed || text.startsWith('\uFEFF') ? quote + text.replaceAll(quote, quote + quote) + quote : text;
+  frame(write: Code): Code {
+    return js`const start = o; ${this.begun} = false;
+      ${write}
+      o = ${this.cells}.close(type, row, start, o); ${refresh(this.output)} ${this.mark(this.cells.ending())}`;
   }
 
-  private rest(text: string): string | undefined {
-    const { continuation, separator } = this.framing;
-    if (text.includes('\r') || (continuation === undefined && text.includes('\n'))) return undefined;
-    return text.replaceAll('\n', () => `${this.lineEnd}${continuation}${separator}`);
+  private mark(bytes: Buffer): Code {
+    if (bytes.length > 4) return js`o = ${this.output}.put(o, ${bytes}); ${refresh(this.output)}`;
+    return js`${bytesAt(0, bytes)} o += ${bytes.length};`;
   }
 
-  write(id: number, row: number, at: number): number {
+  private cell(record: RecordType, field: Field): Code {
+    const instead = locatedFields(record.items)
+      .filter((other) => field.name && other.location.redefines === field.name)
+      .map((overlay) => js`if (${hasValue(overlay)} && !(${hasValue(field)})) { ${this.value(overlay)} } else`);
+    const separator = js`if (${this.begun} === true) { ${this.mark(this.cells.separator)} } else ${this.begun} = true;`;
+    return this.code.guarded(field, js`${separator} ${instead} { ${this.value(field)} }`);
+  }
+
+  private value(field: Field): Code {
     const { output } = this;
-    const { field } = output.fields.entries[id]!;
-    const text = output.textOf(id, row);
-    if (text === null) return at;
-    const cell =
-      (field.location.rest ? this.rest(text) : this.quoted(text, true)) ??
-      output.refuse(id, row, 'unwritable', 'it holds the separator or a line end, and cannot be quoted');
-    const bytes = cell === null ? null : output.encoded(id, row, cell);
-    return bytes ? output.put(at, bytes) : at;
+    const exact = js`o = ${this.cells}.write(${output.fields.idOf(field)}, row, o); ${refresh(output)}`;
+    if (field.means.length || (field.cell >= 0 && field.constants && field.type.kind !== 'text')) return exact;
+    if (field.cell < 0) {
+      const [text = ''] = field.constants ?? [];
+      return /^\w+$/.test(text) && !/\w/.test(this.marks) ? this.mark(Buffer.from(text)) : exact;
+    }
+    const otherwise = field.constants ? js`else { ${exact} }` : nothing;
+    if (field.type.kind === 'text') return js`if (${hasValue(field)}) { ${this.text(field, exact)} } ${otherwise}`;
+    const spelt = `${field.spelling.format}${decimalMarkOf(output.dialect.habits)}+-:`;
+    const clashes = [...this.marks].some((mark) => /\w/.test(mark) || spelt.includes(mark));
+    return js`if (${hasValue(field)}) ${clashes ? js`{ ${exact} }` : putValue(output, field, undefined, nothing, exact)}`;
   }
 
-  /** A row of nothing but separators would be skipped by its reader. */
-  close(type: number, row: number, start: number, end: number, name: string): number {
-    const { output, separator } = this;
-    for (let at = start; at < end; at++)
-      if (output.bytes[at] !== separator[(at - start) % separator.length]) return end;
-    if (start === end && this.framing.header && this.framing.quote)
-      return output.put(end, Buffer.from(this.framing.quote.repeat(2)));
-    output.report(
-      type,
-      row,
-      'unwritable',
-      'A row with no value at all would be read as an empty line',
-      undefined,
-      name,
-    );
-    return end;
+  private text(field: Field, exact: Code): Code {
+    const { quoting } = this;
+    const copied = (copier: TextCopier, at: Code): Code =>
+      js`size = ${copier}.copy(rows, c + ${field.cell}, ${at}, ${ANY_LENGTH}); ${refresh(this.output)}`;
+    const quoted =
+      quoting && !field.location.rest
+        ? js`${copied(quoting.copier, js`o + 1`)}
+          if (size > 0 && out[o + 1] !== ${BOM_START}) { out[o] = out[o + size + 1] = ${quoting.quote}; o += size + 2; } else`
+        : nothing;
+    return js`${copied(this.bare, js`o`)}
+      if (size > 0 && out[o] !== 32 && out[o] !== ${BOM_START} && out[o + size - 1] !== 32) o += size;
+      else { ${quoted} { ${exact} } }`;
   }
 }
 
 export function delimitedEncoder(layout: Layout, output: Output): Encoder {
   const framing = layout.framing as DelimitedFraming;
-  const cells = new DelimitedCells(framing, output);
-  const code = new LineCode(layout, output);
-  const marks = `${framing.separator}${framing.quote ?? ''}${framing.terminator ?? ''}`;
-  const inUtf8 = output.fileCharset.family === 'utf-8';
-  const plain = Uint8Array.from({ length: 256 }, (_, byte) =>
-    byte < 32 || (byte > 126 && !inUtf8) || byte === 0xef || Buffer.from(marks).includes(byte) ? 0 : byte,
+  const delimited = new DelimitedCode(layout, output);
+  const { code, cells } = delimited;
+  const { reset, encode } = code.compile(
+    (record) => delimited.steps(record),
+    (write) => delimited.frame(write),
   );
-
-  function value(field: Field): Code {
-    const exact = js`o = ${cells}.write(${output.fields.idOf(field)}, row, o); out = ${output}.bytes;`;
-    if (field.cell < 0 || field.means.length || field.constants) return exact;
-    const spelt = `${field.spelling.format}${decimalMarkOf(output.dialect.habits)}+-:`;
-    const clashes = [...marks].some((mark) => /\w/.test(mark) || spelt.includes(mark));
-    if (field.type.kind !== 'text')
-      return js`if (${hasValue(field)}) ${clashes ? js`{ ${exact} }` : putValue(output, field, undefined, nothing, exact)}`;
-    return js`if (${hasValue(field)}) {
-      size = ${output}.copyText(rows, c + ${field.cell}, o, ${plain}); out = ${output}.bytes;
-      if (size > 0 && out[o] !== 32 && out[o + size - 1] !== 32) o += size; else { ${exact} }
-    }`;
-  }
-
-  function cell(record: RecordType, field: Field): Code {
-    const overlays = locatedFields(record.items).filter(
-      (other) => field.name && other.location.redefines === field.name,
-    );
-    const instead = overlays.map(
-      (overlay) => js`if (${hasValue(overlay)} && !(${hasValue(field)})) { ${value(overlay)} } else`,
-    );
-    return code.guarded(
-      field,
-      js`if (${cells}.begun) o = ${output}.put(o, ${cells.separator}); ${cells}.begun = true; out = ${output}.reserve(o); ${instead} { ${value(field)} }`,
-    );
-  }
-
-  const body = (record: RecordType): Code =>
-    js`${record.items.map((item) => (item.item === 'repeat' ? code.repeat(record, item) : item.value || item.location.redefines ? nothing : cell(record, item)))}`;
-  const frame = (write: Code): Code => js`const start = o; ${cells}.begun = false;
-    ${write}
-    o = ${output}.put(${cells}.close(type, row, start, o, ${layout.records.map(({ name }) => name)}[type]), ${cells.ending()});`;
-  const { reset, encode } = run<LineProgram>(code.program(body, frame));
 
   function start(): void {
     reset();
@@ -125,10 +109,8 @@ export function delimitedEncoder(layout: Layout, output: Output): Encoder {
     const names = locatedFields(layout.records[0]!.items).flatMap(({ location }) =>
       location.redefines ? [] : [cells.quoted(location.columns[0]!, true)],
     );
-    output.length = output.put(
-      0,
-      Buffer.concat([output.charset.encode(names.join(framing.separator)) ?? Buffer.alloc(0), cells.ending()]),
-    );
+    const header = output.charset.encode(names.join(framing.separator)) ?? Buffer.alloc(0);
+    output.length = output.put(0, Buffer.concat([header, cells.ending()]));
   }
   return { start, encode, finish: () => {} };
 }

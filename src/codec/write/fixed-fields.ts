@@ -7,27 +7,42 @@ import { hasControl, lengthOf } from '../types/text.ts';
 import { unpad } from '../types/value.ts';
 import type { Output } from './output.ts';
 
-/** The exact path for fixed-width fields. A record starts as blanks, so an empty field writes nothing. */
+/** The blanks and the exact path of fixed-width fields. A record starts as blanks, so an empty field writes nothing. */
 export class FixedFields {
   /** Where the blanks laid so far end, and the bytes that the record has gained by characters of several bytes. */
   blanked = 0;
   skew = 0;
-  readonly blank: number;
+  readonly byCharacter: boolean;
+  /** Eight of them. */
+  private readonly blanks: number;
   private readonly output: Output;
-  private readonly byCharacter: boolean;
 
   constructor(layout: Layout, output: Output) {
     this.output = output;
-    this.blank = byteOf(output.charset, ' ');
+    this.blanks = Buffer.alloc(8, byteOf(output.charset, ' ')).readDoubleLE();
     this.byCharacter = (layout.framing as FixedFraming).widths === 'characters';
   }
 
   /** Lays blanks up to `end`, and gives the buffer. */
   blankTo(end: number): Buffer {
     const out = this.output.reserve(end);
-    for (let at = this.blanked; at < end; at++) out[at] = this.blank;
-    this.blanked = Math.max(this.blanked, end);
+    const { view } = this.output;
+    for (let at = this.blanked; at < end; at += 8) view.setFloat64(at, this.blanks, true);
+    if (end > this.blanked) this.blanked = end;
     return out;
+  }
+
+  /** For widths in characters: takes the `size` bytes of UTF-8 at `at` as a field. Gives the place after it, or -1. */
+  padCharacters(at: number, size: number, width: number): number {
+    const { bytes } = this.output;
+    let extra = 0;
+    for (let i = at; i < at + size; i++) extra += Number((bytes[i]! & 0xc0) === 0x80);
+    if (size - extra > width) return -1;
+    const end = this.blanked + extra;
+    this.skew += extra;
+    this.blanked = Math.max(this.blanked, at + size);
+    this.blankTo(end);
+    return at + width + extra;
   }
 
   private raw(id: number, row: number, width: number): Buffer | null {

@@ -2,7 +2,7 @@ import { type Charset, charsetNamed } from '../../contract/charset.ts';
 import type { Field, Layout } from '../../contract/model.ts';
 import { valueText } from '../../expression/value.ts';
 import type { FindingCode } from '../../finding/codes.ts';
-import { type Batch, cellValue, EMPTY, ENTRY, LINE, type Rows, VALUE } from '../batch.ts';
+import { type Batch, cellValue, EMPTY, ENTRY, LINE } from '../batch.ts';
 import { type Dialect, plainDialect } from '../dialect.ts';
 import { FieldTable } from '../fields.ts';
 import type { Collector } from '../judge/collector.ts';
@@ -11,15 +11,20 @@ import type { Report } from '../report.ts';
 import { Fault } from '../types/field-type.ts';
 import { codecs } from '../types/value.ts';
 
-/** Free bytes that compiled code may count on before each field, besides its width. */
-const HEADROOM = 128;
+/** Free bytes past any place that was reserved. They are enough for the numbers, dates and separators of one part. */
+const HEADROOM = 1024;
+
+const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The bytes being written, and the exact path from a cell to its text. */
 export class Output {
   bytes = Buffer.allocUnsafe(1 << 16);
+  view = viewOf(this.bytes);
   length = 0;
-  /** The batch whose cells are being written. */
+  /** The batch whose cells are being written, with views of its bytes and its heap. */
   batch!: Batch;
+  cellBytes = this.view;
+  cellHeap = this.view;
   readonly fields: FieldTable;
   readonly dialect: Dialect;
   /** The encoding of `bytes`, and that of the file. */
@@ -27,9 +32,11 @@ export class Output {
   readonly fileCharset: Charset;
   /** The fields of the file's name. */
   file: Report['file'] = {};
+  private readonly records: Layout['records'];
   private collector!: Collector;
 
   constructor(layout: Layout) {
+    this.records = layout.records;
     this.fields = new FieldTable(layout);
     this.dialect = plainDialect(layout);
     this.charset = charsetNamed(this.dialect.encoding)!;
@@ -42,16 +49,26 @@ export class Output {
     this.length = 0;
   }
 
+  pointAt(batch: Batch): void {
+    this.batch = batch;
+    this.cellBytes = viewOf(batch.bytes);
+    this.cellHeap = viewOf(batch.heap);
+  }
+
   /** Makes room up to `end`, and gives the buffer. */
   reserve(end: number): Buffer {
-    if (end + HEADROOM > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * end + HEADROOM);
+    if (end + HEADROOM > this.bytes.length) this.grow(2 * end + HEADROOM);
     return this.bytes;
+  }
+
+  private grow(size: number): void {
+    this.bytes = Buffer.concat([this.bytes], size);
+    this.view = viewOf(this.bytes);
   }
 
   /** Appends at `at`, and gives the place after. */
   put(at: number, bytes: Uint8Array): number {
-    const out = this.reserve(at + bytes.length);
-    for (let i = 0; i < bytes.length; i++) out[at + i] = bytes[i]!;
+    this.reserve(at + bytes.length).set(bytes, at);
     return at + bytes.length;
   }
 
@@ -60,20 +77,6 @@ export class Output {
     const written = this.bytes.subarray(0, this.length);
     this.length = 0;
     return this.dialect.transcoded ? (this.fileCharset.encode(written.toString()) ?? Buffer.alloc(0)) : written;
-  }
-
-  /** Copies a text cell to `at` through `table`, and gives its length; or -1 if the table has a 0 for one of its bytes. */
-  copyText(rows: Rows, cell: number, at: number, table: Uint8Array): number {
-    const source = rows.states[cell] === VALUE ? this.batch.bytes : this.batch.heap;
-    const from = rows.spans[2 * cell]!;
-    const to = rows.spans[2 * cell + 1]!;
-    const out = this.reserve(at + to - from);
-    for (let i = from; i < to; i++) {
-      const byte = table[source[i]!]!;
-      if (byte === 0) return -1;
-      out[at + i - from] = byte;
-    }
-    return to - from;
   }
 
   /** A cell's text as the layout spells it, before padding or quoting. Null if it has none, or cannot be spelt. */
@@ -107,27 +110,13 @@ export class Output {
     const rows = this.batch.rows[record.index]!;
     const value = field.cell < 0 ? null : cellValue(this.batch, rows, row * rows.stride + field.cell, field.type);
     const found = value === null ? '' : field.sensitive ? MASK : valueText(value, field.type);
-    this.report(
-      record.index,
-      row,
-      code,
-      `${field.name ?? 'A filler'} ${FIELD_FAULTS[code] ?? 'is required'}${found && `: ${quoted(found)}`}${cause ? `; ${cause}` : ''}`,
-      field,
-      record.name,
-      cause,
-    );
+    const fault = `${field.name ?? 'A filler'} ${FIELD_FAULTS[code] ?? 'is required'}${found && `: ${quoted(found)}`}`;
+    this.report(record.index, row, code, cause ? `${fault}; ${cause}` : fault, field, cause);
     return null;
   }
 
-  report(
-    type: number,
-    row: number,
-    code: FindingCode,
-    message: string,
-    field: Field | undefined,
-    record: string,
-    cause?: string,
-  ): void {
+  report(type: number, row: number, code: FindingCode, message: string, field?: Field, cause?: string): void {
+    const record = this.records[type]!.name;
     const { batch } = this;
     const at = batch.rows[type]!.records[row]!;
     const line = batch.firstLine + batch.index[at * ENTRY + LINE]!;

@@ -1,40 +1,50 @@
 import type { Output } from './output.ts';
 
+/** Markup as whole words, so that it is written four bytes at a time. */
+export class Markup {
+  readonly length: number;
+  readonly words: Int32Array;
+
+  constructor(text: string) {
+    const bytes = Buffer.from(`${text}   `);
+    this.length = bytes.length - 3;
+    this.words = Int32Array.from({ length: bytes.length >> 2 }, (_, at) => bytes.readInt32LE(4 * at));
+  }
+}
+
 /** An element of a record's tree. The root of the tree is the record's own element, which its parent's tree opens. */
 export class Element {
   readonly parent: Element | undefined;
   readonly name: string;
-  readonly opening: Buffer;
-  readonly closing: Buffer;
+  readonly opening: Markup;
+  readonly closing: Markup;
   /** From just below the root down to this one. */
   readonly chain: readonly Element[];
 
   constructor(name: string, parent?: Element) {
     this.parent = parent;
     this.name = name;
-    this.opening = Buffer.from(`<${name}`);
-    this.closing = Buffer.from(`</${name}>`);
+    this.opening = new Markup(`<${name}`);
+    this.closing = new Markup(`</${name}>`);
     this.chain = parent ? [...parent.chain, this] : [];
   }
 }
 
 const [IN_TAG, AFTER_TEXT, AFTER_ELEMENT] = [0, 1, 2];
-const [GT, EMPTY_END] = [Buffer.from('>'), Buffer.from('/>')];
+const [GT, EMPTY_END] = [new Markup('>'), new Markup('/>')];
 
 /** Writes tags as they are needed, so that an element with nothing in it never appears. */
 export class Tags {
   private readonly output: Output;
   private readonly open: Element[] = [];
-  private readonly breaks: Buffer[] = [];
-  private readonly lineEnd: string;
-  private declarations: Buffer;
+  private readonly breaks: Markup[] = [];
+  private readonly declarations: Markup;
   private state = AFTER_ELEMENT;
 
   /** `declarations` goes into the document's first tag. */
-  constructor(output: Output, lineEnd: string, declarations: string) {
+  constructor(output: Output, declarations: string) {
     this.output = output;
-    this.lineEnd = lineEnd;
-    this.declarations = Buffer.from(declarations);
+    this.declarations = new Markup(declarations);
   }
 
   reset(): void {
@@ -46,13 +56,22 @@ export class Tags {
     return this.open.length;
   }
 
-  put(bytes: Uint8Array): void {
-    this.output.length = this.output.put(this.output.length, bytes);
+  put({ words, length }: Markup): void {
+    const { output } = this;
+    const at = output.length;
+    output.length += length;
+    output.reserve(output.length);
+    const { view } = output;
+    for (let word = 0; word < words.length; word++) view.setInt32(at + 4 * word, words[word]!, true);
+  }
+
+  putText(text: string): void {
+    this.output.length = this.output.put(this.output.length, Buffer.from(text));
   }
 
   private newLine(): void {
     const { depth, breaks } = this;
-    breaks[depth] ??= Buffer.from(this.lineEnd + '  '.repeat(depth));
+    breaks[depth] ??= new Markup(`\n${'  '.repeat(depth)}`);
     this.put(breaks[depth]);
   }
 
