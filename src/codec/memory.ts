@@ -8,6 +8,7 @@ import { hasPlaces } from './fields.ts';
 /** Readable bytes past the data, so that compiled code can look a little ahead without a test. */
 export const MARGIN = 64;
 const FIRST_ROWS = 64;
+const SHORT = 16;
 
 type View = Uint8Array | Int32Array | Float64Array;
 type ViewKind<T extends View> = { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number };
@@ -55,7 +56,12 @@ export function reserveHeap(batch: Batch, bytes: number): void {
 export function heapText(batch: Batch, text: string): number {
   reserveHeap(batch, 3 * text.length);
   const start = batch.heapLength;
-  batch.heapLength += batch.heap.write(text, start);
+  const { heap } = batch;
+  // A call to `write` costs as much as a loop over some thirty characters.
+  let count = 0;
+  if (text.length <= 2 * SHORT)
+    for (; count < text.length && text.charCodeAt(count) < 128; count++) heap[start + count] = text.charCodeAt(count);
+  batch.heapLength += count === text.length ? count : heap.write(text, start);
   return start;
 }
 
@@ -129,8 +135,8 @@ export function storeValue(batch: Batch, rows: Rows, row: number, cell: number, 
   rows.spans[2 * at + 1] = batch.heapLength;
 }
 
-const SHORT = 16;
 const recent: string[] = Array(4096).fill('');
+const interned = new Uint8Array(4096);
 
 /** A text cell for a rule. Codes repeat, so short ones come from a small cache, and no string is made. */
 export function textIn(batch: Batch, rows: Rows, at: number, state: number): string {
@@ -148,8 +154,10 @@ export function textIn(batch: Batch, rows: Rows, at: number, state: number): str
   const known = recent[slot]!;
   let same = bits < 128 && known.length === length;
   for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === source[start + i];
-  // A key is interned, so a rule compares it with its own text by address.
-  if (!same) recent[slot] = Object.keys({ [source.toString('utf8', start, start + length)]: true })[0]!;
+  if (!same) recent[slot] = source.toString('utf8', start, start + length);
+  // A key is interned, so a rule compares it with its own text by address. That is slow, so it waits for a repeat.
+  else if (interned[slot] === 0) recent[slot] = Object.keys({ [known]: true })[0]!;
+  interned[slot] = same ? 1 : 0;
   return recent[slot]!;
 }
 

@@ -59,7 +59,8 @@ export class Sink {
   private readonly transcoded: boolean;
   private readonly blank: number;
   private readonly points?: Uint16Array;
-  private readonly freeText: readonly boolean[];
+  /** By field: whether any text that is short enough is a sound value. */
+  readonly freeText: readonly boolean[];
 
   constructor(layout: Layout, dialect: Dialect) {
     this.fields = new FieldTable(layout);
@@ -234,7 +235,7 @@ export class Sink {
     if (field.cell >= 0) this.keepSpan(rows, row, field.cell, INVALID, from, batch.heapLength);
   }
 
-  private keepSpan(rows: Rows, row: number, cell: number, state: number, from: number, to: number): void {
+  keepSpan(rows: Rows, row: number, cell: number, state: number, from: number, to: number): void {
     rows.states[row * rows.width + cell] = state;
     if (cell >= rows.stride) return;
     rows.spans[2 * (row * rows.stride + cell)] = from;
@@ -268,18 +269,6 @@ export class Sink {
     if (written < 0) return false;
     this.keepSpan(rows, row, field.cell, HEAP, batch.heapLength, written);
     if (field.cell < rows.stride) batch.heapLength = written;
-    return true;
-  }
-
-  /** The same for UTF-8 in which `quote` is doubled. Gives false if the exact path must take it. */
-  keepEscaped(id: number, row: number, from: number, to: number, quote: number): boolean {
-    const entry = this.fields.entries[id]!;
-    if (!this.freeText[id] || this.points || !this.keepText(entry, row, from, to)) return false;
-    const { batch } = this;
-    reserveHeap(batch, to - from);
-    const { bytes, heap, heapLength } = batch;
-    for (let at = from; at < to; at += bytes[at] === quote ? 2 : 1) heap[batch.heapLength++] = bytes[at]!;
-    this.keepSpan(batch.rows[entry.record.index]!, row, entry.field.cell, HEAP, heapLength, batch.heapLength);
     return true;
   }
 

@@ -26,12 +26,13 @@ export class Cursor {
 
   readonly newline: number;
   readonly quote: number;
+  readonly terminator: number;
   private readonly separator: Buffer;
-  private readonly terminator: number;
   private readonly continuation?: Buffer;
   /** The first cell of each record type, with its separator. */
   private readonly openings: readonly Buffer[];
   private readonly unbroken: boolean;
+  /** The bytes that may end a cell or a record. */
   private readonly stops = new Uint8Array(256);
 
   constructor(
@@ -82,6 +83,13 @@ export class Cursor {
     return byte === this.newline || (byte === CR && this.b[this.pastBlanks(at)] === this.newline);
   }
 
+  /** The length of the line end at `at`, or 0. */
+  lineEndAt(at: number): number {
+    const { b, newline } = this;
+    if (b[at] === newline) return 1;
+    return b[at] === CR && b[at + 1] === newline ? 2 : 0;
+  }
+
   /** Whether only blanks stand between here and a delimiter. */
   endsCell(from: number): boolean {
     const at = this.b[from] === this.separator[0] ? from : this.pastBlanks(from);
@@ -97,9 +105,16 @@ export class Cursor {
     }
   }
 
+  private toRecordEnd(from: number): number {
+    const { b, stops } = this;
+    let at = from;
+    while (stops[b[at]!] === 0 || !this.endsRecord(at, true)) at++;
+    return at;
+  }
+
   /** Finds the cell that starts at `start`, and gives the place of its delimiter. */
   cell(start: number, trim: boolean): number {
-    const { b, quote } = this;
+    const { b, quote, end, newline } = this;
     let at = start;
     while (trim && this.isBlank(at)) at++;
     this.broken = undefined;
@@ -111,16 +126,18 @@ export class Cursor {
       for (this.to = delimiter; trim && this.to > at && this.isBlank(this.to - 1); ) this.to--;
       return delimiter;
     }
-    for (at++; at < this.end && (b[at] !== quote || b[at + 1] === quote); at++) {
-      if (b[at] === this.newline) this.lines++;
-      if (b[at] !== quote) continue;
+    for (at++; at < end; at++) {
+      const byte = b[at];
+      if (byte === newline) this.lines++;
+      if (byte !== quote) continue;
+      if (b[at + 1] !== quote) break;
       this.escaped = true;
       at++;
     }
     this.to = at;
-    if (at >= this.end) this.broken = 'unclosed';
+    if (at >= end) this.broken = 'unclosed';
     else if (!this.endsCell(at + 1)) this.broken = 'after-quote';
-    return at >= this.end ? this.end : this.toDelimiter(at + 1);
+    return at >= end ? end : this.toDelimiter(at + 1);
   }
 
   /** From the delimiter that ends a record, to the start of what follows it. */
@@ -148,8 +165,7 @@ export class Cursor {
   rest(start: number): { spans: number[][]; delimiter: number } {
     const spans: number[][] = [[]];
     for (let from = start; ; ) {
-      let at = from;
-      while (!this.endsRecord(at, true)) at++;
+      const at = this.toRecordEnd(from);
       spans.at(-1)!.push(from, at);
       from = this.next(at);
       if (from >= 0) spans.push([]);
@@ -163,8 +179,7 @@ export class Cursor {
     if (this.terminator < 0 || this.b[delimiter] === this.terminator || this.openings.length === 0) return false;
     const next = this.pastBlanks(Math.min(this.pastBlanks(delimiter) + 1, this.end));
     if (this.openings.some((opening) => this.has(next, opening))) return false;
-    let at = next;
-    while (!this.endsRecord(at, true)) at++;
+    const at = this.toRecordEnd(next);
     this.reach = Math.max(this.reach, at);
     return this.b[at] === this.terminator;
   }
@@ -180,7 +195,8 @@ export class Cursor {
   peek<T>(look: () => T): T {
     const { lines, pieces } = this;
     const seen = look();
-    Object.assign(this, { lines, pieces });
+    this.lines = lines;
+    this.pieces = pieces;
     return seen;
   }
 

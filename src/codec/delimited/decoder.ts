@@ -8,9 +8,11 @@ import { tooLong } from '../limits.ts';
 import { RecordCode } from '../record-code.ts';
 import type { Report } from '../report.ts';
 import { Sink } from '../sink.ts';
+import { ValidText } from '../valid-text.ts';
 import { Cells } from './cells.ts';
 import { Cursor } from './cursor.ts';
 import { type DelimitedProgram, delimitedProgram } from './program.ts';
+import { TextStops } from './stops.ts';
 
 /** The constants that can open a record. */
 function firstCells({ records }: Layout): string[] {
@@ -25,6 +27,8 @@ export class DelimitedDecoder implements Decoder {
   private readonly dialect: Dialect;
   private readonly sink: Sink;
   private readonly cursor: Cursor;
+  private readonly valid: ValidText;
+  private readonly stops: TextStops;
   private readonly cells: Cells;
   private readonly program: DelimitedProgram;
   private readonly cuts: readonly boolean[];
@@ -38,11 +42,15 @@ export class DelimitedDecoder implements Decoder {
     this.dialect = dialect;
     this.sink = new Sink(layout, dialect);
     this.cursor = new Cursor(this.framing, dialect, this.sink.charset, firstCells(layout));
-    this.cells = new Cells(this.sink, this.cursor, this.framing);
-    this.program = run(delimitedProgram(new RecordCode(layout, dialect, this.sink, values), this.cursor, this.cells));
+    this.valid = new ValidText(this.sink, dialect.habits.loose);
+    this.cells = new Cells(this.sink, this.cursor, this.valid, this.framing);
+    const separator = this.sink.charset.encode(dialect.separator)![0]!;
+    this.stops = new TextStops(this.cursor.quote, separator, this.cursor.terminator);
+    const code = new RecordCode(layout, dialect, this.sink, values);
+    this.program = run(delimitedProgram(code, this.cursor, this.cells, this.stops));
     this.cuts = cutsByType(layout);
     this.headerRow = Buffer.from(dialect.headerRow ?? '', 'latin1');
-    for (const byte of [9, 10, 13, 32, this.sink.charset.encode(dialect.separator)![0]!]) this.idle[byte] = 1;
+    for (const byte of [9, 10, 13, 32, separator]) this.idle[byte] = 1;
   }
 
   reset(file: Report['file']): void {
@@ -67,29 +75,20 @@ export class DelimitedDecoder implements Decoder {
     return this.program.identify(b, view, s, line);
   }
 
-  /** Passes the cells from `start` on, and gives the last delimiter. */
-  private pass(start: number, visit: () => void = () => {}): number {
-    const { cursor } = this;
-    return cursor.each(start, () => {
-      if (cursor.broken === 'unclosed') this.cells.unclosed = cursor.from - 1;
-      visit();
-    });
-  }
-
   /** Ends a record whose fields are read, and gives its last delimiter. */
   private finish(record: number, s: number, read: number): number {
     const { cursor, cells, sink } = this;
     const start = read < s ? s : cursor.next(read);
     if (start < 0 && cells.missing === 0) return read;
     const harmless = start >= 0 && this.framing.shortRecords === 'allow' && !cells.hasValues(start);
-    let extra = 0;
-    const delimiter = start < 0 ? read : this.pass(start, () => extra++);
+    const delimiter = start < 0 ? read : cells.pass(start);
+    const extra = start < 0 ? 0 : cells.passed;
     sink.batch.index[record * ENTRY + END] = delimiter;
     // The cells that a refused repeat leaves over are no fault of their own.
     if (harmless || (extra > 0 && sink.lastFaultIs(record, 'repeat-count'))) return delimiter;
 
-    let found = 0;
-    cursor.peek(() => cursor.each(s, () => found++));
+    cursor.peek(() => cells.pass(s));
+    const found = cells.passed;
     const cause =
       extra && cursor.quote >= 0 && !this.dialect.rowsAreLines ? '; a value that holds the separator needs quotes' : '';
     const bound = this.framing.shortRecords === 'allow' && !extra ? 'at least ' : '';
@@ -106,7 +105,7 @@ export class DelimitedDecoder implements Decoder {
   }
 
   private other(type: number, s: number, line: number): number {
-    const delimiter = this.pass(s);
+    const delimiter = this.cells.pass(s);
     if (type === BLANK && this.framing.blankLines === 'ignore') return delimiter;
     const entry = this.sink.entry(type, 0, s, delimiter, line, 0);
     if (type === NOTE)
@@ -128,7 +127,9 @@ export class DelimitedDecoder implements Decoder {
   }
 
   decode(batch: Batch, dataEnd: number, stop: number, final: boolean): boolean {
-    const { sink, cursor, cells } = this;
+    const { sink, cursor, cells, program } = this;
+    const { recordBytes } = this.layout.limits;
+    const { rowsAreLines } = this.dialect;
     const b = batch.bytes;
     const view = new DataView(b.buffer);
     const end = final ? withoutCtrlZ(b, batch.used, dataEnd) : dataEnd;
@@ -137,6 +138,8 @@ export class DelimitedDecoder implements Decoder {
     b[end] = newline;
     sink.batch = batch;
     Object.assign(cursor, { b, end, reach: 0 });
+    this.valid.survey(end, final);
+    this.stops.allowForeign(this.valid.holds);
     while (batch.used < end) {
       const { used: s, count, lines } = batch;
       cursor.lines = cursor.pieces = cells.missing = 0;
@@ -149,19 +152,20 @@ export class DelimitedDecoder implements Decoder {
       )
         return true;
 
-      let delimiter = type < 0 ? this.other(type, s, lines) : this.program.read(type, b, view, s, lines);
-      if (type >= 0 && (b[delimiter] !== newline || cells.missing > 0 || !simple || delimiter < s))
+      let delimiter = type < 0 ? this.other(type, s, lines) : program.read(type, b, view, s, lines);
+      if (type >= 0 && (cursor.lineEndAt(delimiter) === 0 || cells.missing > 0 || !simple || delimiter < s))
         delimiter = this.finish(count, s, delimiter);
       const inside = cursor.lines;
-      const next = b[delimiter] === newline ? delimiter + 1 : cursor.pastRecord(delimiter);
+      const lineEnd = cursor.lineEndAt(delimiter);
+      const next = lineEnd > 0 ? delimiter + lineEnd : cursor.pastRecord(delimiter);
       const starved = !final && (next > end || cursor.reach >= end);
-      if (starved || cells.unclosed >= 0 || delimiter - s > this.layout.limits.recordBytes) {
+      if (starved || cells.unclosed >= 0 || delimiter - s > recordBytes) {
         sink.truncate(count);
-        if (delimiter - s > this.layout.limits.recordBytes) return this.refuseLong(s, lines);
+        if (delimiter - s > recordBytes) return this.refuseLong(s, lines);
         return !starved && sink.halt('malformed', s, lines, 'This quote is never closed', cells.unclosed);
       }
       if (cursor.pieces > 0 && type >= 0) batch.index[count * ENTRY + DETAIL] = cursor.pieces;
-      batch.lines += this.dialect.rowsAreLines ? 1 : inside + Number(b[next - 1] === newline);
+      batch.lines += rowsAreLines ? 1 : inside + (b[next - 1] === newline ? 1 : 0);
       batch.used = next;
     }
     if (final) batch.used = dataEnd;

@@ -10,6 +10,7 @@ import { textTests } from '../types/text-code.ts';
 import { codecs } from '../types/value.ts';
 import type { Cells } from './cells.ts';
 import type { Cursor } from './cursor.ts';
+import type { TextStops } from './stops.ts';
 
 export interface DelimitedProgram {
   reset(): void;
@@ -27,33 +28,37 @@ class DelimitedCode {
   private readonly cells: Cells;
   /** The separator's byte, or -1 if it has several. */
   private readonly separator: number;
-  /** The bytes at which plain text stops, outside quotes and inside them. */
-  private readonly stops: readonly [Uint8Array, Uint8Array];
+  private readonly stops: TextStops;
+  /** Whether the code cannot tell beforehand which field takes a record's first cell. */
+  private readonly opensLate: boolean;
 
-  constructor(code: RecordCode, cursor: Cursor, cells: Cells) {
+  constructor(code: RecordCode, cursor: Cursor, cells: Cells, stops: TextStops) {
     this.code = code;
     this.framing = code.layout.framing as DelimitedFraming;
     this.cursor = cursor;
     this.cells = cells;
+    this.stops = stops;
     const separator = code.sink.charset.encode(code.dialect.separator)!;
     this.separator = separator.length === 1 ? separator[0]! : -1;
-    const table = (...marks: (number | undefined)[]): Uint8Array =>
-      Uint8Array.from({ length: 256 }, (_, byte) => Number(byte < 32 || byte > 127 || marks.includes(byte)));
-    this.stops = [table(cursor.quote, separator[0], this.framing.terminator?.charCodeAt(0)), table(cursor.quote)];
+    this.opensLate = code.layout.records.some(({ items }) => items.some((item) => item.item === 'repeat' || item.when));
   }
 
   /** A test that a delimiter is at `at`. */
   private delimiterAt(at: Code): Code {
-    const { newline } = this.cursor;
-    return js`((state = b[${at}]) === ${this.separator} || state === ${newline} || (state === 13 && b[${at} + 1] === ${newline}))`;
+    const { newline, terminator } = this.cursor;
+    const terminates =
+      terminator < 0 ? nothing : js`|| (state === ${terminator} && ${this.cursor}.lineEndAt(${at} + 1) > 0)`;
+    return js`((state = b[${at}]) === ${this.separator} || state === ${newline} || (state === 13 && b[${at} + 1] === ${newline}) ${terminates})`;
   }
 
   private scan(record: RecordType, field: Field): Code | undefined {
     const setting = this.code.setting(record, field);
     const { separator, habits } = this.code.dialect;
     if (field.type.kind === 'text') {
+      const { sink } = this.code;
+      const { bare, quoted } = sink.freeText[sink.fields.idOf(field)] ? this.stops.free : this.stops.ascii;
       return js`from = q;
-        if (quoted) while (${this.stops[1]}[b[q]] === 0) q++; else while (${this.stops[0]}[b[q]] === 0) q++;
+        if (quoted) while (${quoted}[b[q]] === 0) q++; else while (${bare}[b[q]] === 0) q++;
         to = q;
         if (from === to || b[from] === 32 || b[to - 1] === 32) break fast;
         ${textTests(field, setting)}`;
@@ -63,6 +68,16 @@ class DelimitedCode {
     return /\w/.test(separator) || spelt.includes(separator[0]!)
       ? undefined
       : codecs[field.type.kind].scan?.(field, setting);
+  }
+
+  /** Takes an empty cell where that is no fault and means nothing else. It ends in `else`. */
+  private ifEmpty(field: Field): Code {
+    if (field.required === true || field.means.length > 0 || field.type.kind === 'flag') return nothing;
+    const { quote } = this.cursor;
+    const empty = this.code.state(field, EMPTY);
+    const bare = js`if (${this.delimiterAt(P)}) { ${empty} end = p; } else`;
+    if (quote < 0 || field.constants || this.framing.quotedEmpty === 'text') return bare;
+    return js`${bare} if (b[p] === ${quote} && b[p + 1] === ${quote} && ${this.delimiterAt(js`p + 2`)}) { ${empty} end = p + 2; } else`;
   }
 
   /** Reads the cell that starts at `p`, and leaves `p` at its delimiter. */
@@ -78,15 +93,14 @@ class DelimitedCode {
       { ${scan} }
       if ((quoted && b[q++] !== ${quote}) || !${this.delimiterAt(js`q`)}) break fast;
       end = q;`;
-    const mayBeEmpty = field.required !== true && !field.means.length && field.type.kind !== 'flag';
-    const exact = js`${mayBeEmpty ? js`if (${this.delimiterAt(P)}) { ${code.state(field, EMPTY)} end = p; } else` : nothing} end = ${cells}.read(${id}, row, p);`;
+    const exact = js`${this.ifEmpty(field)} end = ${cells}.read(${id}, row, p);`;
     return js`${code.attempt(record, field, scan && fast, exact)} p = end;`;
   }
 
   /** Moves `p` from a delimiter into the next cell and runs `present`, or else runs `lacking`. */
   private enter(first: boolean, present: Code, lacking: Code): Code {
     if (first) return js`{ p = s; ${present} }`;
-    return js`if ((q = p < opened ? opened : b[p] === ${this.separator} ? p + 1 : ${this.cursor}.next(p)) >= 0) { p = q; ${present} } else { ${lacking} }`;
+    return js`if ((q = ${this.opensLate ? js`p < opened ? opened :` : nothing} b[p] === ${this.separator} ? p + 1 : ${this.cursor}.next(p)) >= 0) { p = q; ${present} } else { ${lacking} }`;
   }
 
   private field(record: RecordType, field: Field, first: boolean): Code {
@@ -167,14 +181,14 @@ class DelimitedCode {
   }
 }
 
-export function delimitedProgram(code: RecordCode, cursor: Cursor, cells: Cells): Code {
-  const delimited = new DelimitedCode(code, cursor, cells);
+export function delimitedProgram(code: RecordCode, cursor: Cursor, cells: Cells, stops: TextStops): Code {
+  const delimited = new DelimitedCode(code, cursor, cells, stops);
   const { records } = code.layout;
   const calls = records
     .filter((record) => record.repeatOf === undefined)
     .map(({ index }) => js`case ${index}: return ${variable(js`read`, index, 0)}(b, view, s, 0, line);`);
   return js`${code.steering()}
-    let opened = 0;
+    var opened = 0;
     ${records.map((record) => delimited.reader(record))}
     return {
       reset,

@@ -78,9 +78,13 @@ export class RuleCode {
     return this.loadCells(this.record, (field) => !field.value);
   }
 
+  private isReloaded(record: RecordType, field: Field): boolean {
+    return !field.value || (!field.late && this.state.isRead(record, field));
+  }
+
   /** For a record that was visited before, and whose derived cells were stored then. */
   reload(record: RecordType): Code {
-    return this.loadCells(record, (field) => !(field.value && field.late));
+    return this.loadCells(record, (field) => this.isReloaded(record, field));
   }
 
   private assign(field: Field, value: Code): Code {
@@ -90,9 +94,11 @@ export class RuleCode {
       limit > Number.MAX_SAFE_INTEGER
         ? js`typeof ${own} === 'bigint' && (${own} >= ${limit} || ${own} <= ${-limit})`
         : js`${own} >= ${Number(limit)} || ${own} <= ${-Number(limit)}`;
+    const revisits = this.layout.aggregates.some(({ timing }) => timing === 'each');
+    const stored = this.mode.values || (revisits && this.isReloaded(this.record, field));
     return js`${own} = ${value};
       ${isNumeric(field.type) ? js`if (${bound}) { host.fieldFault(${field}, 'overflow', at, ${own}); ${own} = undefined; }` : nothing}
-      ${this.mode.values || this.layout.aggregates.some(({ timing }) => timing === 'each') ? js`host.store(${field}, at, ${own});` : nothing}`;
+      ${stored ? js`host.store(${field}, at, ${own});` : nothing}`;
   }
 
   /** Defaults and derived fields, in the layout's order. */

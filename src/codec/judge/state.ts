@@ -36,6 +36,13 @@ export class State {
     );
   }
 
+  isRead({ index, rules }: RecordType, { name }: Field): boolean {
+    return (
+      rules.some((rule) => rule.field === name) ||
+      this.targets.some((target) => target.of === 'field' && target.record === index && target.field === name)
+    );
+  }
+
   get readsLine(): boolean {
     return this.targets.some((target) => target.of === 'line_number');
   }

@@ -64,12 +64,12 @@ export function transcode(
 export function isMislabelledUtf8(points: Uint16Array, b: Buffer, from: number, to: number): boolean {
   const western = points[0xc3] === 0xc3 || points[0xc3] === 0x102;
   const cyrillicOrGreek = points[0xc3] === 0x413 || points[0xc3] === 0x393;
-  if (!western && !cyrillicOrGreek) return false;
+  if ((!western && !cyrillicOrGreek) || countCharacters(b, from, to) < 0) return false;
   let telling = false;
   for (let at = from, run = 0; at < to; at++) {
     const byte = b[at]!;
     run = byte > 127 ? run + 1 : 0;
     telling ||= run > 3 || (western && ((byte >= 0xc2 && byte <= 0xc5) || byte >= 0xe0));
   }
-  return telling && countCharacters(b, from, to) >= 0;
+  return telling;
 }

@@ -92,7 +92,11 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
   return js`${steps} ${kept ? js`v = ${value}; if (${negative}) v = 0 - v;` : nothing}`;
 }
 
-export function numberScan({ type, spelling }: Field, { charset, habits }: Setting, limit?: Code): Code | undefined {
+export function numberScan(
+  { type, spelling }: Field,
+  { charset, habits, kept }: Setting,
+  limit?: Code,
+): Code | undefined {
   const { sign, point } = spelling;
   if (
     spelling.usage !== 'text' ||
@@ -103,8 +107,9 @@ export function numberScan({ type, spelling }: Field, { charset, habits }: Setti
   const scale = point === 'implied' ? 0 : type.scale;
   const most = Math.min(type.precision, MAX_RUN) - scale;
   if (most < 1) return undefined;
+  const valued = (code: Code): Code => (kept ? code : nothing);
   const within = limit ? js`q < ${limit} &&` : nothing;
-  const digits = js`while (${within} (digit = b[q] - 48) >>> 0 < 10) { v = v * 10 + digit; q++; }`;
+  const digits = js`while (${within} (digit = b[q] - 48) >>> 0 < 10) { ${valued(js`v = v * 10 + digit;`)} q++; }`;
   const signs = {
     none: js`const negative = false;`,
     optional: js`const negative = b[q] === 45; if (negative) q++;`,
@@ -117,11 +122,11 @@ export function numberScan({ type, spelling }: Field, { charset, habits }: Setti
       const after = ++q;
       ${digits}
       if (q - after ${point === 'exact' ? js`!==` : js`>`} ${scale} ${doubt}) break fast;
-      v *= ${POWERS}[${scale} + after - q];
-    } else ${point === 'exact' ? js`break fast;` : js`v *= ${10 ** scale};`}`;
+      ${valued(js`v *= ${POWERS}[${scale} + after - q];`)}
+    } else ${point === 'exact' ? js`break fast;` : js`{ ${valued(js`v *= ${10 ** scale};`)} }`}`;
   return js`${signs[sign]} const first = q; let digit; v = 0;
     ${digits}
     if (q === first || q - first > ${most}) break fast;
     ${scale ? fraction : nothing}
-    if (negative) v = 0 - v;`;
+    ${valued(js`if (negative) v = 0 - v;`)}`;
 }

@@ -1,7 +1,7 @@
 import { siblingGroup } from '../../contract/groups.ts';
 import type { Layout, XmlFraming, XmlPath } from '../../contract/model.ts';
 import type { FieldTable } from '../fields.ts';
-import type { Term } from './names.ts';
+import type { Name, Term } from './names.ts';
 import { XML_NAMESPACE } from './namespaces.ts';
 
 /** A path, some steps along. It leads to a field, or to a record's position. */
@@ -27,6 +27,12 @@ export class Match {
   rank = -1;
   /** Whether its text is a named field's value, which another element must not interrupt. */
   isValue = false;
+  /** Whether the layout wants only its text. */
+  isLeaf = false;
+  /** The names that came next last time, which are tried first: inside it, and after it. */
+  firstInside: Name | undefined;
+  follower: Name | undefined;
+  expected: readonly string[] | undefined;
   readonly threads: Thread[] = [];
   readonly children: (Match | undefined)[] = [];
 }
@@ -126,12 +132,16 @@ export class Matcher {
     for (const thread of [...named, ...wild])
       this.arrive(match, { ...thread, step: thread.step + 1 }, named.includes(thread));
     match.yielding = match.texts.filter((field) => match.threads.some((thread) => thread.field === field));
+    match.isLeaf =
+      match.known && match.opens < 0 && match.texts.length > 0 && match.names.length + match.yielding.length === 0;
     if (this.made++ < MATCHES_KEPT) parent.children[id] = match;
     return match;
   }
 
   /** The names that may stand inside an element. */
-  expected({ threads }: Match): string[] {
-    return [...new Set(threads.map(({ path, step }) => path.steps[step]!))].filter((name) => !/[*(]/.test(name));
+  expected(match: Match): readonly string[] {
+    const steps = (): string[] => [...new Set(match.threads.map(({ path, step }) => path.steps[step]!))];
+    match.expected ??= steps().filter((name) => !/[*(]/.test(name));
+    return match.expected;
   }
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { FindingCode } from '../../finding/codes.ts';
 import { raise } from '../../finding/limit.ts';
 import { MASK, quoted, shortened } from '../judge/wording.ts';
+import { Tag } from './tag.ts';
 
 /** Stops the reading of a document. */
 export class XmlFault extends Error {
@@ -39,8 +40,10 @@ export class Name {
   /** Its `Term`, which holds while the namespaces are those numbered `scope`. */
   term!: Term;
   scope = -1;
-  private readonly bytes: Uint8Array;
-  private readonly words: Int32Array;
+  /** Its tags, where they hold nothing else. */
+  readonly opening: Tag;
+  readonly closing: Tag;
+  private readonly spelling: Tag;
 
   constructor(bytes: Buffer, prefix: string, local: string, masked: boolean) {
     this.text = bytes.toString();
@@ -49,17 +52,14 @@ export class Name {
     this.local = local;
     this.length = bytes.length;
     this.localLength = Buffer.byteLength(local);
-    this.bytes = Uint8Array.from(bytes);
-    this.words = Int32Array.from({ length: bytes.length >> 2 }, (_, i) => bytes.readInt32LE(4 * i));
+    this.spelling = new Tag(this.text);
+    this.opening = new Tag(`<${this.text}>`);
+    this.closing = new Tag(`</${this.text}>`);
   }
 
   /** Whether exactly this name stands at `at`. */
   isAt(b: Buffer, view: DataView, at: number, end: number): boolean {
-    const { words, bytes, length } = this;
-    if (at + length >= end) return false;
-    for (let i = 0; i < words.length; i++) if (view.getInt32(at + 4 * i, true) !== words[i]) return false;
-    for (let i = length & ~3; i < length; i++) if (b[at + i] !== bytes[i]) return false;
-    return NAME_BYTES[b[at + length]!] === 0;
+    return this.spelling.isAt(view, at, end - 1) && NAME_BYTES[b[at + this.length]!] === 0;
   }
 }
 
@@ -69,6 +69,8 @@ export interface Term {
   readonly namespace: string;
   readonly local: string;
 }
+
+const NONE: readonly Name[] = [];
 
 /** A long name counts as several, so that the limit on names bounds their memory. */
 const weightOf = (length: number): number => 1 + (length >> 7);
@@ -96,9 +98,11 @@ export class Names {
     let hash = 0;
     for (; NAME_BYTES[b[to]!] === 1; to++) hash = (Math.imul(hash, 16_777_619) ^ b[to]!) & 0x3fffffff;
     if (to >= end) return undefined;
-    const alike = this.byHash.get(hash) ?? [];
-    for (const name of alike) if (name.isAt(b, view, from, end)) return name;
+    for (const name of this.byHash.get(hash) ?? NONE) if (name.isAt(b, view, from, end)) return name;
+    return this.add(b, from, to, hash);
+  }
 
+  private add(b: Buffer, from: number, to: number, hash: number): Name {
     const bytes = b.subarray(from, to);
     const [, prefix = '', local] = (isUtf8(bytes) && QUALIFIED.exec(bytes.toString())) || [];
     if (!local)
@@ -111,7 +115,7 @@ export class Names {
     this.count += weightOf(bytes.length);
     this.limit(from);
     const name = new Name(bytes, prefix, local, !this.mayShow(local));
-    this.byHash.set(hash, [...alike, name]);
+    this.byHash.set(hash, [...(this.byHash.get(hash) ?? NONE), name]);
     return name;
   }
 

@@ -1,4 +1,4 @@
-import type { Layout } from '../../contract/model.ts';
+import type { Field, Layout } from '../../contract/model.ts';
 import type { FindingCode } from '../../finding/codes.ts';
 import type { Severity } from '../../finding/finding.ts';
 import { END, ENTRY, NOTE } from '../batch.ts';
@@ -8,15 +8,30 @@ import { BATCH_BYTES } from '../limits.ts';
 import { RecordCode } from '../record-code.ts';
 import type { Sink } from '../sink.ts';
 import { type SpanReader, spanReaders } from '../span-readers.ts';
+import type { ValidText } from '../valid-text.ts';
 
 interface OpenRecord {
-  type: number;
+  readonly type: number;
   position: number;
   /** Its entry in the batch, or -1 once that batch has gone. */
   entry: number;
+  row: number;
   start: number;
   serial: number;
-  joined: Map<number, string[]> | undefined;
+  joined: Map<Slot, string[]> | undefined;
+}
+
+/** A field, with what filling it needs close at hand. */
+interface Slot {
+  readonly id: number;
+  readonly field: Field;
+  readonly owner: OpenRecord;
+  readonly read: SpanReader;
+  readonly trim: boolean;
+  readonly placed: boolean;
+  readonly joins: boolean;
+  /** The serial of the record in which it last came. */
+  seen: number;
 }
 
 const isBlank = (byte: number): boolean => byte === 32 || byte === 10 || byte === 9 || byte === 13;
@@ -26,28 +41,44 @@ export class OpenRecords {
   depth = 0;
   private readonly layout: Layout;
   private readonly sink: Sink;
-  private readonly readers: readonly SpanReader[];
-  private readonly stack: OpenRecord[];
-  /** By record type: the open one, its row, and the ids of its fields. */
-  private readonly byType: OpenRecord[] = [];
-  private readonly rows: Int32Array;
-  private readonly ids: readonly (readonly number[])[];
-  /** By field: the serial of the record in which it last came. */
-  private readonly seen: Float64Array;
-  private readonly placed: readonly boolean[];
+  private readonly valid: ValidText;
+  private readonly stack: OpenRecord[] = [];
+  /** By record type, since no record stands inside another of its own type. */
+  private readonly byType: readonly OpenRecord[];
+  private readonly located: readonly (readonly Slot[])[];
+  /** By field. */
+  private readonly slots: readonly Slot[];
   private readonly newline: number;
   private serial = 0;
 
-  constructor(layout: Layout, dialect: Dialect, sink: Sink, values: boolean) {
+  constructor(layout: Layout, dialect: Dialect, sink: Sink, valid: ValidText, values: boolean) {
     this.layout = layout;
     this.sink = sink;
+    this.valid = valid;
     this.newline = dialect.newline;
-    this.readers = spanReaders(new RecordCode(layout, dialect, sink, values));
-    this.stack = layout.records.map(() => ({ type: 0, position: 0, entry: 0, start: 0, serial: 0, joined: undefined }));
-    this.rows = new Int32Array(layout.records.length);
-    this.ids = layout.records.map((record) => locatedFields(record.items).map((field) => sink.fields.idOf(field)));
-    this.seen = new Float64Array(sink.fields.entries.length);
-    this.placed = sink.fields.entries.map(({ record, field }) => needsPlace(layout, record, field));
+    this.byType = layout.records.map(({ index }) => ({
+      type: index,
+      position: 0,
+      entry: 0,
+      row: 0,
+      start: 0,
+      serial: 0,
+      joined: undefined,
+    }));
+    const readers = spanReaders(new RecordCode(layout, dialect, sink, values));
+    this.slots = sink.fields.entries.map(({ id, field, record }) => ({
+      id,
+      field,
+      owner: this.byType[record.index]!,
+      read: readers[id]!,
+      trim: field.spelling.trim || field.type.kind !== 'text',
+      placed: needsPlace(layout, record, field),
+      joins: field.location.join !== undefined,
+      seen: 0,
+    }));
+    this.located = layout.records.map(({ items }) =>
+      locatedFields(items).map((field) => this.slots[sink.fields.idOf(field)]!),
+    );
   }
 
   get innermost(): Readonly<OpenRecord> | undefined {
@@ -57,15 +88,14 @@ export class OpenRecords {
   open(position: number, start: number, line: number): void {
     const { sink } = this;
     const type = this.layout.structure.positions[position]!.record;
-    const record = this.stack[this.depth++]!;
-    record.type = type;
+    const record = this.byType[type]!;
+    this.stack[this.depth++] = record;
     record.position = position;
     record.entry = sink.batch.count;
     record.start = start;
     record.serial = ++this.serial;
     record.joined = undefined;
-    this.byType[type] = record;
-    this.rows[type] = sink.add(sink.batch.rows[type]!, type, start, start, line, position);
+    record.row = sink.add(sink.batch.rows[type]!, type, start, start, line, position);
   }
 
   close(end: number): void {
@@ -80,15 +110,15 @@ export class OpenRecords {
   private seal(record: OpenRecord, end: number): void {
     if (record.entry < 0) return;
     const { sink } = this;
-    const row = this.rows[record.type]!;
-    for (const id of this.ids[record.type]!) {
-      if (this.seen[id] === record.serial) continue;
-      sink.absent(id, row, record.start, sink.fields.entries[id]!.field.required === true && !sink.batch.halted);
-      if (this.placed[id]) this.place(id, record.start, record.start);
+    const { row, start } = record;
+    for (const slot of this.located[record.type]!) {
+      if (slot.seen === record.serial) continue;
+      sink.absent(slot.id, row, start, slot.field.required === true && !sink.batch.halted);
+      if (slot.placed) this.place(slot, start, start);
     }
     if (record.joined) {
-      for (const [id, texts] of record.joined)
-        sink.settleText(id, row, texts.join(sink.fields.entries[id]!.field.location.join), record.start, record.start);
+      for (const [{ id, field }, texts] of record.joined)
+        sink.settleText(id, row, texts.join(field.location.join), start, start);
     }
     sink.batch.index[record.entry * ENTRY + END] = end;
     record.entry = -1;
@@ -116,14 +146,16 @@ export class OpenRecords {
     );
   }
 
-  private place(id: number, from: number, to: number): void {
-    const { field, record } = this.sink.fields.entries[id]!;
-    const rows = this.sink.batch.rows[record.index]!;
-    rows.places.set([from, to], 2 * (this.rows[record.index]! * rows.width + field.cell));
+  private place({ field, owner }: Slot, from: number, to: number): void {
+    const { places, width } = this.sink.batch.rows[owner.type]!;
+    const at = 2 * (owner.row * width + field.cell);
+    places[at] = from;
+    places[at + 1] = to;
   }
 
   isFilled(id: number): boolean {
-    return this.seen[id] === this.byType[this.sink.fields.entries[id]!.record.index]!.serial;
+    const { seen, owner } = this.slots[id]!;
+    return seen === owner.serial;
   }
 
   /** Gives a field its value: `text`, or else the bytes from `start` up to `end`, which are `ascii` or else UTF-8. */
@@ -136,44 +168,44 @@ export class OpenRecords {
     text: string | undefined,
     line: number,
   ): void {
-    const { sink } = this;
-    const { field, record } = sink.fields.entries[id]!;
-    const owner = this.byType[record.index]!;
-    const b = sink.batch.bytes;
+    const slot = this.slots[id]!;
+    const { owner, trim } = slot;
     if (owner.entry < 0) {
-      const message = `${field.name ?? 'A constant'} comes after more than ${BATCH_BYTES >> 20} MiB of its ${record.name} record; map it as a nested record, or send it earlier`;
-      this.note('late-element', start, end, line, message);
+      this.noteLate(slot, start, end, line);
       return;
     }
-    const trim = field.spelling.trim || field.type.kind !== 'text';
+    const b = this.sink.batch.bytes;
     let from = start;
     let to = end;
     while (trim && from < to && isBlank(b[from]!)) from++;
     while (trim && to > from && isBlank(b[to - 1]!)) to--;
-    const value = trim ? text?.replace(/^[ \t\n\r]+|(?<![ \t\n\r])[ \t\n\r]+$/g, '') : text;
-    const again = this.seen[id] === owner.serial;
-    const row = this.rows[record.index]!;
-    this.seen[id] = owner.serial;
-    if (this.placed[id]) this.place(id, from, to);
+    const again = slot.seen === owner.serial;
+    slot.seen = owner.serial;
+    if (slot.placed) this.place(slot, from, to);
+    if (again || slot.joins || text !== undefined || from === to) this.fillText(slot, from, to, text, again);
+    else if (ascii) slot.read(b, view, from, to, owner.row);
+    else if (!this.valid.keep(id, owner.row, from, to)) this.sink.settle(id, owner.row, from, to);
+  }
 
-    if (field.location.join !== undefined) {
+  private noteLate({ field, owner }: Slot, from: number, to: number, line: number): void {
+    const after = `more than ${BATCH_BYTES >> 20} MiB of its ${this.layout.records[owner.type]!.name} record`;
+    const message = `${field.name ?? 'A constant'} comes after ${after}; map it as a nested record, or send it earlier`;
+    this.note('late-element', from, to, line, message);
+  }
+
+  private fillText(slot: Slot, from: number, to: number, decoded: string | undefined, again: boolean): void {
+    const { sink } = this;
+    const { id, field, owner } = slot;
+    const trimmed = slot.trim ? decoded?.replace(/^[ \t\n\r]+|(?<![ \t\n\r])[ \t\n\r]+$/g, '') : decoded;
+    const text = trimmed ?? sink.batch.bytes.toString('utf8', from, to);
+    if (slot.joins) {
       owner.joined ??= new Map();
-      if (!again) owner.joined.set(id, []);
-      owner.joined.get(id)!.push(value ?? b.toString('utf8', from, to));
-    } else if (again) {
-      if (field.invalid !== 'ignore' && !field.location.redefines) {
-        sink.fault(
-          owner.entry,
-          id,
-          'repeated-element',
-          from,
-          to,
-          value ?? b.toString('utf8', from, to),
-          field.invalid === 'warn' ? 'warning' : 'error',
-        );
-      }
-    } else if (value !== undefined || from === to) sink.settleText(id, row, value ?? '', from, to);
-    else if (ascii) this.readers[id]!(b, view, from, to, row);
-    else sink.settle(id, row, from, to);
+      if (!again) owner.joined.set(slot, []);
+      owner.joined.get(slot)!.push(text);
+    } else if (!again) {
+      sink.settleText(id, owner.row, text, from, to);
+    } else if (field.invalid !== 'ignore' && !field.location.redefines) {
+      sink.fault(owner.entry, id, 'repeated-element', from, to, text, field.invalid === 'warn' ? 'warning' : 'error');
+    }
   }
 }
