@@ -14,7 +14,7 @@ export function pgloaderCommands(file, socket) {
   });
   // PostgreSQL reads all but the times as they stand. Those need a point before their tenths.
   const columns = fields.map(([name, , kind]) => {
-    const time = `(when f_${name} (concatenate 'string (subseq f_${name} 0 6) "." (subseq f_${name} 6)))`;
+    const time = `(when f_${name} (concatenate (quote string) (subseq f_${name} 0 6) "." (subseq f_${name} 6)))`;
     return `${name} text using ${kind === 'time' ? time : `(identity f_${name})`}`;
   });
   return `load fixed from '${file}' with encoding latin1 (${places.join(', ')})
