@@ -120,7 +120,13 @@ const idle = (store) => (given, scratch) => {
 
 export default [
   { name: 'send-round-trip', input: 'largest-day', target: { speed: 1 / 3 }, sides: roundTrip },
-  { name: 'send-fixed', input: 'transactions', target: { speed: 1.5 }, sides: writeFixed },
+  {
+    name: 'send-fixed',
+    work: 'Write fixed width from a table',
+    input: 'transactions',
+    target: { speed: 1.5, goal: 3 },
+    sides: writeFixed,
+  },
   ...['duckdb', 'postgres'].flatMap((store) => [
     { name: `outbox-drain-${store}`, input: 'changed-loads', target: { speed: 1 / 3 }, sides: drain(store) },
     { name: `outbox-idle-${store}`, input: 'sent-jobs', target: { speed: 1 / 1.25 }, sides: idle(store) },
