@@ -5,7 +5,7 @@ import { empty, held } from '../deliver/support.ts';
 import { startService } from '../support/service.ts';
 import { freshFolder, stores } from '../support/stores.ts';
 import { waybill } from '../support/waybill.ts';
-import { workspaceWith } from '../support/workspace.ts';
+import { bareWorkspace, workspaceWith } from '../support/workspace.ts';
 import { csv, differences, everyRow, everyWay, namesIn } from './support.ts';
 
 const files = {
@@ -59,7 +59,7 @@ describe.each(stores)('a backup of %s', (from) => {
     ]);
 
     for (const into of stores) {
-      const r = await workspaceWith(into, files);
+      const r = await bareWorkspace(into, files);
       expect(await r.run('restore', { backup: folder })).toMatchObject({ outcome: 'well', left_out: [], paused: [] });
       expect(await everyRow(r)).toEqual(rows);
       // DuckDB has no type for one of PostgreSQL's arrays.

@@ -6,14 +6,14 @@ import pg from 'pg';
 import { expect, it } from 'vitest';
 import { stores } from '../support/stores.ts';
 import { root } from '../support/waybill.ts';
-import { workspaceWith } from '../support/workspace.ts';
+import { bareWorkspace } from '../support/workspace.ts';
 import { namesIn } from './support.ts';
 
 const folder = join(import.meta.dirname, 'kept');
 const stock = 'select code, qty from stock order by code';
 
 async function unpacked(name, kind) {
-  const w = await workspaceWith(kind);
+  const w = await bareWorkspace(kind);
   execFileSync('tar', ['-xzf', join(folder, name), '-C', w.directory, '--no-same-owner']);
   return w;
 }

@@ -1,4 +1,5 @@
 // A workspace on either store, whose commands run in this process.
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -7,17 +8,25 @@ import { Context } from '../../src/operations/context.ts';
 import { perform } from '../../src/operations/operation.ts';
 import { Premises } from '../../src/operations/premises/premises.ts';
 import { openReadyStore } from '../../src/operations/premises/store.ts';
-import { copyExample, preparedStore } from './prepared.ts';
+import { workspaceReader } from './compiled.ts';
+import { copyExample, type Prepared, preparedStore } from './prepared.ts';
 import { freshDatabase, freshFolder, type StoreKind } from './stores.ts';
 
 /** `files` are written over a copy of `example`, if one is named. Call it inside a test. */
 export async function workspaceWith(kind: StoreKind, files: Record<string, string> = {}, example?: string) {
+  const isAsShipped = !Object.keys(files).some((path) => /^(schema|reference|layouts)\//.test(path));
+  return workspaceOn(kind, await preparedStore(kind, isAsShipped ? example : undefined), files, example);
+}
+
+/** The same on a store that has nothing in it, not even a ledger. */
+export const bareWorkspace = (kind: StoreKind, files: Record<string, string> = {}) => workspaceOn(kind, {}, files);
+
+async function workspaceOn(kind: StoreKind, store: Prepared, files: Record<string, string>, example?: string) {
   const directory = freshFolder();
-  const isAsShipped = example && !Object.keys(files).some((path) => /^(schema|reference|layouts)\//.test(path));
-  const store = isAsShipped ? await preparedStore(kind, example) : {};
   const environment = kind === 'postgres' ? { WAYBILL_STORE: await freshDatabase(store.url) } : {};
   const output: Buffer[] = [];
   const premises = new Premises();
+  const readWorkspace = workspaceReader(directory, environment);
   onTestFinished(() => premises.close());
 
   function write(path, contents) {
@@ -39,7 +48,7 @@ export async function workspaceWith(kind: StoreKind, files: Record<string, strin
       output: async (bytes) => void output.push(Buffer.from(bytes)),
       outputIsShown: false,
     };
-    const context = new Context(caller, env ? undefined : { premises });
+    const context = new Context(caller, env ? undefined : { premises, workspace: readWorkspace() });
     return use(context).finally(() => context.close());
   }
 
