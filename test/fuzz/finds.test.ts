@@ -17,3 +17,12 @@ test("in EBCDIC, only EBCDIC's blank pads a value", async () => {
   const { rows } = await read(layout, Buffer.from('e340e320d5d6', 'hex'));
   expect(rows.map(({ paid }) => paid)).toEqual(['true', 'INVALID', 'false']);
 });
+
+test('a stray record after a held group leaves its derived fields alike, wherever the batch ends', async () => {
+  const layout = layoutOf(`{ format: delimited, structure: h (g d*)*,
+    records: { h: [{ is: H }], g: [{ is: G }, { name: n, value: count(d) }], d: [{ is: D }] } }`);
+  for (const batchBytes of [1, 1000]) {
+    const { rows } = await read(layout, 'H\nG\nD\nD\nH\n', { batchBytes });
+    expect(rows[1].n).toBe('2');
+  }
+});

@@ -25,6 +25,13 @@ export async function samplesOf(path) {
 }
 
 export const withoutLines = (rows) => rows.map(({ _line, ...row }) => row);
-/** Where a count takes in continuation records, it depends on how lines are broken. Reading checks it all the same. */
+const withoutNulls = (row) => Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null));
+
+/**
+ * Where a count takes in continuation records, it depends on how lines are broken. Reading checks it all the same.
+ * A delimited record is written with all its cells, so one that a short record lacked comes back empty.
+ */
 export const comparable = ({ framing }, rows) =>
-  withoutLines(rows).map((row) => (framing.continuation ? { ...row, record_count: null } : row));
+  withoutLines(rows)
+    .map((row) => (framing.continuation ? { ...row, record_count: null } : row))
+    .map((row) => (framing.format === 'delimited' ? withoutNulls(row) : row));

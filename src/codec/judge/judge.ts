@@ -7,6 +7,7 @@ import { Failure } from '../../finding/failure.ts';
 import type { Finding, Severity } from '../../finding/finding.ts';
 import { Automaton } from '../automaton.ts';
 import { type Batch, ENTRY, FAULT, FAULT_RECORD, INVALID, lineOf, NOTE, ROW, TYPE, UNKNOWN } from '../batch.ts';
+import { cutsByType } from '../decoder.ts';
 import type { Dialect } from '../dialect.ts';
 import { FieldTable } from '../fields.ts';
 import { storeValue } from '../memory.ts';
@@ -38,6 +39,7 @@ export class Judge {
 
   private readonly layout: Layout;
   private readonly automaton: Automaton;
+  private readonly cuts: readonly boolean[];
   private readonly fields: FieldTable;
   private readonly program: JudgeProgram;
   private readonly wording: RuleWording;
@@ -59,6 +61,7 @@ export class Judge {
   constructor(layout: Layout, mode: Mode) {
     this.layout = layout;
     this.automaton = new Automaton(layout);
+    this.cuts = mode.placed ? [] : cutsByType(layout);
     this.fields = new FieldTable(layout);
     this.program = run(judgeProgram(layout, this.automaton, mode, this));
     this.wording = new RuleWording(layout, (message) => this.program.fill(message));
@@ -147,6 +150,8 @@ export class Judge {
   /** host */
   consider(at: number, type: number): number {
     if (type === UNKNOWN) this.report.unknownRecords++;
+    // A batch may end here, and what a stray record makes unknown must not depend on whether one does.
+    if ((type >= 0 || type === UNKNOWN) && this.cuts.at(Math.max(type, -1))) this.program.pause();
     const position = this.order.consider(this.batch, at, type);
     this.uneasy = this.order.uneasy;
     if (position < 0 && at === this.faulty) {
