@@ -40,6 +40,10 @@ async function* gunzipped(name: string, input: ReadStream): AsyncGenerator<Uint8
   } catch (error) {
     throw blame(error, 'wrapping', `${name} is not a sound gzip file`);
   }
+  // zlib takes a zero after a member for padding, and drops whatever follows without a word.
+  for await (const rest of createReadStream(input.path, { start: gunzip.bytesWritten }))
+    if ((rest as Buffer).some(Boolean))
+      throw new BadWrapping('wrapping', `${name} is not a sound gzip file: it goes on after its end`);
 }
 
 class Unwrapping {

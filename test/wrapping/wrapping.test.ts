@@ -62,6 +62,8 @@ describe('checking a wrapped file', () => {
       await verdicts(w, {
         'several.zip': zip(several),
         'pay_two.txt.gz': Buffer.concat([gzip(good.slice(0, 9)), gzip(good.slice(9))]),
+        'pay_padded.txt.gz': Buffer.concat([gzip(good), Buffer.alloc(200_000)]),
+        'gap.gz': Buffer.concat([gzip(good), Buffer.alloc(4), gzip(good)]),
         'crc.gz': flipped(gzip(good), -6),
         'cut.gz': gzip(good).subarray(0, -3),
         'text.gz': good,
@@ -79,6 +81,8 @@ describe('checking a wrapped file', () => {
       'pay_a.txt': 'accepted',
       'pay_b.txt': 'total',
       'pay_two.txt': 'accepted',
+      'pay_padded.txt': 'accepted',
+      'gap.gz': 'wrapping',
       'crc.gz': 'wrapping',
       'cut.gz': 'wrapping',
       'text.gz': 'wrapping',
