@@ -10,6 +10,8 @@ import { targetOf } from './url.ts';
 
 /** Teams refuses a long card, and Slack splits a long message. */
 const LONGEST_CHAT = 3000;
+/** Each takes some 90 bytes of a card besides its words, and a card may have 28 KB. */
+const MOST_PARAGRAPHS = 100;
 
 const shortened = (text: string): string =>
   text.length > LONGEST_CHAT ? `${text.slice(0, LONGEST_CHAT).toWellFormed()}…` : text;
@@ -27,7 +29,8 @@ function teamsBody({ subject, text }: Message) {
     type: 'RichTextBlock',
     inlines: [{ type: 'TextRun', text: words, weight }],
   });
-  const paragraphs = shortened(text).split('\n').filter(Boolean);
+  const lines = shortened(text).split('\n').filter(Boolean);
+  const paragraphs = lines.length > MOST_PARAGRAPHS ? [...lines.slice(0, MOST_PARAGRAPHS), '…'] : lines;
   const body = [block(subject, 'Bolder'), ...paragraphs.map((paragraph) => block(paragraph, 'Default'))];
   const content = { type: 'AdaptiveCard', version: '1.2', body };
   return { type: 'message', attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }] };

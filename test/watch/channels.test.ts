@@ -202,3 +202,15 @@ describe('a channel', () => {
     await expect(send({ command: ['no-such-program'] })).rejects.toThrow('no-such-program cannot be started');
   });
 });
+
+test('a chat message waits out a rate limit, and a card of many lines stays within the size that Teams takes', async () => {
+  const http = await startHttp();
+  http.answers['/teams'] = [429];
+  const surroundings = { directory: '.', environment: {}, signal: new AbortController().signal, secret: String };
+  await openChannel({ teams: `${http.url}/teams` }, surroundings).send({
+    subject: 's',
+    text: 'a\n'.repeat(2000),
+    data: {},
+  });
+  expect(http.bodies('/teams').map((body) => JSON.stringify(body).length < 28_000)).toEqual([true]);
+});

@@ -30,10 +30,11 @@ export async function startHttp() {
   const server = createServer(async (request, response) => {
     const { method, url, headers } = request;
     const body = await text(request);
-    const status = answers[url] ?? 200;
+    // A list has the answers to the next few requests.
+    const status = (Array.isArray(answers[url]) ? answers[url].shift() : answers[url]) ?? 200;
     if (status === 'never') return;
     if (status === 200) requests.push({ method, url, headers, body: body && JSON.parse(body) });
-    response.writeHead(status, { location: '/elsewhere' }).end(`about ${url}`);
+    response.writeHead(status, { location: '/elsewhere', 'retry-after': '0' }).end(`about ${url}`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
