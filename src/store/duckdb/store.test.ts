@@ -106,6 +106,13 @@ describe('a DuckDB file', () => {
     expect(await select(await openForTest(settings), 'select count(*) as n from t')).toEqual([{ n: 5 }]);
   });
 
+  it('is not opened under a limit on file size that would tear a checkpoint', async () => {
+    const settings = await freshSettings('duckdb');
+    await (await openForTest(settings)).close();
+    const { said } = await startProcess(settings, '', 'ulimit -f 4; exec 2>&1;');
+    expect(await said).toContain('ulimit -f');
+  });
+
   it('is refused in a line if it is something else', async () => {
     const settings = await freshSettings('duckdb');
     writeFileSync(settings.path, 'not a database');

@@ -13,12 +13,14 @@ import { reasonOf } from './errors.ts';
 import { Feeds } from './feeds.ts';
 import { inspect } from './inspect.ts';
 import { Locks } from './locks.ts';
+import { requireWritable } from './size-limit.ts';
 import { DuckdbTransaction } from './transaction.ts';
 
 const DEFAULT_MEGABYTES = 768;
 
 export async function openDuckdb(settings: DuckdbSettings): Promise<Store> {
   const path = resolve(settings.path);
+  requireWritable(path);
   const megabytes = settings.memoryMegabytes ?? DEFAULT_MEGABYTES;
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: `${megabytes}MiB`,
