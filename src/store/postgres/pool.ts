@@ -1,6 +1,8 @@
 import pg from 'pg';
+import { type Ask, watchSilence } from './silence.ts';
 
 const CONNECT_MILLISECONDS = 15_000;
+const SILENCE_MILLISECONDS = 20_000;
 
 /** `pg` leaves the socket open when it gives up on a login itself, as for want of a password, and that holds the process. */
 class Client extends pg.Client {
@@ -16,15 +18,32 @@ class Client extends pg.Client {
   }
 }
 
+/** The pool may have no connection to spare, or only ones that are as dead as the one in question. */
+export const askingAfresh =
+  (config: pg.ClientConfig): Ask =>
+  async (sql, values) => {
+    const client = new pg.Client({ ...config, query_timeout: config.connectionTimeoutMillis }).on('error', () => {});
+    try {
+      await client.connect();
+      return await client.query(sql, values);
+    } finally {
+      client.end().catch(() => {});
+      client.connection.stream.destroy();
+    }
+  };
+
 /** The server lists each connection under the name `session`, whatever the URL says, so that nodes can find each other's. */
 export function openPool(url: string, session: string, more: pg.PoolConfig = {}): pg.Pool {
-  const pool = new pg.Pool({
-    Client,
+  const server = {
     connectionString: url.replace(/(?<=[?&])application_name=[^&]*/, ''),
     application_name: session,
+    connectionTimeoutMillis: CONNECT_MILLISECONDS,
+  };
+  const pool = new pg.Pool({
+    Client,
+    ...server,
     // Each running job holds one connection for its lock, and works on another.
     max: 50,
-    connectionTimeoutMillis: CONNECT_MILLISECONDS,
     keepAlive: true,
     keepAliveInitialDelayMillis: 60_000,
     allowExitOnIdle: true,
@@ -32,6 +51,9 @@ export function openPool(url: string, session: string, more: pg.PoolConfig = {})
   });
   // A broken connection fails the statement that uses it. Unheard, its event would also end the process.
   pool.on('error', () => {});
-  pool.on('connect', (client) => client.on('error', () => {}));
+  pool.on('connect', (client) => {
+    client.on('error', () => {});
+    watchSilence(client, askingAfresh(server), SILENCE_MILLISECONDS);
+  });
   return pool;
 }

@@ -17,11 +17,18 @@ const PAGE_ROWS = 8192;
 // Set for each transaction and not for the session, which a pooler in front of the server may share out.
 // For a role named like the ledger's schema, the default search path would put the user's tables in that schema.
 // A load's statements are long and run once, so compiling them would cost more than it saves.
+// A delivery follows its commit, so a commit that a crash of the server could undo would send a file twice.
+// If this machine dies, the server would by default keep its locks for two hours.
 const SETTINGS = `
   set local timezone = 'UTC'; set local datestyle = 'ISO, YMD'; set local standard_conforming_strings = on;
   set local cursor_tuple_fraction = 1; set local jit = off;
+  set local tcp_keepalives_idle = 60; set local tcp_keepalives_interval = 10; set local tcp_keepalives_count = 6;
+  select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off';
   select set_config('search_path', replace(current_setting('search_path'), '"$user"', 'public'), true)
   where current_user = '${LEDGER_SCHEMA}'`;
+
+/** A transaction that only holds locks is idle for as long as its job takes. */
+const HOLDING = 'set local idle_in_transaction_session_timeout = 0';
 
 export class PostgresTransaction extends SerialTransaction {
   readonly dialect = postgres;
@@ -31,14 +38,13 @@ export class PostgresTransaction extends SerialTransaction {
   reusable = true;
   private readonly client: pg.PoolClient;
 
-  constructor(client: pg.PoolClient, { mode, snapshot }: TransactionOptions) {
+  constructor(client: pg.PoolClient, { mode, snapshot, onlyLocks }: TransactionOptions) {
     super();
     this.client = client;
     const level = snapshot || mode === 'read-only' ? 'repeatable read' : 'read committed';
+    const begin = `begin isolation level ${level} ${mode === 'read-only' ? 'read only' : ''}`;
     // If this fails, so does every later call.
-    this.script(`begin isolation level ${level} ${mode === 'read-only' ? 'read only' : ''}; ${SETTINGS}`).catch(
-      () => {},
-    );
+    this.script(`${begin}; ${SETTINGS}; ${onlyLocks ? HOLDING : ''}`).catch(() => {});
   }
 
   async lock(name: string, mode?: 'shared'): Promise<void> {
