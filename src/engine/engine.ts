@@ -12,6 +12,9 @@ import type { Endpoint } from '../transport/transport.ts';
 /** Runs one transaction's worth of work. It is undone if `work` throws. */
 export type Transact = <T>(work: (transaction: Transaction) => Promise<T>, options?: TransactionOptions) => Promise<T>;
 
+/** For work on the user's tables, where a deadlock with their application may choose either to give way. */
+export const AFTER_CONFLICT: TransactionOptions = { retries: 3 };
+
 /** What the engine is handed, for one command. */
 export interface Engine {
   readonly transact: Transact;

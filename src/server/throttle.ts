@@ -1,3 +1,4 @@
+import { backoff } from '../finding/backoff.ts';
 import { Refusal } from './errors.ts';
 
 const MAX_WAIT_SECONDS = 900;
@@ -21,7 +22,7 @@ export class Throttle {
       this.#tries.delete(old);
     }
     const { count, at } = this.#tries.get(key) ?? { count: 0, at: now };
-    const wait = count < this.#free ? 0 : Math.min(5 * 2 ** (count - this.#free), MAX_WAIT_SECONDS);
+    const wait = count < this.#free ? 0 : backoff(count - this.#free + 1, 5, MAX_WAIT_SECONDS);
     const left = Math.ceil(wait - (now - at) / 1000);
     if (wait > 0 && left > 0)
       throw new Refusal(429, `too many wrong tries; wait ${left} seconds`, { 'Retry-After': String(left) });

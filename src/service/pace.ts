@@ -1,4 +1,5 @@
 // When a service next does each job. Times here are real ones, in milliseconds, whatever the clock was set to.
+import { backoff } from '../finding/backoff.ts';
 
 export interface Rhythm {
   readonly local: number;
@@ -32,10 +33,7 @@ const IDLE_SHARE = 5;
 export function nextBeat(last: Beat | undefined, effort: Effort, { local, remote }: Rhythm, now: number): Beat {
   if (effort.failed) {
     const failures = (last?.failures ?? 0) + 1;
-    return {
-      failures,
-      due: now + Math.max(local, Math.min(local * 2 ** failures, LONGEST_REST)),
-    };
+    return { failures, due: now + backoff(failures, 2 * local, Math.max(local, LONGEST_REST)) };
   }
   if (effort.acted) return { failures: 0, due: now + local };
   const usual = effort.remote ? remote : effort.seeks ? local : FOLLOWER_POLLS * local;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ColumnPage } from '../codec/batch.ts';
 import type { Value } from '../expression/value.ts';
+import { backoff } from '../finding/backoff.ts';
 import { BulkAppend, type Channel } from './bulk.ts';
 import type { TableDescription } from './description.ts';
 import { columnsSql } from './dialect.ts';
@@ -177,7 +178,7 @@ export async function retrying<T>(perform: () => Promise<T>, options: Transactio
     } catch (error) {
       if (!(error instanceof ConflictFailure) || attempt >= (options.retries ?? 0)) throw error;
       // At random, so that two transactions that met do not meet again.
-      await sleep(Math.random() * Math.min(20 * 2 ** attempt, 2000));
+      await sleep(Math.random() * backoff(attempt + 1, 20, 2000));
     }
   }
 }

@@ -1,5 +1,7 @@
 // Keeps a connection to a place: made at the first call, made again when lost, and dropped when idle.
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backoff } from '../finding/backoff.ts';
 import { Failure } from '../finding/failure.ts';
 import { faultOf, RefusedLogin } from './fault.ts';
 import type { Backend, Session } from './session.ts';
@@ -26,7 +28,7 @@ export class Line<S extends Connection = Session> {
   #refusal?: { readonly fault: RefusedLogin; readonly until: number };
   /** The last time that the place could not be reached, for all its retries. */
   #outage?: { readonly error: unknown };
-  #closings = 0;
+  #closing = new AbortController();
   #calls = 0;
   #idle?: NodeJS.Timeout;
 
@@ -35,27 +37,27 @@ export class Line<S extends Connection = Session> {
     this.#patience = patience;
   }
 
-  /** For a call that is safe to repeat. `attempt` is what follows "Cannot" if it fails. */
-  retried<T>(attempt: string, call: (session: S) => Promise<T>): Promise<T> {
-    return this.#inTurn(attempt, () => this.#persist(call));
+  /** For a call that is safe to repeat, until `signal`. `attempt` is what follows "Cannot" if it fails. */
+  retried<T>(attempt: string, call: (session: S) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.#inTurn(attempt, () => this.#persist(call, signal));
   }
 
   /** For a call that is not. The connection is proved first, so that a stale one does not leave the outcome in doubt. */
-  once<T>(attempt: string, call: (session: S) => Promise<T>): Promise<T> {
+  once<T>(attempt: string, call: (session: S) => Promise<T>, signal?: AbortSignal): Promise<T> {
     return this.#inTurn(attempt, async () =>
-      call(await this.#persist((session) => session.ping().then(() => session))),
+      call(await this.#persist((session) => session.ping().then(() => session), signal)),
     );
   }
 
   /** It is tried again only until its first item has been handed on. */
-  async *stream<T>(attempt: string, open: (session: S) => AsyncIterable<T>): AsyncGenerator<T> {
+  async *stream<T>(attempt: string, open: (session: S) => AsyncIterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
     const leave = await this.#enter(attempt);
     let items: AsyncIterator<T> | undefined;
     try {
       let next = await this.#persist((session) => {
         items = open(session)[Symbol.asyncIterator]();
         return items.next();
-      });
+      }, signal);
       for (; !next.done; next = await items!.next()) yield next.value;
     } catch (error) {
       throw this.#failure(attempt, error);
@@ -66,7 +68,8 @@ export class Line<S extends Connection = Session> {
 
   /** A call that is under way is not tried again. A later one connects afresh. */
   async close(): Promise<void> {
-    this.#closings++;
+    this.#closing.abort();
+    this.#closing = new AbortController();
     clearTimeout(this.#idle);
     await this.#connecting?.catch(() => {});
     const session = this.#session;
@@ -107,23 +110,23 @@ export class Line<S extends Connection = Session> {
     throw this.#failure(attempt, this.#outage!.error);
   }
 
-  async #persist<T>(call: (session: S) => Promise<T>): Promise<T> {
-    const { retries, backoff } = this.#patience;
+  async #persist<T>(call: (session: S) => Promise<T>, signal?: AbortSignal): Promise<T> {
     const old = this.#session?.closed === false ? this.#session : undefined;
-    const closings = this.#closings;
+    const closed = this.#closing.signal;
     for (let failures = 0, isFirst = true; ; isFirst = false) {
       try {
         return await call(await this.#connected());
       } catch (error) {
         if (error instanceof Failure || !faultOf(error).passing) throw error;
-        const isAbandoned = this.#closings !== closings;
         // A connection that went stale says nothing about the server, so it uses up no retry.
-        if (isFirst && old?.closed && !isAbandoned) continue;
-        if (failures === retries || isAbandoned) {
+        if (isFirst && old?.closed && !closed.aborted) continue;
+        if (failures === this.#patience.retries || closed.aborted) {
           if (this.#session?.closed !== false) this.#outage = { error };
           throw error;
         }
-        await sleep(Math.min(backoff * 2 ** failures++, LONGEST_BACKOFF));
+        await sleep(backoff(++failures, this.#patience.backoff, LONGEST_BACKOFF), undefined, { signal }).catch(() => {
+          throw error;
+        });
       }
     }
   }
@@ -139,7 +142,7 @@ export class Line<S extends Connection = Session> {
 
   async #connect(): Promise<S> {
     try {
-      this.#session = await this.#backend.connect();
+      this.#session = await this.#backend.connect(this.#closing.signal);
       return this.#session;
     } catch (fault) {
       if (fault instanceof RefusedLogin) this.#refusal = { fault, until: performance.now() + REFUSAL_MILLISECONDS };

@@ -34,7 +34,8 @@ export interface Backend<S = Session> {
   readonly serial: boolean;
   /** What must never be shown, even if the server repeats it. */
   secrets(): readonly string[];
-  connect(): Promise<S>;
+  /** It gives up at `closed`. */
+  connect(closed: AbortSignal): Promise<S>;
   /** Whether its sessions have the calls of `InBulk`. */
   readonly inBulk?: boolean;
   pathOf?(name: string): string;

@@ -39,6 +39,8 @@ export interface InBulk {
 export interface Transport extends Partial<InBulk> {
   /** Where it is, fit to be shown: it holds no password. */
   readonly place: string;
+  /** The same connection, for work that may be told to stop. Nothing is then tried again, and a listing is given up. */
+  heeding(signal: AbortSignal): Transport;
   /** Its files, in no order. A listing that cannot be understood is an error, and never an empty one. */
   list(): Promise<Entry[]>;
   stat(name: string): Promise<Entry | null>;

@@ -1,4 +1,5 @@
 // A delivery's moves in the ledger. Each is a compare-and-set on its state and attempt.
+import { backoff } from '../../finding/backoff.ts';
 import { reconcileAlerts } from '../../store/ledger/alerts.ts';
 import { type Delivery, OPEN, type Purpose, selectDeliveries } from '../../store/ledger/deliveries.ts';
 import { setStatus } from '../../store/ledger/files.ts';
@@ -88,7 +89,7 @@ function changesFor(ending: Ending, { failures }: Delivery): Partial<Delivery> {
   const error = storable(ending.error);
   if (ending.result === 'unknown') return { state: 'unknown', ...NO_FAULT, error };
   // A wait is real time, whatever `--now` says.
-  const retry = new Date(Date.now() + 1000 * Math.min(2 ** failures, LONGEST_WAIT_SECONDS));
+  const retry = new Date(Date.now() + 1000 * backoff(failures + 1, 1, LONGEST_WAIT_SECONDS));
   return { fault: ending.result, error, failures: failures + 1, retry_at: storedTime(retry) };
 }
 

@@ -4,7 +4,7 @@ import { kindFor } from '../../codec/kind.ts';
 import { either } from '../../finding/nearest.ts';
 import { directSteps, FactTooLate } from '../../load/direct.ts';
 import { ConstraintFailure } from '../../store/failures.ts';
-import { Abandoned, type Engine } from '../engine.ts';
+import { Abandoned, AFTER_CONFLICT, type Engine } from '../engine.ts';
 import type { Incoming } from '../receive/incoming.ts';
 import type { Bound } from '../tables/bind.ts';
 import { attempt, type Lessons, type Setback } from './attempt.ts';
@@ -36,7 +36,7 @@ export function rule(
     if (await hasMoved(transaction, docket.files)) return false;
     await record(transaction, docket, candidates, ruling, await openAct(transaction, docket));
     return true;
-  });
+  }, AFTER_CONFLICT);
 }
 
 function setbackOf(error: unknown, matter: Case, lessons: Lessons, candidates: readonly Candidate[]): Setback {
@@ -75,7 +75,7 @@ export async function judge(
         if (await hasMoved(transaction, files)) return false;
         await attempt(transaction, trial, lessons);
         return true;
-      });
+      }, AFTER_CONFLICT);
     } catch (error) {
       const setback = setbackOf(error, docket, lessons, candidates);
       if ('ruling' in setback) return rule(bound, docket, setback.ruling, setback.candidates);

@@ -5,7 +5,7 @@ import { runSteps } from '../../load/steps.ts';
 import { audit } from '../../store/ledger/acts.ts';
 import { saveEffects } from '../../store/ledger/effects.ts';
 import type { Transaction } from '../../store/store.ts';
-import { Abandoned, beginAct, type Engine } from '../engine.ts';
+import { Abandoned, AFTER_CONFLICT, beginAct, type Engine } from '../engine.ts';
 import { type Case, screen } from '../judge/examine.ts';
 import { takeIn } from '../judge/intake.ts';
 import { allFindings, errorSummary, wholeFileRuling } from '../judge/verdict.ts';
@@ -60,7 +60,7 @@ export async function importFile(engine: Engine, bound: Bound, file: Arriving): 
     return await engine.transact(async (transaction) => {
       await lockInterface(transaction, bound);
       return importIn(transaction, matter, subject);
-    });
+    }, AFTER_CONFLICT);
   } catch (error) {
     if (!(error instanceof Abandoned)) throw error;
     const refused: Imported = error.result;

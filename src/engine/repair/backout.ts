@@ -6,7 +6,7 @@ import { filesPassedOver, filesRestored } from '../../store/ledger/claims.ts';
 import { effectsOf } from '../../store/ledger/effects.ts';
 import { countOf, type FileEntry, groupOf, saveFile, type TallyLine } from '../../store/ledger/files.ts';
 import type { Transaction } from '../../store/store.ts';
-import { beginAct, type Engine } from '../engine.ts';
+import { AFTER_CONFLICT, beginAct, type Engine } from '../engine.ts';
 import { requireUnpruned } from '../prune/pruned.ts';
 import { type Bound, lockAll } from '../tables/bind.ts';
 import { recall } from './recall.ts';
@@ -95,6 +95,6 @@ export function backOut(engine: Engine, bound: Bound | undefined, id: number): P
       }
       await restoreOthers(transaction, entry, act);
       return true;
-    });
+    }, AFTER_CONFLICT);
   });
 }

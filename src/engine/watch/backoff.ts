@@ -1,3 +1,4 @@
+import { backoff } from '../../finding/backoff.ts';
 import { instantOf } from '../../store/ledger/rows.ts';
 
 const FIRST_WAIT = 10_000;
@@ -13,5 +14,5 @@ export interface Tries {
 export function isDueAgain({ attempts, tried_at }: Tries, now: Date): boolean {
   if (attempts < 2) return true;
   const waited = Math.abs(now.getTime() - instantOf(tried_at!).getTime());
-  return waited >= Math.min(FIRST_WAIT * 2 ** (attempts - 2), LONGEST_WAIT);
+  return waited >= backoff(attempts - 1, FIRST_WAIT, LONGEST_WAIT);
 }

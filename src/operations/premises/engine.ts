@@ -24,9 +24,10 @@ export interface Errand {
   readonly onProgress?: (bytes: number) => void;
 }
 
-function endpointOf({ workspace, premises }: Context, name: string): Promise<Endpoint> {
+async function endpointOf({ workspace, premises, signal }: Context, name: string): Promise<Endpoint> {
   const key = JSON.stringify([name, workspace.settings().endpoints[name]]);
-  return premises.endpoint(key, () => openEndpoint(workspace, name));
+  const endpoint = await premises.endpoint(key, () => openEndpoint(workspace, name));
+  return { ...endpoint, transport: endpoint.transport.heeding(signal) };
 }
 
 /** In a dry run `job` may be started more than once, so it must keep nothing from one start to the next. */

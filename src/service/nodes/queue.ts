@@ -22,10 +22,14 @@ const TURNS_AT_ONCE = 16;
 /** Each kill of its node uses up one of a job's attempts, and a turn must outlast any number of them. */
 const specOf = (name: string | null): TaskSpec => ({ jobKey: JSON.stringify(['turn', name]), maxAttempts: 32_767 });
 
+/** A job falls due by the server's clock, so a time from a node whose clock is ahead would hold every turn back. */
+const NEXT_TURN = `select from ${QUEUE_SCHEMA}.add_job('turn', $1::json, job_key => $2::text, max_attempts => $3::int,
+  run_at => now() + $4::float8 * interval '1 millisecond')`;
+
 /** Each turn queues the next under the same key, so an interface has one at a time, however many nodes there are. */
 function turnTasks(service: Service, pool: () => WorkerPool, signal: AbortSignal): TaskList {
   return {
-    async turn(payload, { addJob }) {
+    async turn(payload, { query }) {
       const turn = payload as Turn;
       const name = turn.interface;
       // This node's contracts lack it. Any node that has it queues it again.
@@ -38,7 +42,8 @@ function turnTasks(service: Service, pool: () => WorkerPool, signal: AbortSignal
       // A service that is started again should not wait out the back-off of one that was stopped.
       const next: Turn = { interface: name, pace: (!signal.aborted && pace) || {} };
       // If this fails, the next sign of life queues a turn.
-      await addJob('turn', next, { ...specOf(name), runAt: new Date(Date.now() + rest) }).catch(() => {});
+      const { jobKey, maxAttempts } = specOf(name);
+      await query(NEXT_TURN, [JSON.stringify(next), jobKey, maxAttempts, rest]).catch(() => {});
       // The workers look for jobs that have come due only every two seconds.
       setTimeout(() => pool()._active && !pool()._shuttingDown && pool().nudge(1), rest + 5).unref();
     },

@@ -16,6 +16,8 @@ import type { Chunks } from '../session.ts';
 import { loginOf, type Site } from '../site.ts';
 
 const PIECE_BYTES = 1 << 17;
+/** The control connection is quiet during a transfer. A firewall would forget it long before the system's two hours. */
+const KEEP_ALIVE_MILLISECONDS = 30_000;
 const answered = (error: Error): string => `the server answered "${error.message}"`;
 
 export class Control {
@@ -39,13 +41,12 @@ export class Control {
     try {
       if (tls && implicit) await this.#client.connectImplicitTLS(host, port, { ...tls, host });
       else await this.#client.connect(host, port);
-      this.#client.ftp.socket.setNoDelay();
+      this.#client.ftp.socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE_MILLISECONDS);
       if (tls && !implicit) await this.#client.useTLS({ ...tls, host }).catch(refusedTls);
       await this.#logIn();
       await this.#client.useDefaultSettings();
       return await this.#client.features();
     } catch (error) {
-      this.close();
       const server = `${implicit ? '' : '-starttls ftp '}-connect ${host}:${port}`;
       if (implicit && codeOf(error) === 'ERR_SSL_WRONG_VERSION_NUMBER') {
         throw new Fault('it does not start with TLS', { advice: 'Set `tls: explicit` on the endpoint.' });

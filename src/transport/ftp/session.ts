@@ -16,14 +16,17 @@ export function ftpBackend(site: Site<ServerAddress>): Backend {
     place: placeOf(address),
     serial: true,
     secrets: () => spellings(loginOf(site).password),
-    async connect() {
+    async connect(closed) {
       const control = new Control(site);
-      const features = await control.open(tls);
+      const giveUp = (): void => control.close();
+      closed.addEventListener('abort', giveUp);
       try {
-        return new FtpSession(control, features, await enter(control, address.path));
+        return new FtpSession(control, await control.open(tls), await enter(control, address.path));
       } catch (error) {
         control.close();
         throw error;
+      } finally {
+        closed.removeEventListener('abort', giveUp);
       }
     },
   };

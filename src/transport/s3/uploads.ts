@@ -98,14 +98,15 @@ export async function partsOf(bucket: Bucket, upload: Upload): Promise<Completed
   }
 }
 
-/** False if the key is taken. */
+/** False if the key is taken, or another writer was at it. S3 says that an upload which met one must be made afresh. */
 export async function complete(bucket: Bucket, upload: Upload, replace: boolean): Promise<boolean> {
   const Parts = await partsOf(bucket, upload);
   if (!Parts) throw new Fault('its upload is no longer there');
   // Some servers ignore the condition below.
   if (!replace && (await bucket.head(upload.key).catch(unless(403)))) return false;
   const request = { ...target(bucket, upload), MultipartUpload: { Parts }, IfNoneMatch: replace ? undefined : '*' };
-  return (await bucket.ask((client) => client.completeMultipartUpload(request)).catch(unless(412))) !== null;
+  const completed = bucket.ask((client) => client.completeMultipartUpload(request));
+  return (await (replace ? completed : completed.catch(unless(412)).catch(unless(409)))) !== null;
 }
 
 /** Over whatever is there, and in one request if it is small. */

@@ -63,10 +63,21 @@ function loginFault(error: Error & { level?: string }): Fault {
   return !codeOf(error) && /connection lost|no response/i.test(error.message) ? lostConnection() : faultOf(error);
 }
 
-async function attempt(site: Site<ServerAddress>, trust: Trust, algorithms: ServerHostKeyAlgorithm[]): Promise<Link> {
+async function attempt(
+  site: Site<ServerAddress>,
+  trust: Trust,
+  algorithms: ServerHostKeyAlgorithm[],
+  signal: AbortSignal,
+): Promise<Link> {
   const { user, password } = loginOf(site);
   const key = { privateKey: site.pem('private_key'), passphrase: site.text('passphrase') };
-  const socket = connect({ host: site.address.host, port: site.address.port ?? 22, noDelay: true, keepAlive: true });
+  const socket = connect({
+    host: site.address.host,
+    port: site.address.port ?? 22,
+    noDelay: true,
+    keepAlive: true,
+    signal,
+  });
   const client = new ssh2.Client();
   const opened = new Promise<SFTPWrapper>((resolve, reject) => {
     let passwordTried = false;
@@ -113,14 +124,14 @@ async function attempt(site: Site<ServerAddress>, trust: Trust, algorithms: Serv
 }
 
 /** A server has several keys, and shows one. A fingerprint does not say which to ask for, so each is tried in turn. */
-export async function logIn(site: Site<ServerAddress>): Promise<Link> {
+export async function logIn(site: Site<ServerAddress>, signal: AbortSignal): Promise<Link> {
   const trust = trustOf(site);
   const isKnown = (algorithm: string): number => Number(trust.types?.includes(keyTypeOf(algorithm)) ?? false);
   let algorithms = [...ALGORITHMS].sort((a, b) => isKnown(b) - isKnown(a));
   let first: Buffer | undefined;
   for (;;) {
     try {
-      return await attempt(site, trust, algorithms);
+      return await attempt(site, trust, algorithms, signal);
     } catch (error) {
       const hasNoOther = first && !(error instanceof RefusedLogin);
       if (!(error instanceof Stranger)) throw hasNoOther ? trust.refusal(first!) : error;

@@ -17,7 +17,8 @@ export function sftpBackend(site: Site<ServerAddress>): Backend {
     place: placeOf(site.address),
     serial: false,
     secrets: () => spellings(loginOf(site).password, site.text('passphrase')),
-    connect: async () => new SftpSession(new Channel(await logIn(site), site.timeout), folderOf(site.address.path)),
+    connect: async (closed) =>
+      new SftpSession(new Channel(await logIn(site, closed), site.timeout), folderOf(site.address.path)),
   };
 }
 
