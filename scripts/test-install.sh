@@ -44,7 +44,7 @@ path=$(tr : '\n' <<<"$PATH" | grep -v node_modules | paste -sd:)
 pack() {
   git clone --quiet repository packing
   cd packing
-  npm pack --pack-destination ..
+  mv "$(npm pack --loglevel=warn)" ..
 }
 
 into_project() {

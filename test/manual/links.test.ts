@@ -1,13 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { commands } from '../src/cli/commands.ts';
-import { workspaceSchema } from '../src/contract/workspace.ts';
-import { root } from './support/waybill.ts';
+import { commands } from '../../src/cli/commands.ts';
+import { root } from '../support/waybill.ts';
+import { manual, pages, readme } from './pages.ts';
 
-const inside = (folder) => readdirSync(join(root, folder)).map((name) => join(root, folder, name));
-const manual = inside('docs').filter((path) => path.endsWith('.md'));
-const pages = [join(root, 'README.md'), ...manual, ...inside('examples').map((folder) => join(folder, 'README.md'))];
 const prose = (path) => readFileSync(path, 'utf8').replace(/^```[\s\S]*?^```/gm, '');
 
 const anchorsOf = (path) =>
@@ -36,12 +33,12 @@ test('every link leads to a file, and to a heading that it has', () => {
 });
 
 test('the README leads to every page', () => {
-  const linked = linksOf(pages[0]).map(({ path }) => path);
+  const linked = linksOf(readme).map(({ path }) => path);
   expect(manual.filter((path) => !linked.includes(path))).toEqual([]);
 });
 
-test('the page on commands has every command, and every key of waybill.yaml', () => {
+test('the page on commands has every command', () => {
   const page = prose(join(root, 'docs', 'commands.md'));
-  const names = [...Object.keys(commands), ...Object.keys(workspaceSchema.shape)];
+  const names = Object.keys(commands);
   expect(names.filter((name) => !new RegExp(`^\\|[^|]*\`${name}[\` ]`, 'm').test(page))).toEqual([]);
 });
