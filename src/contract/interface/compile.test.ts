@@ -52,6 +52,16 @@ describe('an interface', () => {
     expect(() => compile(`layout: orders\n${text}`)).toThrow(words);
   });
 
+  it('refuses rules that stand beside `send`, where they would never be judged', () => {
+    const text = 'send: { to: out, layout: orders, from: t }\nrules: [{ check: qty > 0 }]';
+    expect(() => compile(text)).toThrow('feed.yaml:2:1: `rules` here is for files that come in');
+  });
+
+  it('gives a kind the layout of its name, unless one is named', () => {
+    expect(compile('kinds: [{ name: orders }]').kinds[0].layout).toBe(layout);
+    expect(() => compile('kinds: [{ name: notes }]')).toThrow('`layout` is missing');
+  });
+
   it('copies fields by name, less those that are renamed or omitted', () => {
     const columns = (keys) =>
       compile(`layout: orders\n${step(keys)}`).kinds[0].steps[0].assignments.map(({ column }) => column);

@@ -74,13 +74,35 @@ function kindsOf(base: Base, name: string, source: InterfaceSource, findLayout: 
   });
 }
 
+const INBOUND_KEYS = [
+  'match',
+  'business_date',
+  'sequence',
+  'counted_as',
+  'identity',
+  'reject',
+  'order',
+  'rules',
+  'versions',
+  'parts',
+] as const;
+
+/** They would do nothing, and `rules` that slipped out from under `send` would let every row go. */
+function refuseInboundKeys(document: Document, source: InterfaceSource): void {
+  for (const key of INBOUND_KEYS.filter((each) => source[each] !== undefined)) {
+    const hint = ['sequence', 'order', 'rules', 'versions'].includes(key) ? '; indent it under `send`' : '';
+    document.report([key], `\`${key}\` here is for files that come in, and this interface only sends${hint}`, 'key');
+  }
+}
+
 /** Throws a `ContractFailure` with every mistake that can be seen without the store. */
 export function compileInterface(document: Document, findLayout: FindLayout): Interface {
   const source = document.parse(interfaceSchema);
   const name = document.file.replace(/^.*[\\/]|\.ya?ml$/g, '');
   const constants = constantsOf(document, source.settings ?? {});
+  const receives = !source.send || (source.layout ?? source.kinds ?? source.load ?? source.receive) !== undefined;
+  if (!receives) refuseInboundKeys(document, source);
   const build = (catalogue?: Catalogue): Interface => {
-    const receives = !source.send || (source.layout ?? source.kinds ?? source.load ?? source.receive) !== undefined;
     const base = { document, catalogue, constants };
     const kinds = receives ? kindsOf(base, name, source, findLayout) : [];
     const send = source.send && compileSend(base, name, source.send, findLayout);
