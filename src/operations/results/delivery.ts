@@ -8,7 +8,7 @@ import type { Transaction } from '../../store/store.ts';
 
 const MOST_ATTEMPTS = 100;
 
-interface Acknowledgement {
+export interface Acknowledgement {
   readonly name: string;
   readonly sha256: string;
   readonly size: number;
@@ -17,7 +17,7 @@ interface Acknowledgement {
   readonly error: string | null;
 }
 
-interface Answer extends Pick<Verdict, 'name' | 'status' | 'reasons'> {
+export interface Answer extends Pick<Verdict, 'name' | 'status' | 'reasons'> {
   readonly sha256: string;
   readonly at: string;
 }
