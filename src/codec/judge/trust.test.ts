@@ -75,25 +75,12 @@ function damaged(dice, text) {
   return text.slice(0, from) + put + text.slice(to);
 }
 
-/**
- * Bytes can be lost so that what is left has exactly a record's length, with a secret's tail as its last value.
- * No reader can tell that from a mistyped value, which it must show.
- */
-function looksWhole(content, whole) {
-  const lengths = [OTX, ...whole.split('\n')].map((line) => line.length);
-  const isNew = (line) => !whole.includes(line) && LEAK.test(line);
-  return (
-    content.length < whole.length && content.split('\n').some((line) => isNew(line) && lengths.includes(line.length))
-  );
-}
-
 test.each(Object.keys(CASES))('no part of a sensitive value shows, whatever the damage: %s', (name) => {
   const [source, file] = CASES[name];
   const layout = typeof source === 'string' ? layoutOf(source) : source;
   return forSeeds(400, async (dice) => {
     const whole = file(() => dice.text(dice.oneIn(2) ? SECRET_LETTERS : '78', 16));
     const content = damaged(dice, whole);
-    if (layout.framing.format === 'fixed' && looksWhole(content, whole)) return;
     const reading = readStream(layout, 'W_093095.TP', [Buffer.from(content)], { each: true });
     const shown = [];
     for await (const batch of reading) shown.push(...batch.findings);
@@ -109,6 +96,14 @@ test('a bad value in a record that is otherwise in place is shown, with only the
   expect([date.found, date.excerpt.text]).toEqual(['20021402', `${OTX.replace('20020402', '20021402')}*** ****`]);
   expect((await findingOf('+3.56', '+3.5x')).found).toBe('+3.5x');
   expect((await findingOf('OTX', 'OTY')).message).toContain('"OTY"');
+});
+
+test("a record that lost bytes, and seems whole with a secret's tail as its last value, does not show it", async () => {
+  const [layout, file] = CASES.Horizon;
+  const content = file(() => 'QJZ7QJZ8QJZ7QJZ8').replace(`${OTX.slice(-4)}QJZ7QJZ8QJZ7`, '');
+  const findings = await everyFinding(layout, content, { name: 'W_093095.TP' });
+  expect(findings[0].code).toBe('bad-number');
+  expect(JSON.stringify(findings)).not.toMatch(LEAK);
 });
 
 test('what is derived from a sensitive field, sums it or reads its bytes again is masked too', async () => {

@@ -114,7 +114,8 @@ export class Trust {
     const spoiled = damage.some(({ code }) => SPOILING.includes(code));
     const secret = this.holdsSecrets(record);
     if (damage.length === 0 && (fits || isOpen || !secret)) return ALL;
-    if (this.measured && fits && !spoiled && (damage.length === 1 || !secret)) return ALL;
+    // An open record that lost bytes can seem whole, with the tail of its secret as its last value.
+    if (this.measured && fits && !spoiled && ((damage.length === 1 && !isOpen) || !secret)) return ALL;
 
     // A few faults in a record of a possible length may be only bad values, with sound fields in place after them.
     const isolated = !spoiled && (fits || isOpen) && damage.length <= 2;
