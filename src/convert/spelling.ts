@@ -18,22 +18,28 @@ const POWERS = Float64Array.from({ length: 39 }, (_, exponent) => Number(`1e${ex
 
 /** The last `width` digits, up to four, of a number below 10,000. */
 function putQuad(out: DataView, at: number, value: number, width: number): number {
-  out.setInt32(at, QUADS[value | 0]! >> (32 - 8 * width), true);
+  out.setInt32(at, QUADS[value]! >> (32 - 8 * width), true);
   return at + width;
 }
 
 const putSmall = (out: DataView, at: number, value: number): number =>
   putQuad(out, at, value, value < 100 ? (value < 10 ? 1 : 2) : value < 1000 ? 3 : 4);
 
+/** Below 10^8, so that all its arithmetic stays in integers. */
+function putMiddling(out: DataView, at: number, value: number): number {
+  const high = (value / 10_000) | 0;
+  return putQuad(out, putSmall(out, at, high), value - high * 10_000, 4);
+}
+
 function putLarge(out: DataView, at: number, value: number): number {
-  const high = Math.floor(value / 1e4);
-  return putQuad(out, high < 1e4 ? putSmall(out, at, high) : putLarge(out, at, high), value - high * 1e4, 4);
+  const high = Math.floor(value / 1e8);
+  return putPadded(out, putInteger(out, at, high), value - high * 1e8, 8);
 }
 
 function putPadded(out: DataView, at: number, value: number, width: number): number {
-  if (width <= 4) return putQuad(out, at, value, width);
+  if (width <= 4) return putQuad(out, at, value | 0, width);
   const high = Math.floor(value / 1e4);
-  return putQuad(out, putPadded(out, at, high, width - 4), value - high * 1e4, 4);
+  return putQuad(out, putPadded(out, at, high, width - 4), (value - high * 1e4) | 0, 4);
 }
 
 function putByte(out: DataView, at: number, byte: number): number {
@@ -43,9 +49,11 @@ function putByte(out: DataView, at: number, byte: number): number {
 
 /** `value` is a safe integer. */
 export function putInteger(out: DataView, at: number, value: number): number {
+  if (value >= 0 && value < 1e4) return putSmall(out, at, value | 0);
   const start = value < 0 ? putByte(out, at, MINUS) : at;
   const size = Math.abs(value);
-  return size < 1e4 ? putSmall(out, start, size) : putLarge(out, start, size);
+  if (size >= 1e8) return putLarge(out, start, size);
+  return size < 1e4 ? putSmall(out, start, size | 0) : putMiddling(out, start, size | 0);
 }
 
 /** `units` counts the smallest unit at this scale, and is a safe integer. */
@@ -75,13 +83,15 @@ export function putDate(out: DataView, at: number, day: number): number {
 export function putTime(out: DataView, at: number, micros: number): number {
   const seconds = (micros / 1e6) | 0;
   const minutes = (seconds / 60) | 0;
-  putByte(out, putQuad(out, at, minutes / 60, 2), COLON);
-  putByte(out, putQuad(out, at + 3, minutes % 60, 2), COLON);
-  putQuad(out, at + 6, seconds % 60, 2);
+  const hours = (minutes / 60) | 0;
+  const pair = QUADS[minutes - 60 * hours]! >> 16;
+  out.setInt32(at, (QUADS[hours]! >> 16) | (COLON << 16) | (pair << 24), true);
+  out.setInt32(at + 4, (pair >> 8) | (COLON << 8) | (QUADS[seconds - 60 * minutes]! & 0xffff0000), true);
   const fraction = (micros - seconds * 1e6) | 0;
   if (fraction === 0) return at + 8;
-  putQuad(out, putByte(out, at + 8, POINT), fraction / 1000, 3);
-  let end = fraction % 1000 === 0 ? at + 12 : putQuad(out, at + 12, fraction % 1000, 3);
+  const millis = (fraction / 1000) | 0;
+  out.setInt32(at + 8, POINT | (QUADS[millis]! & 0xffffff00), true);
+  let end = fraction === 1000 * millis ? at + 12 : putQuad(out, at + 12, fraction - 1000 * millis, 3);
   while (out.getUint8(end - 1) === ZERO) end--;
   return end;
 }

@@ -28,7 +28,7 @@ export class Chunk {
   private readonly width: number;
   private readonly dictionary: Dictionary;
   private readonly page = new Page();
-  private pages: Promise<Packed>[] = [];
+  private pages: Packed[] = [];
   private pageBytes = 0;
   private rows = 0;
   private nulls = 0;
@@ -49,10 +49,11 @@ export class Chunk {
   add(room: Room, slice: Slice, rows: number): void {
     const { page } = this;
     if (slice.values > 0) {
-      if (slice.coded !== page.coded) this.closePage();
-      page.coded = slice.coded;
+      const coded = slice.entries > 0;
+      if (coded !== page.coded) this.closePage();
+      page.coded = coded;
       if (this.width === FLAG) page.addCodes(room, slice, FLAG_CODES);
-      else if (slice.coded) page.addCodes(room, slice, this.merge(room.view, slice));
+      else if (coded) page.addCodes(room, slice, this.merge(room.view, slice));
       else page.addPlain(room, slice);
       this.widen(this.boundOf(room, slice.least), this.boundOf(room, slice.most));
     }
@@ -62,18 +63,16 @@ export class Chunk {
     if (page.rows >= PAGE_ROWS || page.length >= PAGE_BYTES) this.closePage();
   }
 
-  /** Gives the chunk's bytes, and its metadata once their place in the file is known. It then starts the next. */
-  async close(): Promise<{ bytes: Uint8Array[]; metadataAt: (offset: number) => ChunkMetadata }> {
-    const { dictionary, rows } = this;
+  /** Gives the chunk's bytes, which will stand at `offset`, and starts the next. */
+  close(offset: number): { bytes: Uint8Array[]; metadata: ChunkMetadata } {
+    const { dictionary, rows, pages } = this;
     this.closePage();
     const coded = dictionary.count > 0;
     const header = { num_values: dictionary.count, encoding: 'PLAIN' } as const;
     const entries = dictionary.entries.bytes.subarray(0, dictionary.length);
-    if (coded) this.pages.unshift(pack({ type: 'DICTIONARY_PAGE', dictionary_page_header: header }, entries));
-    const pages = await Promise.all(this.pages);
+    if (coded) pages.unshift(pack({ type: 'DICTIONARY_PAGE', dictionary_page_header: header }, entries));
     const stored = pages.map(({ header, body }) => header.length + body.length);
-    const statistics = this.statistics();
-    const metadataAt = (offset: number): ChunkMetadata => ({
+    const metadata: ChunkMetadata = {
       type: this.element.type!,
       encodings: coded ? ['PLAIN', 'RLE', 'RLE_DICTIONARY'] : ['PLAIN', 'RLE'],
       path_in_schema: [this.element.name],
@@ -83,18 +82,18 @@ export class Chunk {
       total_compressed_size: BigInt(stored.reduce((sum, size) => sum + size, 0)),
       dictionary_page_offset: coded ? BigInt(offset) : undefined,
       data_page_offset: BigInt(offset + (coded ? stored[0]! : 0)),
-      statistics,
-    });
+      statistics: this.statistics(),
+    };
     dictionary.clear();
     Object.assign(this, { pages: [], pageBytes: 0, rows: 0, nulls: 0, least: undefined, most: undefined });
-    return { bytes: pages.flatMap(({ header, body }) => [header, body]), metadataAt };
+    return { bytes: pages.flatMap(({ header, body }) => [header, body]), metadata };
   }
 
   private closePage(): void {
     if (this.page.rows === 0) return;
-    const { bytes, packed } = this.page.close(this.dictionary.count, this.width === FLAG);
+    const packed = this.page.close(this.dictionary.count, this.width === FLAG);
     this.pages.push(packed);
-    this.pageBytes += bytes;
+    this.pageBytes += packed.size;
   }
 
   private merge(view: DataView, slice: Slice): Int32Array {

@@ -1,8 +1,8 @@
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
-import { compress } from 'snappy';
+import { compressSync } from 'snappy';
 import { Room } from '../../codec/step.ts';
+import { putPacked, putRepeated, putRun } from './bits.ts';
 import { codesOf, levelsOf, type Slice } from './slice.ts';
 
 type Header = Omit<Parameters<typeof writePageHeader>[1], 'uncompressed_page_size' | 'compressed_page_size'>;
@@ -14,9 +14,11 @@ export interface Packed {
   readonly size: number;
 }
 
-/** Compresses on Node's own threads, so `bytes` must be left alone. */
-export async function pack(header: Header, bytes: Uint8Array): Promise<Packed> {
-  const body = await compress(bytes);
+/** Where each page in turn is put together. */
+const draft = new Room(new ArrayBuffer(0));
+
+export function pack(header: Header, bytes: Uint8Array): Packed {
+  const body = compressSync(bytes, { copyOutputData: true });
   const writer = new ByteWriter(64);
   writePageHeader(writer, { ...header, uncompressed_page_size: bytes.length, compressed_page_size: body.length });
   return { header: writer.getBytes(), body, size: writer.offset + bytes.length };
@@ -46,10 +48,8 @@ export class Page {
     const hadNull = this.values < this.rows;
     if (hadNull || slice.values < rows) {
       this.levels = grown(this.levels, this.rows + rows);
-      if (!hadNull) this.levels.fill(1, 0, this.rows);
-      const { levels, rows: first } = this;
-      const added = levelsOf(room, slice, rows);
-      for (let row = 0; row < rows; row++) levels[first + row] = added[row]!;
+      this.levels.fill(1, hadNull ? this.rows : 0, this.rows + rows);
+      if (slice.values < rows) this.levels.set(levelsOf(room, slice, rows), this.rows);
     }
     this.rows += rows;
     this.values += slice.values;
@@ -60,7 +60,8 @@ export class Page {
     this.codes = grown(this.codes, this.values + slice.values);
     const { codes, values: first } = this;
     const added = codesOf(room, slice, slice.values);
-    for (let at = 0; at < added.length; at++) codes[first + at] = renumbered[added[at]!]!;
+    if (slice.entries === 1) codes.fill(renumbered[0]!, first, first + added.length);
+    else for (let at = 0; at < added.length; at++) codes[first + at] = renumbered[added[at]!]!;
   }
 
   addPlain(room: Room, { plain, end }: Slice): void {
@@ -69,44 +70,35 @@ export class Page {
   }
 
   /** Gives the page, and starts the next. `entries` counts the dictionary's. */
-  close(entries: number, ofFlags: boolean): { bytes: number; packed: Promise<Packed> } {
-    const { rows, values, coded } = this;
-    const writer = new ByteWriter(64 + this.length + (rows >> 2) + (coded ? 2 * values : 0));
-    this.writeLevels(writer);
-    if (ofFlags) {
-      writeFlags(writer, this.codes.subarray(0, values));
-    } else if (coded) {
-      const bits = Math.max(32 - Math.clz32(entries - 1), 1);
-      writer.appendUint8(bits);
-      writeRleBitPackedHybrid(writer, this.codes.subarray(0, values), bits);
-    } else {
-      writer.ensure(this.length);
-      writer.index += this.plain.bytes.copy(new Uint8Array(writer.buffer), writer.index, 0, this.length);
-    }
+  close(entries: number, ofFlags: boolean): Packed {
+    draft.reserve(0, 64 + this.length + 4 * this.rows);
+    const start = this.putLevels(draft.view);
+    let end: number;
+    if (ofFlags) end = putPacked(draft.view, start, this.codes, this.values, 1);
+    else if (this.coded) end = this.putCodes(draft.view, start, entries);
+    else end = start + this.plain.bytes.copy(draft.bytes, start, 0, this.length);
+    const header = {
+      num_values: this.rows,
+      encoding: this.coded ? 'RLE_DICTIONARY' : 'PLAIN',
+      definition_level_encoding: 'RLE',
+      repetition_level_encoding: 'RLE',
+    } as const;
     this.rows = this.values = this.length = 0;
     this.coded = false;
-    const levels = { definition_level_encoding: 'RLE', repetition_level_encoding: 'RLE' } as const;
-    const header = { num_values: rows, encoding: coded ? 'RLE_DICTIONARY' : 'PLAIN', ...levels } as const;
-    return { bytes: writer.index, packed: pack({ type: 'DATA_PAGE', data_page_header: header }, writer.getBytes()) };
+    return pack({ type: 'DATA_PAGE', data_page_header: header }, draft.bytes.subarray(0, end));
   }
 
-  private writeLevels(writer: ByteWriter): void {
-    writer.appendUint32(0);
-    if (this.values < this.rows) {
-      writeRleBitPackedHybrid(writer, this.levels.subarray(0, this.rows), 1);
-    } else {
-      // One run of ones.
-      writer.appendVarInt(this.rows << 1);
-      writer.appendUint8(1);
-    }
-    writer.view.setUint32(0, writer.index - 4, true);
+  private putLevels(out: DataView): number {
+    const { rows, values, levels } = this;
+    const isMixed = values > 0 && values < rows;
+    const end = isMixed ? putRun(out, 4, levels, rows, 1) : putRepeated(out, 4, Number(values > 0), rows);
+    out.setUint32(0, end - 4, true);
+    return end;
   }
-}
 
-function writeFlags(writer: ByteWriter, flags: Int32Array): void {
-  for (let first = 0; first < flags.length; first += 8) {
-    let byte = 0;
-    for (let at = Math.min(first + 8, flags.length) - 1; at >= first; at--) byte = (byte << 1) | flags[at]!;
-    writer.appendUint8(byte);
+  private putCodes(out: DataView, at: number, entries: number): number {
+    const bits = Math.max(32 - Math.clz32(entries - 1), 1);
+    out.setUint8(at, bits);
+    return entries === 1 ? putRepeated(out, at + 1, 0, this.values) : putRun(out, at + 1, this.codes, this.values, bits);
   }
 }

@@ -3,7 +3,7 @@ import { type Batch, HEAP, type Rows, VALUE } from '../../codec/batch.ts';
 import type { Room } from '../../codec/step.ts';
 import { Dictionary } from './dictionary.ts';
 import { copy, endOf, putText, TEXT } from './plain.ts';
-import { codesOf, isTooVaried, levelsOf, openSlice, type Slice } from './slice.ts';
+import { codesOf, isTooVaried, markNulls, openSlice, type Slice } from './slice.ts';
 
 const dictionary = new Dictionary(TEXT);
 
@@ -33,49 +33,42 @@ function findBounds(view: DataView, slice: Slice): void {
 }
 
 /** Gives false if the values are too varied. */
-function giveCodes(codes: Uint16Array, sources: Sources, rows: Rows, first: number): boolean {
+function putCodes(room: Room, slice: Slice, sources: Sources, rows: Rows, first: number): boolean {
   const { count, stride, states, spans } = rows;
+  const codes = codesOf(room, slice, count);
+  let seen = 0;
   dictionary.clear();
-  for (let row = 0, cell = first, seen = 0; row < count; row++, cell += stride) {
+  for (let cell = first; cell < count * stride; cell += stride) {
     if (states[cell]! > HEAP) continue;
-    if (isTooVaried(dictionary.count, seen, codes.length)) return false;
+    if (isTooVaried(dictionary.count, seen, count)) return false;
     codes[seen++] = dictionary.codeOf(sources[states[cell]!]!, spans[2 * cell]!, spans[2 * cell + 1]!);
   }
+  // A column that is mostly null can be all different and still pass the test above.
+  if (dictionary.count > 8 + seen / 2) return false;
+  room.reserve(slice.plain, dictionary.length);
+  slice.end = copy(room.view, slice.plain, dictionary.entries.view, 0, dictionary.length);
+  slice.entries = dictionary.count;
+  slice.values = seen;
   return true;
 }
 
-function putValues(room: Room, start: number, sources: Sources, rows: Rows, first: number): number {
+function putValues(room: Room, slice: Slice, sources: Sources, rows: Rows, first: number): void {
   const { count, stride, states, spans } = rows;
-  let end = start;
-  for (let row = 0, cell = first; row < count; row++, cell += stride) {
+  for (let cell = first; cell < count * stride; cell += stride) {
     if (states[cell]! > HEAP) continue;
-    room.reserve(end, 4 + spans[2 * cell + 1]! - spans[2 * cell]!);
-    end = putText(room.view, end, sources[states[cell]!]!, spans[2 * cell]!, spans[2 * cell + 1]!);
+    room.reserve(slice.end, 4 + spans[2 * cell + 1]! - spans[2 * cell]!);
+    slice.end = putText(room.view, slice.end, sources[states[cell]!]!, spans[2 * cell]!, spans[2 * cell + 1]!);
+    slice.values++;
   }
-  return end;
 }
 
 export function textSlice(room: Room, after: number, batch: Batch, rows: Rows, first: number): Slice {
-  const { count, stride, states } = rows;
   const sources: DataView[] = [];
   sources[VALUE] = new DataView(batch.bytes.buffer);
   sources[HEAP] = new DataView(batch.heap.buffer);
-  const slice = openSlice(room, after, count, 0);
-  const levels = levelsOf(room, slice, count);
-  let present = 0;
-  for (let row = 0, cell = first; row < count; row++, cell += stride) {
-    const level = states[cell]! <= HEAP ? 1 : 0;
-    levels[row] = level;
-    present += level;
-  }
-  slice.values = present;
-  slice.coded = present > 0 && giveCodes(codesOf(room, slice, present), sources, rows, first);
-  if (slice.coded) {
-    room.reserve(slice.plain, dictionary.length);
-    slice.end = copy(room.view, slice.plain, dictionary.entries.view, 0, dictionary.length);
-  } else {
-    slice.end = putValues(room, slice.plain, sources, rows, first);
-  }
+  const slice = openSlice(room, after, rows.count, 0);
+  if (!putCodes(room, slice, sources, rows, first)) putValues(room, slice, sources, rows, first);
+  markNulls(room, slice, rows, first);
   findBounds(room.view, slice);
   return slice;
 }

@@ -29,12 +29,12 @@ export class ParquetWriter implements Writer<Slices> {
     for (const [at, chunk] of this.#chunks.entries()) chunk.add(room, slices[at]!, rows);
     this.#rows += rows;
     if (this.#rows < GROUP_ROWS && this.#chunks.reduce((sum, { bytes }) => sum + bytes, 0) < GROUP_BYTES) return;
-    await this.#closeGroup();
+    this.#closeGroup();
     await this.#flush();
   }
 
   async finish(): Promise<void> {
-    if (this.#rows > 0) await this.#closeGroup();
+    if (this.#rows > 0) this.#closeGroup();
     const footer = new ByteWriter();
     writeMetadata(footer, {
       version: 1,
@@ -48,11 +48,10 @@ export class ParquetWriter implements Writer<Slices> {
     await this.#flush();
   }
 
-  async #closeGroup(): Promise<void> {
-    const closed = await Promise.all(this.#chunks.map((chunk) => chunk.close()));
+  #closeGroup(): void {
     const group = { columns: [], total_byte_size: 0n, num_rows: BigInt(this.#rows) } as Metadata['row_groups'][number];
-    for (const { bytes, metadataAt } of closed) {
-      const metadata = metadataAt(this.#offset);
+    for (const chunk of this.#chunks) {
+      const { bytes, metadata } = chunk.close(this.#offset);
       group.columns.push({ file_offset: 0n, meta_data: metadata });
       group.total_byte_size += metadata.total_uncompressed_size;
       this.#offset += Number(metadata.total_compressed_size);

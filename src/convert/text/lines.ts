@@ -24,12 +24,20 @@ export const CELL_BYTES = 32;
 /** V8 inlines only so much into one function, and never optimises a very long one. */
 const PARTS_AT_ONCE = 6;
 
-/** Fixed text, written four bytes at a time. */
+/** Fixed text, written eight bytes at a time as the float that has those bytes. What follows covers any excess. */
 export function literalCode(text: string): Code {
   const length = Buffer.byteLength(text);
-  const padded = Buffer.alloc(length + 3, text);
-  const words = Array.from({ length: (length + 3) >> 2 }, (_, word) => 4 * word);
-  return js`${words.map((at) => js`out.setInt32(at + ${at}, ${padded.readInt32LE(at)}, true);`)} at += ${length};`;
+  const padded = Buffer.alloc(length + 7, text);
+  const stores: Code[] = [];
+  for (let at = 0; at < length; ) {
+    const float = padded.readDoubleLE(at);
+    // A NaN would not keep its bytes.
+    const isLong = length - at > 4 && !Number.isNaN(float);
+    if (isLong) stores.push(js`out.setFloat64(at + ${at}, ${float}, true);`);
+    else stores.push(js`out.setInt32(at + ${at}, ${padded.readInt32LE(at)}, true);`);
+    at += isLong ? 8 : 4;
+  }
+  return js`${stores} at += ${length};`;
 }
 
 export const stateCode = ({ cell }: Field): Code => js`states[c + ${cell}]`;
