@@ -95,7 +95,10 @@ test('any rows come back from each format, however batches are cut and shared', 
     const text = rows.map((row) => `${row.map(cellOf)}\n`).join('');
     const to = (format) => convert(everyKind, text, format, dice.pick([500, 50_000]));
 
-    const objects = String((await to('jsonl')).bytes).trimEnd().split('\n').map(JSON.parse);
+    const objects = String((await to('jsonl')).bytes)
+      .trimEnd()
+      .split('\n')
+      .map(JSON.parse);
     const texts = (object) => Object.values(object).map((value) => (value === null ? null : String(value)));
     expect(objects.map((object) => texts(object).slice(2))).toEqual(rows);
     const lines = parse((await to('csv')).bytes, { from: 2 });
@@ -115,7 +118,11 @@ test('any rows come back from each format, however batches are cut and shared', 
 });
 
 test('a Parquet file with no rows has its columns and their types', async () => {
-  const { path } = await convert(layoutOf(`format: delimited\n${records}`), `${KINDS.map((_, at) => `c${at}`)}\n`, 'parquet');
+  const { path } = await convert(
+    layoutOf(`format: delimited\n${records}`),
+    `${KINDS.map((_, at) => `c${at}`)}\n`,
+    'parquet',
+  );
   expect(await query(`select count(*)::integer from '${path}'`)).toEqual([[0]]);
   expect(await query(`select column_type from (describe from '${path}')`)).toEqual(
     ['BIGINT', ...KINDS.map(({ stored }) => stored)].map((type) => [type]),

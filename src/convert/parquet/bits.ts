@@ -13,10 +13,10 @@ export function putPacked(out: DataView, start: number, values: Int32Array, coun
     out.setInt32(at, word, true);
     at += 4;
     used -= 32;
-    word = value >>> (bits - used);
+    word = value >> (bits - used);
   }
   const end = start + Math.ceil(count / 8) * bits;
-  for (; at < end; at++, word >>>= 8) out.setUint8(at, word);
+  for (; at < end; at++, word >>= 8) out.setUint8(at, word);
   return end;
 }
 

@@ -17,7 +17,9 @@ export class Coder {
     if (count === 0) return 0;
     this.entries[0] = least;
     if (least === most) return 1;
-    return most - least < Math.min(count / 2, MOST_ENTRIES) ? this.byPlace(gathered, codes) : this.byHash(gathered, codes);
+    return most - least < Math.min(count / 2, MOST_ENTRIES)
+      ? this.byPlace(gathered, codes)
+      : this.byHash(gathered, codes);
   }
 
   /** Where the values lie close together, each has a slot of its own. */

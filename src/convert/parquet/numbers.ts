@@ -25,14 +25,23 @@ function encode(room: Room, slice: Slice, gathered: Gathered, width: number): vo
     return;
   }
   slice.entries = coder.code(gathered, codes);
-  slice.end = putPlain(room.view, slice.plain, slice.entries > 0 ? coder.entries : values, slice.entries || count, width);
+  slice.end = putPlain(
+    room.view,
+    slice.plain,
+    slice.entries > 0 ? coder.entries : values,
+    slice.entries || count,
+    width,
+  );
 }
 
 function encodeWide(room: Room, slice: Slice, batch: Batch, rows: Rows, first: number, width: number): void {
   for (let cell = first; cell < rows.count * rows.stride; cell += rows.stride) {
     if (rows.states[cell]! > HEAP) continue;
     const value = rows.states[cell] === VALUE ? rows.numbers[cell]! : wideNumber(batch, rows, cell);
-    slice.end = typeof value === 'number' ? putNumber(room.view, slice.end, value, width) : putWide(room.view, slice.end, value, width);
+    slice.end =
+      typeof value === 'number'
+        ? putNumber(room.view, slice.end, value, width)
+        : putWide(room.view, slice.end, value, width);
     if (slice.values === 0 || value < slice.least) slice.least = value;
     if (slice.values === 0 || value > slice.most) slice.most = value;
     slice.values++;

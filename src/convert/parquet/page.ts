@@ -99,6 +99,8 @@ export class Page {
   private putCodes(out: DataView, at: number, entries: number): number {
     const bits = Math.max(32 - Math.clz32(entries - 1), 1);
     out.setUint8(at, bits);
-    return entries === 1 ? putRepeated(out, at + 1, 0, this.values) : putRun(out, at + 1, this.codes, this.values, bits);
+    return entries === 1
+      ? putRepeated(out, at + 1, 0, this.values)
+      : putRun(out, at + 1, this.codes, this.values, bits);
   }
 }
