@@ -1,8 +1,9 @@
 // The cases, and which of them some words choose.
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
-const families = readdirSync(join(import.meta.dirname, 'cases')).map((file) => import(`./cases/${file}`));
+const files = readdirSync(join(import.meta.dirname, 'cases'));
+const families = files.map((file) => import(`./cases/${basename(file, '.mjs')}.mjs`));
 const declared = (await Promise.all(families)).flatMap((family) => family.default);
 
 export const groups = {
