@@ -7,6 +7,8 @@ import { hasPlaces } from './fields.ts';
 
 /** Readable bytes past the data, so that compiled code can look a little ahead without a test. */
 export const MARGIN = 64;
+/** Every place in a batch's arrays fits in these bits. Told so, V8 adds an offset to one with no check for overflow. */
+export const PLACE_BITS = 2 ** 30 - 1;
 const FIRST_ROWS = 64;
 const SHORT = 16;
 
@@ -14,6 +16,7 @@ type View = Uint8Array | Int32Array | Float64Array;
 type ViewKind<T extends View> = { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number };
 
 function shared<T extends View>(kind: ViewKind<T>, length: number, old?: View): T {
+  if (length > PLACE_BITS) throw new RangeError('A group or a record is too large to be held in memory');
   const view = new kind(new SharedArrayBuffer(length * kind.BYTES_PER_ELEMENT));
   // As bytes, since a span read as a float may be a NaN, whose bits a copy need not keep.
   if (old) Buffer.from(old.buffer).copy(Buffer.from(view.buffer));
@@ -138,11 +141,14 @@ export function storeValue(batch: Batch, rows: Rows, row: number, cell: number, 
 const recent: string[] = Array(4096).fill('');
 const interned = new Uint8Array(4096);
 
-/** A text cell for a rule. Codes repeat, so short ones come from a small cache, and no string is made. */
+/** A text cell for a rule. */
 export function textIn(batch: Batch, rows: Rows, at: number, state: number): string {
-  const source = state === VALUE ? batch.bytes : batch.heap;
-  const start = rows.spans[2 * at]!;
-  const length = rows.spans[2 * at + 1]! - start;
+  return textOf(state === VALUE ? batch.bytes : batch.heap, rows.spans[2 * at]!, rows.spans[2 * at + 1]!);
+}
+
+/** Codes repeat, so short ones come from a small cache, and no string is made. */
+export function textOf(source: Buffer, start: number, end: number): string {
+  const length = end - start;
   if (length > SHORT) return source.toString('utf8', start, start + length);
   let hash = length;
   let bits = 0;

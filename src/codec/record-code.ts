@@ -9,6 +9,7 @@ import { needsPlace } from './fields.ts';
 import { cellCode, register, rowCode } from './registers.ts';
 import type { Sink } from './sink.ts';
 import type { Setting } from './types/field-type.ts';
+import { unmeantTests } from './types/means-code.ts';
 
 /** V8 will not optimise a very long function, so a wide record is read in parts. */
 const ITEMS_IN_A_PART = 24;
@@ -18,7 +19,7 @@ export class RecordCode {
   readonly layout: Layout;
   readonly dialect: Dialect;
   readonly sink: Sink;
-  private readonly values: boolean;
+  readonly values: boolean;
   private readonly steered: Map<string, Code>;
   private emitter!: Emitter<Target>;
 
@@ -67,19 +68,26 @@ export class RecordCode {
     return {
       charset: this.sink.charset,
       habits: this.dialect.habits,
-      kept: this.keeps(record, field) || (field.cell >= 0 && Boolean(field.codes)),
+      kept: this.keeps(record, field) || (field.cell >= 0 && Boolean(field.codes)) || field.means.length > 0,
     };
   }
 
-  /** Tries `fast` and stores what it read; `exact` runs if it breaks. */
-  attempt(record: RecordType, field: Field, fast: Code | undefined, exact: Code): Code {
-    if (!fast || field.means.length) return js`{ ${exact} }`;
+  /** `fast`, and then the storing of what it read. It breaks at any value that the exact path must see. */
+  taking(record: RecordType, field: Field, fast: Code | undefined): Code | undefined {
+    const unmeant = fast && unmeantTests(field, this.dialect.habits);
+    if (!unmeant) return undefined;
     const text = field.type.kind === 'text';
     const listed = field.codes && !text ? js`if (!${new Set(field.codes.map(Number))}.has(v)) break fast;` : nothing;
     const store = text
       ? js`spans[2 * c + ${2 * field.cell}] = from; spans[2 * c + ${2 * field.cell + 1}] = to;`
       : js`numbers[c + ${field.cell}] = v;`;
-    return js`done: { fast: { { ${fast} } ${listed} ${this.keeps(record, field) ? store : nothing} break done; } ${exact} }`;
+    return js`{ ${fast} } ${unmeant} ${listed} ${this.keeps(record, field) ? store : nothing}`;
+  }
+
+  /** Tries `fast` and stores what it read; `exact` runs if it breaks. */
+  attempt(record: RecordType, field: Field, fast: Code | undefined, exact: Code): Code {
+    const taking = this.taking(record, field, fast);
+    return taking ? js`done: { fast: { ${taking} break done; } ${exact} }` : js`{ ${exact} }`;
   }
 
   state(field: Field, state: number): Code {
@@ -89,6 +97,10 @@ export class RecordCode {
   place(record: RecordType, field: Field, start: Code, end: Code): Code {
     if (!needsPlace(this.layout, record, field)) return nothing;
     return js`rows.places[2 * z + ${2 * field.cell}] = ${start}; rows.places[2 * z + ${2 * field.cell + 1}] = ${end};`;
+  }
+
+  steers(record: RecordType, field: Field): boolean {
+    return this.steered.has(`${record.index} ${field.name}`);
   }
 
   /** Keeps a field's value where a later `when`, width or count needs it. */

@@ -1,7 +1,7 @@
 import type { Field, RecordType } from '../contract/model.ts';
 import { type Code, js, variable } from '../expression/code.ts';
 import { HEAP, INVALID, VALUE } from './batch.ts';
-import { textIn, wideIn } from './memory.ts';
+import { PLACE_BITS, textIn, wideIn } from './memory.ts';
 
 /** The variable that holds a field's latest value: null if it is empty or absent, and undefined if it is invalid. */
 export const register = (record: number, field: Field): Code => variable(js`field`, record, field.cell);
@@ -9,7 +9,7 @@ export const register = (record: number, field: Field): Code => variable(js`fiel
 /** Declares what `cellCode` needs besides `batch` and `row`: the row's first state is `z`, and its first cell `c`. */
 export function rowCode(record: RecordType, values: boolean): Code {
   return js`const rows = batch.rows[${record.index}], { states, numbers } = rows;
-    const z = row * ${record.fields.length}, c = row * ${values ? record.fields.length : record.ruleCells};
+    const z = row * ${record.fields.length} & ${PLACE_BITS}, c = row * ${values ? record.fields.length : record.ruleCells} & ${PLACE_BITS};
     let state = 0;`;
 }
 

@@ -19,7 +19,7 @@ import {
 } from './batch.ts';
 import { byteOf, type Dialect, type Habits } from './dialect.ts';
 import { type FieldEntry, FieldTable } from './fields.ts';
-import { growFaults, growIndex, growRows, heapText, reserveHeap, storeValue } from './memory.ts';
+import { growFaults, growIndex, growRows, heapText, reserveHeap, storeValue, textOf } from './memory.ts';
 import type { Report } from './report.ts';
 import { shownText } from './types/cell-mark.ts';
 import { mayBeDamage } from './types/damage.ts';
@@ -35,16 +35,18 @@ const KINDS = new Map(CODES.map((code, i) => [code, 2 * i]));
 export const faultCode = (kind: number): FindingCode => CODES[kind >> 1]!;
 export const faultSeverity = (kind: number): Severity => (kind & 1 ? 'warning' : 'error');
 
-const isFreeText = (field: Field): boolean =>
+const isPlainText = (field: Field): boolean =>
   field.type.kind === 'text' &&
   field.cell >= 0 &&
   field.spelling.usage === 'text' &&
   field.spelling.pad === ' ' &&
-  !field.constants &&
-  !field.codes &&
-  !field.pattern &&
   !field.mustBeBlank &&
   !field.means.length;
+
+const isTested = ({ constants, codes, pattern }: Field): boolean => Boolean(constants ?? codes ?? pattern);
+
+const passes = (field: Field, text: string): boolean =>
+  (field.constants?.includes(text) ?? true) && constrain(text, field) === text;
 
 /** Where a framing puts what it finds: records, the cells that its fast paths did not take, and faults. */
 export class Sink {
@@ -59,6 +61,7 @@ export class Sink {
   private readonly transcoded: boolean;
   private readonly blank: number;
   private readonly points?: Uint16Array;
+  private readonly plainText: readonly boolean[];
   /** By field: whether any text that is short enough is a sound value. */
   readonly freeText: readonly boolean[];
 
@@ -69,7 +72,8 @@ export class Sink {
     this.transcoded = dialect.transcoded;
     this.blank = byteOf(this.charset, ' ');
     if (this.charset.family === 'extended' || this.charset.family === 'ebcdic') this.points = codePoints(this.charset);
-    this.freeText = this.fields.entries.map(({ field }) => isFreeText(field));
+    this.plainText = this.fields.entries.map(({ field }) => isPlainText(field));
+    this.freeText = this.fields.entries.map(({ field }) => isPlainText(field) && !isTested(field));
   }
 
   /** Adds an entry to the index, and gives its number. */
@@ -167,7 +171,7 @@ export class Sink {
     this.strayed = true;
     const entry = this.fields.entries[id]!;
     const { field } = entry;
-    if (this.freeText[id] && this.keepText(entry, row, start, end)) return;
+    if (this.plainText[id] && this.keepText(entry, row, start, end)) return;
     if (!field.name && !field.constants && !field.mustBeBlank) return;
     const bytes = this.batch.bytes.subarray(start, end);
     if (field.spelling.usage !== 'text') {
@@ -243,7 +247,7 @@ export class Sink {
   }
 
   /** Sound text in UTF-8 or a single-byte encoding is common enough to deserve a path with no string. */
-  private keepText({ field, record }: FieldEntry, row: number, start: number, end: number): boolean {
+  private keepText({ id, field, record }: FieldEntry, row: number, start: number, end: number): boolean {
     const { batch, blank, points } = this;
     const { bytes } = batch;
     const { align, trim } = field.spelling;
@@ -259,14 +263,16 @@ export class Sink {
     const size = field.type.size ?? to - from;
     if (!points) {
       const count = this.charset.family === 'utf-8' ? countCharacters(bytes, from, to) : -1;
-      if (count >= 0 && count <= size) this.keepSpan(rows, row, field.cell, VALUE, from, to);
-      return count >= 0 && count <= size;
+      if (count < 0 || count > size || !(this.freeText[id] || passes(field, textOf(bytes, from, to)))) return false;
+      this.keepSpan(rows, row, field.cell, VALUE, from, to);
+      return true;
     }
     if (to - from > size || (this.charset.family === 'extended' && isMislabelledUtf8(points, bytes, from, to)))
       return false;
     reserveHeap(batch, 3 * (to - from));
     const written = transcode(points, bytes, from, to, batch.heap, batch.heapLength);
-    if (written < 0) return false;
+    if (written < 0 || !(this.freeText[id] || passes(field, textOf(batch.heap, batch.heapLength, written))))
+      return false;
     this.keepSpan(rows, row, field.cell, HEAP, batch.heapLength, written);
     if (field.cell < rows.stride) batch.heapLength = written;
     return true;

@@ -4,7 +4,7 @@ export const MICROS_PER_DAY = 86_400_000_000;
 const FIRST_DAY = -719_162;
 const LAST_DAY = 2_932_896;
 
-function daysInMonth(year: number, month: number): number {
+export function daysInMonth(year: number, month: number): number {
   if (month !== 2) return 30 + ((month + (month >> 3)) & 1);
   return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
 }

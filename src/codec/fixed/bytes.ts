@@ -1,3 +1,5 @@
+import { continuationsIn } from '../types/foreign-text.ts';
+
 const CTRL_Z = 0x1a;
 
 export function isAll(b: Buffer, from: number, to: number, byte: number): boolean {
@@ -32,9 +34,12 @@ export function findNewline(view: DataView, from: number, newline: number): numb
 }
 
 /** The place `count` characters of UTF-8 after `from`. Past `end`, each byte counts as one. */
-export function afterCharacters(b: Buffer, from: number, count: number, end: number): number {
+export function afterCharacters(b: Buffer, view: DataView, from: number, count: number, end: number): number {
   let at = from;
-  for (let left = count; left > 0; left--) {
+  let left = count;
+  // Whole words go first. The count is then of the characters that start after the one at `at`.
+  for (; left > 4 && at + 5 <= end; at += 4) left -= 4 - continuationsIn(view.getInt32(at + 1));
+  for (; left > 0; left--) {
     at++;
     while (at < end && (b[at]! & 0xc0) === 0x80) at++;
   }

@@ -1,14 +1,14 @@
-import type { Field, FixedFraming, RecordType, Repeat } from '../../contract/model.ts';
+import type { Field, RecordType, Repeat } from '../../contract/model.ts';
 import { any, type Code, js, nothing, variable } from '../../expression/code.ts';
 import { ABSENT, EMPTY, END, ENTRY } from '../batch.ts';
 import { byteOf } from '../dialect.ts';
 import type { RecordCode } from '../record-code.ts';
 import { holds } from '../types/pairs.ts';
 import { patternOf } from '../types/text.ts';
-import { textWindow } from '../types/text-code.ts';
-import { codecs } from '../types/value.ts';
 import { afterCharacters, isAll } from './bytes.ts';
-import type { Windows } from './windows.ts';
+import { countsCharacters, fastPath, padded } from './field-code.ts';
+import { inRuns, runCode } from './run-code.ts';
+import { isEmptyWhenBlank, type Windows } from './windows.ts';
 
 export interface FixedProgram {
   reset(): void;
@@ -18,7 +18,6 @@ export interface FixedProgram {
 }
 
 const P = js`p`;
-const MAX_INLINE_BLANKS = 32;
 
 class FixedCode {
   private readonly code: RecordCode;
@@ -30,38 +29,11 @@ class FixedCode {
     this.code = code;
     this.windows = windows;
     this.blank = byteOf(code.sink.charset, ' ');
-    this.byCharacter =
-      (code.layout.framing as FixedFraming).widths === 'characters' && code.sink.charset.family === 'utf-8';
+    this.byCharacter = countsCharacters(code);
   }
 
   private after(from: Code, count: Code | number): Code {
-    return this.byCharacter ? js`${afterCharacters}(b, ${from}, ${count}, e)` : js`${from} + ${count}`;
-  }
-
-  private padded(text: string, { location, spelling }: Field): string {
-    const { charset } = this.code.sink;
-    const size = this.byCharacter ? [...text].length : charset.encode(text)!.length;
-    const padding = spelling.pad.repeat(Math.max(Number(location.width ?? size) - size, 0));
-    return spelling.align === 'left' ? text + padding : padding + text;
-  }
-
-  private fast(record: RecordType, field: Field, width: number | undefined): Code | undefined {
-    const setting = this.code.setting(record, field);
-    const codec = codecs[field.type.kind];
-    const { align, pad } = field.spelling;
-    if (width !== undefined && !field.name && (field.constants || field.mustBeBlank)) {
-      const texts = (field.constants ?? ['']).map((text) => setting.charset.encode(this.padded(text, field))!);
-      return js`if (!${any(texts.map((bytes) => holds(P, 0, bytes)))}) break fast;`;
-    }
-    if (field.type.kind === 'text') return textWindow(field, width, setting);
-    const window = width === undefined ? undefined : codec.window?.(field, width, setting);
-    const scan = window || pad !== ' ' || field.spelling.signApart ? undefined : codec.scan?.(field, setting, js`end`);
-    if (!scan) return window;
-    return js`q = p;
-      ${align === 'right' ? js`while (q < end && b[q] === ${this.blank}) q++;` : nothing}
-      ${scan}
-      ${align === 'left' ? js`while (q < end && b[q] === ${this.blank}) q++;` : nothing}
-      if (q !== end) break fast;`;
+    return this.byCharacter ? js`${afterCharacters}(b, view, ${from}, ${count}, e)` : js`${from} + ${count}`;
   }
 
   private field(record: RecordType, field: Field, start: Code): Code {
@@ -73,16 +45,10 @@ class FixedCode {
     let end = size === undefined ? js`e` : this.after(P, size);
     if (rest) end = js`Math.max(p, Math.min(${end}, e))`;
 
-    const plainBlank =
-      field.required !== true && field.spelling.usage === 'text' && !field.means.length && !field.constants;
-    const isBlank =
-      constant && constant <= MAX_INLINE_BLANKS
-        ? js`end <= e && ${holds(P, 0, Buffer.alloc(constant, this.blank))}`
-        : js`${isAll}(b, p, Math.min(end, e), ${this.blank})`;
-    const blankIsEmpty =
-      plainBlank && (field.type.kind !== 'flag' || field.spelling.flags.every((flag) => flag.trim()));
-    const exact = js`${blankIsEmpty ? js`if (${isBlank}) { ${code.state(field, EMPTY)} } else` : nothing} ${windows}.settle(${id}, row, p, end, e);`;
-    const fast = this.fast(record, field, constant);
+    const nothingLeft =
+      rest && isEmptyWhenBlank(field) ? js`if (end === p) { ${code.state(field, EMPTY)} } else` : nothing;
+    const exact = js`${nothingLeft} ${windows}.mend(${id}, row, p, end, e);`;
+    const fast = fastPath(code, record, field, constant);
     const whole = js`end > e ${this.byCharacter && constant ? js`|| end - p !== ${constant}` : nothing} ${constant ? nothing : js`|| end === p`}`;
     const read = js`end = ${end};
       ${code.attempt(record, field, fast && js`if (${whole}) break fast; ${fast}`, exact)}
@@ -107,9 +73,15 @@ class FixedCode {
       item.item === 'field' && item.location.redefines ? [item.location.redefines] : [],
     );
     const mark = (name: string): Code => variable(js`start`, record.index, form, overlaid.indexOf(name));
-    const steps = located.map((item, i) => () => {
+    const runs: Code[] = [];
+    const steps = inRuns(code, record, located).map((item, i) => () => {
+      if (Array.isArray(item)) {
+        const run = runCode(code, this.windows, record, item, variable(js`run`, record.index, form, i));
+        runs.push(run.declaration);
+        return run.step;
+      }
       const fixed = item.item === 'field' ? item.location.start : item.start;
-      const before = located[i - 1];
+      const before = located[located.indexOf(item) - 1];
       const follows =
         before?.item === 'field' &&
         !before.when &&
@@ -123,14 +95,14 @@ class FixedCode {
     const opening = js`const row = ${code.sink}.add(batch.rows[${record.index}], ${record.index}, s, e, line, ${form});`;
     const closing = js`${record.length !== undefined && form === 0 ? js`p = ${this.after(js`s`, record.length)};` : nothing}
       ${record.repeatOf === undefined ? nothing : js`batch.index[own * ${ENTRY} + ${END}] = Math.min(p, e);`}`;
-    return js`${[...new Set(overlaid)].map((name) => js`let ${mark(name)} = 0;`)} ${code.reader(record, form, steps, opening, closing)}`;
+    return js`${[...new Set(overlaid)].map((name) => js`let ${mark(name)} = 0;`)} ${code.reader(record, form, steps, opening, closing)} ${runs}`;
   }
 
   /** A sender may have trimmed the blanks that end a constant. */
   holdsConstant(field: Field): Code {
     const start = this.after(js`s`, field.location.start!);
     const tests = field.constants!.map((text) => {
-      const [whole, core] = [this.padded(text, field), this.padded(text, field).trimEnd()].map(
+      const [whole, core] = [padded(this.code, text, field), padded(this.code, text, field).trimEnd()].map(
         (part) => this.code.sink.charset.encode(part)!,
       );
       const blanks =

@@ -69,7 +69,8 @@ export class Unbroken {
 
       sink.strayed = false;
       let e = length === undefined ? records.program.read(type, b, view, s, end, lines) : s + length;
-      if (length && widths === 'characters' && sink.charset.family === 'utf-8') e = afterCharacters(b, s, length, end);
+      if (length && widths === 'characters' && sink.charset.family === 'utf-8')
+        e = afterCharacters(b, view, s, length, end);
       if (e - s > layout.limits.recordBytes || e === s || (e >= end && !final)) sink.truncate(count);
       if (e - s > layout.limits.recordBytes) return sink.halt('too-long', s, lines, tooLong('This record', layout));
       if (e === s) return sink.halt('malformed', s, lines, 'This record takes no bytes, so the next cannot be found');

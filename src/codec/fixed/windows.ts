@@ -2,25 +2,59 @@ import { formatWidth } from '../../contract/date-format.ts';
 import type { Field, RecordType } from '../../contract/model.ts';
 import type { Exact } from '../../expression/exact.ts';
 import { isNumeric } from '../../expression/value.ts';
+import { EMPTY } from '../batch.ts';
 import { byteOf } from '../dialect.ts';
 import { locatedFields } from '../fields.ts';
 import type { Sink } from '../sink.ts';
 import { isAll } from './bytes.ts';
 
-/** What compiled fixed-width code calls when a field or a record is not as long as it should be. */
+/** A field's id, and its place in its run. */
+export interface Slot {
+  readonly id: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+export function isEmptyWhenBlank({ type, required, spelling, means, constants }: Field): boolean {
+  const blankIsFlag = type.kind === 'flag' && spelling.flags.some((flag) => flag.trim() === '');
+  return required !== true && spelling.usage === 'text' && means.length === 0 && !constants && !blankIsFlag;
+}
+
+/** What compiled fixed-width code calls for a field that its fast path did not take, or a record of an odd length. */
 export class Windows {
   private readonly sink: Sink;
   private readonly blank: number;
   private readonly maxWidth: number;
+  private readonly emptyWhenBlank: readonly boolean[];
 
   constructor(sink: Sink, maxWidth: number) {
     this.sink = sink;
     this.blank = byteOf(sink.charset, ' ');
     this.maxWidth = maxWidth;
+    this.emptyWhenBlank = sink.fields.entries.map(({ field }) => isEmptyWhenBlank(field));
+  }
+
+  /** Reads the fields whose bits are set in `missed`, of a run that starts at `base`. */
+  mendRun(slots: readonly Slot[], missed: number, row: number, base: number, last: number): void {
+    for (let left = missed; left !== 0; left &= left - 1) {
+      const { id, start, end } = slots[31 - Math.clz32(left & -left)]!;
+      this.mend(id, row, base + start, base + end, last);
+    }
   }
 
   /** Reads the field from `start` up to `end`, in a record that ends at `last`. */
-  settle(id: number, row: number, start: number, end: number, last: number): void {
+  mend(id: number, row: number, start: number, end: number, last: number): void {
+    const { sink } = this;
+    if (!this.emptyWhenBlank[id] || !isAll(sink.batch.bytes, start, Math.min(end, last), this.blank)) {
+      this.settle(id, row, start, end, last);
+      return;
+    }
+    const { field, record } = sink.fields.entries[id]!;
+    const rows = sink.batch.rows[record.index]!;
+    if (field.cell >= 0) rows.states[row * rows.width + field.cell] = EMPTY;
+  }
+
+  private settle(id: number, row: number, start: number, end: number, last: number): void {
     const { sink } = this;
     const entry = sink.fields.entries[id]!;
     const from = Math.min(start, last);

@@ -1,4 +1,5 @@
 // Text that is not plain ASCII, checked and converted without making a string.
+import { isUtf8 } from 'node:buffer';
 import type { Charset } from '../../contract/charset.ts';
 
 /** The length of the UTF-8 sequence at `at`, whose first byte is 128 or more; or 0 if it is not valid. */
@@ -12,11 +13,35 @@ export function sequenceLength(b: Buffer, at: number): number {
   return (b[at + 3]! & 0xc0) !== 0x80 || (first === 0xf0 && second < 0x90) || (first === 0xf4 && second > 0x8f) ? 0 : 4;
 }
 
+/** How many of a word's four bytes go on with a character of UTF-8. */
+export const continuationsIn = (word: number): number =>
+  Math.imul(((word & ~(word << 1)) >>> 7) & 0x01010101, 0x01010101) >>> 24;
+
+/** From here on, asking Node whether text is valid costs less than a loop over it. */
+const LONG_BYTES = 48;
+
+/** As `countCharacters`, but four bytes at a time. It also gives -1 where any character starts as U+FFFD does. */
+function countLongText(b: Buffer, from: number, to: number): number {
+  const view = new DataView(b.buffer, b.byteOffset + from, to - from);
+  let continuations = 0;
+  let doubts = 0;
+  for (let at = 0; at < to - from; at += 4) {
+    const back = Math.max(at + 4 - (to - from), 0);
+    const word = view.getInt32(at - back, true);
+    const unlike = word ^ 0xefefefef;
+    doubts |= ((word - 0x20202020) & ~word) | ((unlike - 0x01010101) & ~unlike);
+    continuations += continuationsIn(word >>> (8 * back));
+  }
+  const isSound = (doubts & 0x80808080) === 0 && isUtf8(new Uint8Array(b.buffer, b.byteOffset + from, to - from));
+  return isSound ? to - from - continuations : -1;
+}
+
 /** The characters in valid UTF-8 that has no control and no replacement character; otherwise -1. */
 export function countCharacters(b: Buffer, from: number, to: number): number {
-  let count = 0;
+  let count = to - from < LONG_BYTES ? -1 : countLongText(b, from, to);
+  if (count >= 0) return count;
   let at = from;
-  for (; at < to; count++) {
+  for (count = 0; at < to; count++) {
     const byte = b[at]!;
     const length = byte < 128 ? Number(byte >= 32) : sequenceLength(b, at);
     if (length === 0 || (byte === 0xef && b[at + 1] === 0xbf && b[at + 2]! >= 0xbd)) return -1;

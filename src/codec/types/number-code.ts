@@ -89,7 +89,7 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
     steps.push(js`const punch = ${punches(setting)}[b[p + ${width - 1}]]; if (punch < 0) break fast;`);
     [value, negative] = [js`${value} * 10 + punch % 10`, js`punch > 9`];
   }
-  return js`${steps} ${kept ? js`v = ${value}; if (${negative}) v = 0 - v;` : nothing}`;
+  return js`${steps} ${kept ? js`v = ${value}; const minus = 0 - v; if (${negative}) v = minus;` : nothing}`;
 }
 
 export function numberScan(

@@ -1,11 +1,12 @@
 // The fast paths of dates and times, for formats in which every part has a constant width.
 import { type DateUnit, dateParts, formatWidth, ISO_FORMATS } from '../../contract/date-format.ts';
 import type { Field } from '../../contract/model.ts';
-import { dayOf, MICROS_PER_DAY, ordinalDay } from '../../expression/calendar.ts';
+import { MICROS_PER_DAY, ordinalDay } from '../../expression/calendar.ts';
 import { type Code, js, nothing } from '../../expression/code.ts';
 import type { Setting } from './field-type.ts';
 import { fullYear, MONTHS } from './moment.ts';
 import { digitRun, holds, twoDigits } from './pairs.ts';
+import { quickDay } from './quick-day.ts';
 
 const NAMES: Record<DateUnit, Code> = {
   year: js`year`,
@@ -64,7 +65,7 @@ function parse(field: Field, from: Code, { charset, kept }: Setting): Code | und
     at += width;
   }
   const year = widths.year === 2 ? js`${fullYear}(year, ${field.spelling.century})` : js`year`;
-  const date = js`const date = ${widths.dayOfYear ? js`${ordinalDay}(${year}, nth)` : js`${dayOf}(${year}, month, day)`}; if (date === null) break fast;`;
+  const date = js`const date = ${widths.dayOfYear ? js`${ordinalDay}(${year}, nth)` : js`${quickDay}(${year}, month, day)`}; if (date === null) break fast;`;
   const fraction = widths.fraction ? js`+ fraction * ${10 ** (6 - widths.fraction)}` : nothing;
   const time = js`((hour * 60 + minute) * 60 ${widths.second ? js`+ second` : nothing}) * 1e6 ${fraction}`;
   if (field.type.kind === 'time') return js`${steps} ${kept ? js`v = ${time};` : nothing}`;

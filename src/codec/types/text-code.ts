@@ -9,15 +9,20 @@ import { patternOf } from './text.ts';
 const MAX_INLINE_CODES = 40;
 const ATOM = /(\\[dw]|\\[^A-Za-z0-9]|\[(?:[^\\\]]|\\.)+\]|[^\\()[\]{}|?*+^$])(?:\{(\d+)\})?/gy;
 
-export function isPrintable(b: Buffer, from: number, to: number): boolean {
-  for (let at = from; at < to; at++) if ((b[at]! - 32) >>> 0 > 95) return false;
+export function isPrintable(b: Buffer, view: DataView, from: number, to: number): boolean {
+  let at = from;
+  for (; at + 4 <= to; at += 4) {
+    const word = view.getInt32(at, true);
+    if (((word | (word - 0x20202020)) & 0x80808080) !== 0) return false;
+  }
+  for (; at < to; at++) if ((b[at]! - 32) >>> 0 > 95) return false;
   return true;
 }
 
 /** A test that `width` bytes at `p` are printable ASCII, four at a time. */
 function printable(width: number): Code {
   if (width < 4) return all(Array.from({ length: width }, (_, at) => js`(b[p + ${at}] - 32) >>> 0 < 96`));
-  if (width > 64) return js`${isPrintable}(b, p, p + ${width})`;
+  if (width > 64) return js`${isPrintable}(b, view, p, p + ${width})`;
   const words = Array.from(
     { length: Math.ceil(width / 4) },
     (_, i) => js`(v = view.getInt32(p + ${Math.min(4 * i, width - 4)}, true)) | v - 0x20202020`,
@@ -40,7 +45,7 @@ function patternTest(pattern: string): Code {
   return all([js`to - from === ${length}`, ...tables.map((table, at) => js`${table}[b[from + ${at}]] === 1`)]);
 }
 
-function oneOf(texts: readonly string[]): Code {
+export function oneOf(texts: readonly string[]): Code {
   if (texts.length > MAX_INLINE_CODES) return js`${new Set(texts)}.has(b.toString('latin1', from, to))`;
   const short = texts.map((text) => Buffer.from(text));
   return any(short.map((bytes) => js`to - from === ${bytes.length} && ${holds(js`from`, 0, bytes)}`));
@@ -62,15 +67,16 @@ export function textTests(field: Field, { habits }: Setting): Code {
 export function textWindow(field: Field, width: number | undefined, setting: Setting): Code | undefined {
   const { align, pad, trim } = field.spelling;
   if (setting.charset.family === 'ebcdic' || field.spelling.usage !== 'text' || pad !== ' ') return undefined;
-  const sound = width === undefined ? js`${isPrintable}(b, p, end)` : printable(width);
+  const sound = width === undefined ? js`${isPrintable}(b, view, p, end)` : printable(width);
   if (!field.name && !field.constants && !field.mustBeBlank) return js`if (!(${sound})) break fast;`;
   const tested = field.constants || field.codes || field.pattern || field.type.size || field.mustBeBlank;
   if (!setting.kept && !tested) {
     return js`for (from = p; b[from] === 32 && from < end; ) from++; if (from === end || !(${sound})) break fast;`;
   }
+  const wide = width === undefined || width > 12;
   return js`if (!(${sound})) break fast;
     from = p; to = end;
-    ${align === 'left' || trim ? js`while (to > from && b[to - 1] === 32) to--;` : nothing}
+    ${align === 'left' || trim ? js`${wide ? js`while (to - 4 > from && view.getInt32(to - 4) === 0x20202020) to -= 4;` : nothing} while (to > from && b[to - 1] === 32) to--;` : nothing}
     ${align === 'right' || trim ? js`while (from < to && b[from] === 32) from++;` : nothing}
     if (from === to) break fast;
     ${textTests(field, setting)}`;

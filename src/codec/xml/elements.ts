@@ -128,7 +128,7 @@ export class Elements {
       const { from, to } = attribute;
       const { prefix, local } = attribute.name;
       const namespace = prefix && prefix !== 'xmlns' ? nesting.namespaceOf(attribute.name, start) : prefix;
-      const plain = flags === 0 && isPrintable(b, from, to);
+      const plain = flags === 0 && isPrintable(b, view, from, to);
       for (const { field, name } of match.attributes) {
         if (name === local ? namespace === '' : prefix !== '' && this.matcher.isNamed(name, local, namespace, true))
           this.records.fill(field, view, from, to, true, plain ? undefined : attributeValue(b, attribute), line);

@@ -13,7 +13,7 @@ export const limitKeys = {
     max_record_size: sizeUpTo(256 * MIB).describe(
       "The longest line, delimited record, sheet's row, or XML text, comment or tag. 1 MiB unless set.",
     ),
-    max_group_size: sizeUpTo(1024 * MIB).describe(
+    max_group_size: sizeUpTo(500 * MIB).describe(
       'The longest group that is held whole, because a derived field of its header totals it. Past a million records, each counts as at least 32 bytes. 64 MiB unless set.',
     ),
     max_findings: countUpTo(100_000).describe(

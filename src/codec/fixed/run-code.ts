@@ -1,0 +1,71 @@
+// Neighbouring fields of constant width are read by one function that makes no call, and names those that it missed.
+// V8 compiles a function again whenever a path in it is first taken, and this is the costliest one to compile.
+import type { Field, RecordType } from '../../contract/model.ts';
+import { type Code, js, nothing } from '../../expression/code.ts';
+import { PLACE_BITS } from '../memory.ts';
+import type { RecordCode } from '../record-code.ts';
+import { rowCode } from '../registers.ts';
+import { countsCharacters, fastPath } from './field-code.ts';
+import type { Slot, Windows } from './windows.ts';
+
+type Item = RecordType['items'][number];
+
+/** Each field has a bit in a small integer, and V8 will not optimise a very long function. */
+const MAX_FIELDS = 28;
+
+/** Groups a record's items: the fields of a run together, and each other item alone. */
+export function inRuns(code: RecordCode, record: RecordType, items: readonly Item[]): (Item | Field[])[] {
+  const overlaid = items.map((item) => item.item === 'field' && item.location.redefines);
+  const isPlain = (item: Item): item is Field =>
+    item.item === 'field' &&
+    typeof item.location.width === 'number' &&
+    !item.location.rest &&
+    !item.location.redefines &&
+    !item.when &&
+    !(item.name && overlaid.includes(item.name)) &&
+    !code.steers(record, item) &&
+    !countsCharacters(code);
+  const isPlaced = ({ location }: Field): boolean => location.start !== undefined;
+  const groups: (Item | Field[])[] = [];
+  for (const item of items) {
+    const last = groups.at(-1);
+    if (!isPlain(item)) groups.push(item);
+    else if (Array.isArray(last) && last.length < MAX_FIELDS && isPlaced(last[0]!) === isPlaced(item)) last.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
+export interface RunCode {
+  readonly declaration: Code;
+  /** Reads the run, and leaves `p` after it. */
+  readonly step: Code;
+}
+
+export function runCode(code: RecordCode, windows: Windows, record: RecordType, fields: Field[], name: Code): RunCode {
+  let end = 0;
+  const slots = fields.map((field): Slot => {
+    const start = field.location.start ?? end;
+    end = start + Number(field.location.width);
+    return { id: code.sink.fields.idOf(field), start, end };
+  });
+  const attempts = fields.map((field, bit) => {
+    const slot = slots[bit]!;
+    const fast = code.taking(record, field, fastPath(code, record, field, slot.end - slot.start));
+    return js`p = s + ${slot.start}; end = s + ${slot.end}; ${code.place(record, field, js`p`, js`end`)}
+      ${fast ? js`fast: { if (end > e) break fast; ${fast} missed -= ${2 ** bit}; }` : nothing}`;
+  });
+  const base = fields[0]!.location.start === undefined ? js`p` : js`s`;
+  return {
+    declaration: js`function ${name}(b, view, start, e, batch, row) {
+      const s = start & ${PLACE_BITS};
+      ${rowCode(record, code.values)} const { spans } = rows;
+      let v = 0, p = 0, q = b[0] + view.getUint8(0), from = 0, to = 0, end = 0, missed = ${2 ** fields.length - 1};
+      ${attempts}
+      return missed;
+    }`,
+    step: js`q = ${name}(b, view, ${base}, e, batch, row);
+      if (q !== 0) ${windows}.mendRun(${slots}, q, row, ${base}, e);
+      p = ${base} + ${end};`,
+  };
+}
