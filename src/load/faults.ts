@@ -5,7 +5,7 @@ import type { Finding } from '../finding/finding.ts';
 import { storable } from '../store/ledger/rows.ts';
 import { quoteTable, quoteText, type TableName } from '../store/names.ts';
 import type { ColumnDefinition, Transaction } from '../store/store.ts';
-import { allOf } from './conditions.ts';
+import { allOf, anyOf } from './conditions.ts';
 import { analyse } from './work.ts';
 
 export interface Fault {
@@ -40,6 +40,8 @@ export interface Probe {
   readonly message: string;
   readonly found?: string;
 }
+
+const WORTH_A_PASS = 4;
 
 const numbers = ['target', 'ordinal', 'file_id', 'line', 'rule'] as const;
 const texts = ['verdict', 'code', 'record', 'field', 'message', 'found', 'detail'] as const;
@@ -88,16 +90,31 @@ export class Faults {
     this.size += await this.transaction.appendRows(await this.open(), columns, rows);
   }
 
-  /** Runs any number of probes as one statement, and gives the number of faults that they found. */
+  /** Runs any number of probes, and gives the number of faults that they found. */
   async probe(probes: readonly Probe[]): Promise<number> {
     if (probes.length === 0) return 0;
     await this.open();
-    const found = await this.transaction.run(
-      `insert into ${this.table} ${probes.map((probe) => this.select(probe)).join(' union all ')}`,
-    );
+    const idle = await this.idleAmong(probes);
+    const selects = probes.map((probe) => this.select(probe)).filter((_, at) => !idle.includes(probes[at]!));
+    if (selects.length === 0) return 0;
+    const found = await this.transaction.run(`insert into ${this.table} ${selects.join(' union all ')}`);
     this.size += found;
     if (found > 0) await analyse(this.transaction, this.table);
     return found;
+  }
+
+  /**
+   * Each probe reads all its rows, and most find nothing. One pass rules those out.
+   * A test with a subquery stays out of it, since PostgreSQL makes a join of one only in a `where`.
+   */
+  private async idleAmong(probes: readonly Probe[]): Promise<Probe[]> {
+    const { from } = probes[0]!;
+    const plain = probes.filter((probe) => probe.from === from && !probe.broken.includes('(select '));
+    if (plain.length < WORTH_A_PASS) return [];
+    const tests = plain.map(({ broken }, at) => `bool_or(${broken}) as p${at}`);
+    const any = anyOf(...plain.map(({ broken }) => broken));
+    const [found] = await this.transaction.query(`select ${tests.join(', ')} from ${from} s where ${any}`);
+    return plain.filter((_, at) => !found![`p${at}`]);
   }
 
   /** That none of the records whose ordinals are in these columns is ignored. */

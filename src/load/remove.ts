@@ -1,6 +1,6 @@
 import { keyedChanges } from './changes.ts';
 import { openKeys } from './keys.ts';
-import { fetchStored, mergeByKey } from './merge.ts';
+import { fetchStored, mergeByKey } from './rounds.ts';
 import type { Done, Run } from './run.ts';
 import { openShadow, shadowRows } from './shadow.ts';
 import { preserveSql, sameKey, undoNote } from './statements.ts';

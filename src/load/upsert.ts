@@ -5,9 +5,9 @@ import { allOf, anyOf } from './conditions.ts';
 import { uniqueProbes } from './constraints.ts';
 import { type Keys, openKeys } from './keys.ts';
 import { numberRows } from './marks.ts';
-import { fetchStored, mergeByKey } from './merge.ts';
 import { noteOrigins } from './origins.ts';
 import { writeOrBlame } from './refusals.ts';
+import { fetchStored, mergeByKey } from './rounds.ts';
 import type { Done, Run } from './run.ts';
 import { claim, dropFailedSets, inSets, openSets, resumesSets } from './sets.ts';
 import { openShadow, type Role, shadowRows } from './shadow.ts';
@@ -22,6 +22,29 @@ export function finalRows(run: Run, keys: Keys, merged: string): string {
   if (keys.rounds === 1) return `(select * from ${merged} s where ${passed})`;
   const last = `select max(s._row) from ${merged} s where ${passed} group by ${keys.slots.map((slot) => `s.${slot.next}`).join(', ')}`;
   return `(select * from ${merged} s where s._row in (${last}))`;
+}
+
+/** Gives a table of each final row's key and its `_change`, which is added, changed or kept. */
+async function compare(
+  run: Run,
+  keys: Keys,
+  merged: string,
+  stored: string,
+): Promise<{ verdicts: string; added: number; updated: number }> {
+  const { transaction } = run.work;
+  const differs = assigned(run.slots).map((slot) => `s.${slot.next} is distinct from ${storedSql(slot, 't')}`);
+  const verdicts = await materialise(
+    transaction,
+    'net',
+    `select s._row, ${keys.slots.map((slot) => `s.${slot.next}`).join(', ')},
+       case when t._matches is null then 'added' when ${anyOf(...differs)} then 'changed' else 'kept' end as _change
+     from ${finalRows(run, keys, merged)} s left join ${stored} t on ${sameKey(run)}`,
+  );
+  const [counts] = await transaction.query<{ added: number; updated: number }>(
+    `select count(*) filter (where _change = 'added') as added, count(*) filter (where _change = 'changed') as updated
+     from ${verdicts}`,
+  );
+  return { verdicts, ...counts! };
 }
 
 export async function upsert(run: Run, watched: boolean): Promise<Done> {
@@ -41,27 +64,15 @@ export async function upsert(run: Run, watched: boolean): Promise<Done> {
   // The key's earlier rows would now apply in the failed one's place, and they have not been tried.
   if ((await faults.probe(unique)) > 0 && keys.rounds > 1) return { sound: false };
 
-  const differs = anyOf(
-    ...assigned(run.slots).map((slot) => `s.${slot.next} is distinct from ${storedSql(slot, 't')}`),
-  );
-  const verdicts = await materialise(
-    transaction,
-    'net',
-    `select s._row, case when t._matches is null then 'added' when ${differs} then 'changed' else 'kept' end as _change
-     from ${finalRows(run, keys, merged)} s left join ${stored} t on ${sameKey(run)}`,
-  );
-  const tally = await transaction.query<{ _change: string; total: number }>(
-    `select _change, count(*) as total from ${verdicts} group by _change`,
-  );
-  const [added, updated] = ['added', 'changed'].map(
-    (change) => tally.find((row) => row._change === change)?.total ?? 0,
-  ) as [number, number];
+  const { verdicts, added, updated } = await compare(run, keys, merged, stored);
   const net = `(select m.*, n._change from ${merged} m join ${verdicts} n on n._row = m._row)`;
   const only = (condition: string): string => `(select * from ${net} s where s._change ${condition})`;
 
   const shadow = await openShadow(transaction, run.table);
   const role = step.keep === 'all' ? `case when s._change = 'kept' then 'used' else s._change end` : 's._change';
-  await transaction.run(noteSql(run, shadow, role, keys.slots, only(`<> 'changed'`)));
+  await transaction.run(
+    noteSql(run, shadow, role, keys.slots, `(select * from ${verdicts} where _change <> 'changed')`),
+  );
   const changed = only(`= 'changed'`);
   if (updated > 0)
     await transaction.run(preserveSql(run, shadow, 'changed', `${stored} t join ${changed} s on ${sameKey(run)}`));

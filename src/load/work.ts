@@ -37,8 +37,10 @@ export async function materialise(transaction: Transaction, stem: string, query:
   return table;
 }
 
+/** From a sample of 1,200 rows. With PostgreSQL's usual 30,000, this was two fifths of a load of 20,000 wide rows. */
 export async function analyse(transaction: Transaction, table: string): Promise<void> {
-  if (transaction.dialect.needsAnalyze) await transaction.script(`analyze ${table}`);
+  if (transaction.dialect.needsAnalyze)
+    await transaction.script(`set local default_statistics_target = 4; analyze ${table}`);
 }
 
 /** A target that has grown since it was analysed seems tiny, and the planner then searches this table for each of its rows. */
