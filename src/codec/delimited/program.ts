@@ -1,13 +1,11 @@
 import type { DelimitedFraming, Field, RecordType } from '../../contract/model.ts';
 import { fieldNamed } from '../../contract/uses.ts';
 import { any, type Code, js, nothing, variable } from '../../expression/code.ts';
-import { ABSENT, EMPTY, END, ENTRY } from '../batch.ts';
-import { decimalMarkOf } from '../dialect.ts';
+import { ABSENT, END, ENTRY } from '../batch.ts';
 import { locatedFields } from '../fields.ts';
 import type { RecordCode } from '../record-code.ts';
 import { holds } from '../types/pairs.ts';
-import { textTests } from '../types/text-code.ts';
-import { codecs } from '../types/value.ts';
+import { CellCode } from './cell-code.ts';
 import type { Cells } from './cells.ts';
 import type { Cursor } from './cursor.ts';
 import type { TextStops } from './stops.ts';
@@ -26,75 +24,19 @@ class DelimitedCode {
   private readonly framing: DelimitedFraming;
   private readonly cursor: Cursor;
   private readonly cells: Cells;
-  /** The separator's byte, or -1 if it has several. */
   private readonly separator: number;
-  private readonly stops: TextStops;
+  private readonly cellCode: CellCode;
   /** Whether the code cannot tell beforehand which field takes a record's first cell. */
   private readonly opensLate: boolean;
 
-  constructor(code: RecordCode, cursor: Cursor, cells: Cells, stops: TextStops) {
+  constructor(code: RecordCode, cursor: Cursor, cells: Cells, cellCode: CellCode) {
     this.code = code;
     this.framing = code.layout.framing as DelimitedFraming;
     this.cursor = cursor;
     this.cells = cells;
-    this.stops = stops;
-    const separator = code.sink.charset.encode(code.dialect.separator)!;
-    this.separator = separator.length === 1 ? separator[0]! : -1;
+    this.cellCode = cellCode;
+    this.separator = cellCode.separator;
     this.opensLate = code.layout.records.some(({ items }) => items.some((item) => item.item === 'repeat' || item.when));
-  }
-
-  /** A test that a delimiter is at `at`. */
-  private delimiterAt(at: Code): Code {
-    const { newline, terminator } = this.cursor;
-    const terminates =
-      terminator < 0 ? nothing : js`|| (state === ${terminator} && ${this.cursor}.lineEndAt(${at} + 1) > 0)`;
-    return js`((state = b[${at}]) === ${this.separator} || state === ${newline} || (state === 13 && b[${at} + 1] === ${newline}) ${terminates})`;
-  }
-
-  private scan(record: RecordType, field: Field): Code | undefined {
-    const setting = this.code.setting(record, field);
-    const { separator, habits } = this.code.dialect;
-    if (field.type.kind === 'text') {
-      const { sink } = this.code;
-      const { bare, quoted } = sink.freeText[sink.fields.idOf(field)] ? this.stops.free : this.stops.ascii;
-      return js`from = q;
-        if (quoted) while (${quoted}[b[q]] === 0) q++; else while (${bare}[b[q]] === 0) q++;
-        to = q;
-        if (from === to || b[from] === 32 || b[to - 1] === 32) break fast;
-        ${textTests(field, setting)}`;
-    }
-    // A value must not be able to swallow the separator.
-    const spelt = `${field.spelling.format}${field.spelling.flags.join('')}${decimalMarkOf(habits)}+-:`;
-    return /\w/.test(separator) || spelt.includes(separator[0]!)
-      ? undefined
-      : codecs[field.type.kind].scan?.(field, setting);
-  }
-
-  /** Takes an empty cell where that is no fault and means nothing else. It ends in `else`. */
-  private ifEmpty(field: Field): Code {
-    if (field.required === true || field.means.length > 0 || field.type.kind === 'flag') return nothing;
-    const { quote } = this.cursor;
-    const empty = this.code.state(field, EMPTY);
-    const bare = js`if (${this.delimiterAt(P)}) { ${empty} end = p; } else`;
-    if (quote < 0 || field.constants || this.framing.quotedEmpty === 'text') return bare;
-    return js`${bare} if (b[p] === ${quote} && b[p + 1] === ${quote} && ${this.delimiterAt(js`p + 2`)}) { ${empty} end = p + 2; } else`;
-  }
-
-  /** Reads the cell that starts at `p`, and leaves `p` at its delimiter. */
-  private cell(record: RecordType, field: Field): Code {
-    const { code, cells } = this;
-    const id = code.sink.fields.idOf(field);
-    if (field.location.rest) return js`p = ${cells}.readRest(${id}, row, p);`;
-    if (!field.name && !field.constants && !field.mustBeBlank) return js`p = ${cells}.skip(p);`;
-    const scan = this.scan(record, field);
-    const { quote } = this.cursor;
-    const fast = js`const quoted = b[p] === ${quote};
-      q = quoted ? p + 1 : p;
-      { ${scan} }
-      if ((quoted && b[q++] !== ${quote}) || !${this.delimiterAt(js`q`)}) break fast;
-      end = q;`;
-    const exact = js`${this.ifEmpty(field)} end = ${cells}.read(${id}, row, p);`;
-    return js`${code.attempt(record, field, scan && fast, exact)} p = end;`;
   }
 
   /** Moves `p` from a delimiter into the next cell and runs `present`, or else runs `lacking`. */
@@ -115,7 +57,7 @@ class DelimitedCode {
       own.when ? js`if (${code.expression(own.when)}) { ${read} } else { ${otherwise} }` : read;
     const reread = (overlay: Field): Code =>
       js`${cursor}.peek(() => ${cells}.read(${code.sink.fields.idOf(overlay)}, row, start)); ${code.place(record, overlay, js`start`, P)} ${code.remember(record, overlay)}`;
-    const present = js`const start = p; ${this.cell(record, field)} ${code.place(record, field, js`start`, P)} ${code.remember(record, field)}
+    const present = js`const start = p; ${this.cellCode.read(record, field)} ${code.place(record, field, js`start`, P)} ${code.remember(record, field)}
       ${overlays.map((overlay) => guarded(overlay, js`{ ${reread(overlay)} }`, gone(overlay)))}`;
     const absent = js`${family.map(gone)}`;
     return guarded(
@@ -182,7 +124,8 @@ class DelimitedCode {
 }
 
 export function delimitedProgram(code: RecordCode, cursor: Cursor, cells: Cells, stops: TextStops): Code {
-  const delimited = new DelimitedCode(code, cursor, cells, stops);
+  const cellCode = new CellCode(code, cursor, cells, stops);
+  const delimited = new DelimitedCode(code, cursor, cells, cellCode);
   const { records } = code.layout;
   const calls = records
     .filter((record) => record.repeatOf === undefined)
@@ -190,6 +133,7 @@ export function delimitedProgram(code: RecordCode, cursor: Cursor, cells: Cells,
   return js`${code.steering()}
     var opened = 0;
     ${records.map((record) => delimited.reader(record))}
+    ${cellCode.declarations()}
     return {
       reset,
       identify(b, view, s, line) { ${code.identify((field) => delimited.holdsConstant(field))} },

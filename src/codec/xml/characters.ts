@@ -43,11 +43,22 @@ export function characterLength(b: Buffer, at: number, end: number, encoding: st
   return length;
 }
 
-export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
+export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
+
+/** `name` is what stands between & and ;. */
+function referredTo(name: string): string {
+  if (name[0] !== '#') return ENTITIES[name]!;
+  return String.fromCodePoint(name[1] === 'x' ? Number.parseInt(name.slice(2), 16) : Number(name.slice(1)));
+}
 
 /** Text whose references are already known to be sound. */
 export function resolveReferences(text: string): string {
-  return text.replace(/&(#x?)?(\w+);/g, (_, number: string | undefined, name: string) =>
-    number ? String.fromCodePoint(Number.parseInt(name, number === '#x' ? 16 : 10)) : ENTITIES[name]!,
-  );
+  let resolved = '';
+  let from = 0;
+  for (let at = text.indexOf('&'); at >= 0; at = text.indexOf('&', from)) {
+    const end = text.indexOf(';', at);
+    resolved += text.slice(from, at) + referredTo(text.slice(at + 1, end));
+    from = end + 1;
+  }
+  return resolved + text.slice(from);
 }

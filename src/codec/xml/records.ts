@@ -26,7 +26,8 @@ interface Slot {
   readonly id: number;
   readonly field: Field;
   readonly owner: OpenRecord;
-  readonly read: SpanReader;
+  /** A field that takes any ASCII text, and is not kept, needs no reader. */
+  readonly read: SpanReader | undefined;
   readonly trim: boolean;
   readonly placed: boolean;
   readonly joins: boolean;
@@ -35,6 +36,14 @@ interface Slot {
 }
 
 const isBlank = (byte: number): boolean => byte === 32 || byte === 10 || byte === 9 || byte === 13;
+
+function trimmed(text: string): string {
+  let from = 0;
+  let to = text.length;
+  while (from < to && isBlank(text.charCodeAt(from))) from++;
+  while (to > from && isBlank(text.charCodeAt(to - 1))) to--;
+  return text.slice(from, to);
+}
 
 /** The records whose elements are open, and the filling of their fields. */
 export class OpenRecords {
@@ -65,12 +74,13 @@ export class OpenRecords {
       serial: 0,
       joined: undefined,
     }));
-    const readers = spanReaders(new RecordCode(layout, dialect, sink, values));
+    const code = new RecordCode(layout, dialect, sink, values);
+    const readers = spanReaders(code);
     this.slots = sink.fields.entries.map(({ id, field, record }) => ({
       id,
       field,
       owner: this.byType[record.index]!,
-      read: readers[id]!,
+      read: sink.freeText[id] && !field.type.size && !code.keeps(record, field) ? undefined : readers[id],
       trim: field.spelling.trim || field.type.kind !== 'text',
       placed: needsPlace(layout, record, field),
       joins: field.location.join !== undefined,
@@ -183,7 +193,7 @@ export class OpenRecords {
     slot.seen = owner.serial;
     if (slot.placed) this.place(slot, from, to);
     if (again || slot.joins || text !== undefined || from === to) this.fillText(slot, from, to, text, again);
-    else if (ascii) slot.read(b, view, from, to, owner.row);
+    else if (ascii) slot.read?.(b, view, from, to, owner.row);
     else if (!this.valid.keep(id, owner.row, from, to)) this.sink.settle(id, owner.row, from, to);
   }
 
@@ -196,8 +206,8 @@ export class OpenRecords {
   private fillText(slot: Slot, from: number, to: number, decoded: string | undefined, again: boolean): void {
     const { sink } = this;
     const { id, field, owner } = slot;
-    const trimmed = slot.trim ? decoded?.replace(/^[ \t\n\r]+|(?<![ \t\n\r])[ \t\n\r]+$/g, '') : decoded;
-    const text = trimmed ?? sink.batch.bytes.toString('utf8', from, to);
+    const whole = decoded ?? sink.batch.bytes.toString('utf8', from, to);
+    const text = slot.trim ? trimmed(whole) : whole;
     if (slot.joins) {
       owner.joined ??= new Map();
       if (!again) owner.joined.set(slot, []);

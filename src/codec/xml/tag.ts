@@ -2,7 +2,7 @@
 export class Tag {
   readonly length: number;
   /** No NaN and no zero is spelt in the bytes of UTF-8 text, so these are equal only if their bytes are. */
-  private readonly eights: readonly number[];
+  private readonly eights: Float64Array;
   private readonly head: number;
   private readonly tail: number;
   private readonly mask: number;
@@ -12,7 +12,7 @@ export class Tag {
     const bytes = Buffer.alloc(Math.max(length, 4));
     bytes.write(text);
     this.length = length;
-    this.eights = Array.from({ length: length < 8 ? 0 : Math.ceil(length / 8) }, (_, i) =>
+    this.eights = Float64Array.from({ length: length < 8 ? 0 : Math.ceil(length / 8) }, (_, i) =>
       bytes.readDoubleLE(Math.min(8 * i, length - 8)),
     );
     this.head = bytes.readInt32LE(0);
