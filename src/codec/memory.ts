@@ -139,7 +139,17 @@ export function storeValue(batch: Batch, rows: Rows, row: number, cell: number, 
 }
 
 const recent: string[] = Array(4096).fill('');
-const interned = new Uint8Array(4096);
+const repeats = new Uint8Array(4096);
+const REPEATS_TO_INTERN = 32;
+
+const codesOfLength = Array.from({ length: SHORT + 1 }, (_, length) => Array<number>(length).fill(0));
+
+/** `toString` leaves JavaScript, which costs more than a short loop. */
+function shortAscii(source: Buffer, start: number, length: number): string {
+  const codes = codesOfLength[length]!;
+  for (let i = 0; i < length; i++) codes[i] = source[start + i]!;
+  return String.fromCharCode(...codes);
+}
 
 /** A text cell for a rule. */
 export function textIn(batch: Batch, rows: Rows, at: number, state: number): string {
@@ -160,10 +170,13 @@ export function textOf(source: Buffer, start: number, end: number): string {
   const known = recent[slot]!;
   let same = bits < 128 && known.length === length;
   for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === source[start + i];
-  if (!same) recent[slot] = source.toString('utf8', start, start + length);
-  // A key is interned, so a rule compares it with its own text by address. That is slow, so it waits for a repeat.
-  else if (interned[slot] === 0) recent[slot] = Object.keys({ [known]: true })[0]!;
-  interned[slot] = same ? 1 : 0;
+  if (!same) {
+    recent[slot] = bits < 128 ? shortAscii(source, start, length) : source.toString('utf8', start, start + length);
+    repeats[slot] = 0;
+  } else if (repeats[slot]! < REPEATS_TO_INTERN && ++repeats[slot]! === REPEATS_TO_INTERN) {
+    // A key is interned, so a rule compares it with its own text by address. That is too slow for a rare value.
+    recent[slot] = Object.keys({ [known]: true })[0]!;
+  }
   return recent[slot]!;
 }
 

@@ -37,7 +37,9 @@ export function power10(exponent: number): Exact {
 /** The remainder, with the sign of `a`. Null when dividing by zero. */
 export function remainder(a: Exact, b: Exact): Exact | null {
   if (b === 0) return null;
-  return typeof a === 'number' && typeof b === 'number' ? (a % b) + 0 : exact(BigInt(a) % BigInt(b));
+  if (typeof a !== 'number' || typeof b !== 'number') return exact(BigInt(a) % BigInt(b));
+  // Once V8 has seen a large number here, `%` is a slow call for small ones too.
+  return (a | 0) === a && (b | 0) === b ? ((a | 0) % (b | 0)) | 0 : (a % b) + 0;
 }
 
 /** `round` takes a half away from zero. */

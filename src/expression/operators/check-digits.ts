@@ -9,7 +9,10 @@ function worth(code: number): number {
 
 function weightedSum(text: string, ...weights: number[]): number | null {
   let sum = 0;
-  for (let i = 0; i < text.length; i++) sum += worth(text.charCodeAt(i)) * weights[i % weights.length]!;
+  for (let i = 0, nth = 0; i < text.length; i++) {
+    sum += worth(text.charCodeAt(i)) * weights[nth]!;
+    if (++nth === weights.length) nth = 0;
+  }
   return Number.isNaN(sum) ? null : sum;
 }
 

@@ -9,7 +9,8 @@ const LAST_STAMP = timestampOf(dayOf(9999, 12, 31)!, MICROS_PER_DAY - 1);
 
 function addMinutes(stamp: Exact, minutes: Exact): Exact | null {
   const moved = add(stamp, multiply(minutes, 60_000_000));
-  return moved >= FIRST_STAMP && moved <= LAST_STAMP ? moved : null;
+  // Any stamp that fits a number is in range, and comparing one with a bigint is slow.
+  return typeof moved === 'number' || (moved >= FIRST_STAMP && moved <= LAST_STAMP) ? moved : null;
 }
 
 // PostgreSQL works out constant parts before it looks at `case`, so an argument is clamped as well as tested.

@@ -1,5 +1,5 @@
 import { js } from '../code.ts';
-import { type Exact, parseDecimal } from '../exact.ts';
+import { type Exact, exact } from '../exact.ts';
 import { literalOf, type Operator, type Operators, signature, sqlType } from '../operator.ts';
 import { isNumeric, typeOf, valueText } from '../value.ts';
 
@@ -39,7 +39,11 @@ const upper = (text: string): string => text.replace(/[a-z]+/g, (run) => run.toU
 const lower = (text: string): string => text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
 const trim = (text: string): string => text.replace(/^ +|(?<! ) +$/g, '');
 const replace = (text: string, from: string, to: string): string => (from === '' ? text : text.split(from).join(to));
-const wholeNumber = (text: string): Exact | null => (/^[0-9]{1,38}$/.test(text) ? parseDecimal(text, 0)! : null);
+
+function wholeNumber(text: string): Exact | null {
+  if (!/^[0-9]{1,38}$/.test(text)) return null;
+  return text.length <= 15 ? Number(text) : exact(BigInt(text));
+}
 
 /** Patterns are Unicode regular expressions, and those of fields must match the whole value. */
 export function wholeMatch(pattern: string): RegExp {
