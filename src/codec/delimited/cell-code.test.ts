@@ -19,7 +19,7 @@ test('each of the like fields of a wide record has its own value and its own fin
     expect(findings.map(({ line, code, field }) => [line, code, field])).toEqual([
       [2, 'bad-number', 'c30'],
       [2, 'overflow', 'c31'],
-      [3, 'check', null],
+      [3, 'check', 'c57'],
     ]);
   }
 });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { read } from '../../../test/support/codec.ts';
 
 const layout = `format: xml
-namespaces: { '': 'urn:a' }
+namespace: 'urn:a'
 ordered: true
 records:
   row:
