@@ -6,8 +6,8 @@ import { build } from 'esbuild';
 import { buildConsole } from './build-console.mjs';
 import { buildLibrary } from './build-library.mjs';
 
-// Every command needs the first three. Loaded file by file they take 150 ms; bundled, about a tenth of that.
-const bundled = ['commander', 'yaml', 'zod', 'hyparquet-writer'];
+// Whatever is no dependency is bundled. So is zod, which loads ten times faster that way; the library's types need its package.
+const bundled = ['zod'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const shared = {

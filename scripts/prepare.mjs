@@ -19,3 +19,4 @@ if (!existsSync('node_modules')) {
 
 await import('./build.mjs');
 await import('./build-types.mjs');
+await import('./build-notices.mjs');
