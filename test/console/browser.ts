@@ -4,9 +4,12 @@ import axe from 'axe-core';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 
+/** Chromium without its windows and menus takes half the processor time. */
+const FIND = 'command -v chromium-headless-shell || command -v chromium';
+
 export function launch(): Promise<Browser> {
   return chromium.launch({
-    executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+    executablePath: execFileSync('sh', ['-c', FIND], { encoding: 'utf8' }).trim(),
     args: [
       '--disable-gpu',
       '--disable-quic',
@@ -20,7 +23,11 @@ export function launch(): Promise<Browser> {
 /** The test fails if the page throws, opens a prompt, breaks its security policy or asks another address for anything. */
 export async function open(browser: Browser, address: string): Promise<Page> {
   // The browser is far from the workspace, whose own times must be shown.
-  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, timezoneId: 'Asia/Tokyo' });
+  const context = await browser.newContext({
+    viewport: { width: 1400, height: 900 },
+    timezoneId: 'Asia/Tokyo',
+    reducedMotion: 'reduce',
+  });
   const page = await context.newPage();
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.message));

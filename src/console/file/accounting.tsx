@@ -61,7 +61,7 @@ export function Records({ file }: { file: Shown }) {
             { title: 'Record', cell: ({ record }) => record },
             { title: 'Count', kind: 'number', cell: ({ count }) => grouped(count) },
             { title: 'Outcome', cell: ({ outcome }) => <Status of={words[outcome]} tone={toneOf(outcome)} /> },
-            { title: 'Because', cell: ({ reason = '' }) => capital(reason) },
+            file.tally.some(({ reason }) => reason) && { title: 'Because', cell: ({ reason = '' }) => capital(reason) },
           ]}
         />
       )}

@@ -30,7 +30,8 @@ const MEANINGS: Partial<Record<Shown['status'], string>> = {
 };
 
 function Body({ file }: { file: Shown }) {
-  const meaning = MEANINGS[file.status];
+  const isCancelled = file.direction === 'outbound' && file.status === 'ignored';
+  const meaning = isCancelled ? 'Its delivery was cancelled.' : MEANINGS[file.status];
   const placed = file.findings.filter(({ line }) => line !== null);
   const fault = placed.find(({ severity }) => severity === 'error') ?? placed[0];
   return (
