@@ -4,7 +4,7 @@ source "$(dirname "$0")/install.sh"
 
 missing=()
 has_postgresql || missing+=(postgresql)
-has chromium || missing+=(chromium)
+has chromium-headless-shell || has chromium || missing+=(chromium-headless-shell)
 has xmllint || missing+=(libxml2-utils)
 has gpg || missing+=(gnupg)
 has gpg-agent || missing+=(gpg-agent)
@@ -41,6 +41,7 @@ if [ $# -eq 0 ]; then
   check npx biome check --error-on-warnings .
   check npx tsc
   check npx tsc -p src/console
+  check npx knip --no-progress
   check node scripts/generate.mjs --check
   public_formats=${WAYBILL_PUBLIC_FORMATS:-../shared/formats}
   if [ -d "$public_formats" ]; then
