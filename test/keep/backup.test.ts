@@ -103,7 +103,10 @@ it("keeps PostgreSQL's own kinds of object, and names those that DuckDB cannot m
       create trigger bumping before insert on log for each row execute function bump();
       insert into log (s, v, n, at) values (1, 'abc', 1.23456, '2027-01-01');
       create view inner_view as select 1 as n; create materialized view counted as select count(*) as n from log;
-      create or replace view inner_view as select cast(n as integer) as n from counted`,
+      create or replace view inner_view as select cast(n as integer) as n from counted;
+      create table parent (n integer); create table heir () inherits (parent); insert into heir values (7);
+      create rule kept as on insert to heir do instead nothing;
+      alter table heir enable row level security, force row level security; create policy small on heir using (n < 5)`,
   });
   const backup = freshFolder();
   await w.run('backup', { folder: backup });
@@ -114,6 +117,12 @@ it("keeps PostgreSQL's own kinds of object, and names those that DuckDB cannot m
     [1, 'good', 2, '1.23456', 1],
     [2, 'good', 6, null, 1],
   ]);
+  await same.query('insert into heir values (8)');
+  expect(
+    await same.rows(
+      'select n, qual, relforcerowsecurity from parent, pg_policies, pg_class where relname = tablename and relrowsecurity',
+    ),
+  ).toEqual([[7, '(n < 5)', true]]);
   const other = await workspaceWith('duckdb');
   await expect(other.run('restore', { backup })).rejects.toThrow(/function public|function main.bump/);
   const { left_out } = await other.run('restore', { backup, skipUnfit: true });

@@ -23,9 +23,10 @@ export interface Plan {
   readonly unfit: readonly Unfit[];
 }
 
+const CODE = ['function', 'trigger', 'materialized view', 'inheritance', 'rule', 'policy', 'row security'];
+
 /** These are not tried on the other kind of store, where DuckDB must start again after each failure. */
-const isCode = ({ kind, sql }: Definition): boolean =>
-  ['function', 'trigger', 'materialized view'].includes(kind) || sql.startsWith('create domain');
+const isCode = ({ kind, sql }: Definition): boolean => CODE.includes(kind) || sql.startsWith('create domain');
 const OF_OTHER_STORE = { message: "it is in the other store's own language" };
 
 class Planner {

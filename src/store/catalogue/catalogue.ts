@@ -11,11 +11,15 @@ const definitionKinds = [
   'function',
   'table',
   'partition',
+  'inheritance',
   'view',
   'materialized view',
   'foreign key',
   'index',
   'trigger',
+  'rule',
+  'policy',
+  'row security',
   'comment',
 ] as const;
 

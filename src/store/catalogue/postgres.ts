@@ -64,6 +64,21 @@ const COMMENTS = `
     format('comment on constraint %I on %s is %L', conname, path, description), null, objoid
   from pg_constraint k join rel r on r.oid = conrelid join pg_description on objoid = k.oid and classoid = 'pg_constraint'::regclass`;
 
+// Without these a restored table would give other rows than it did, or show them to roles that it hid them from.
+const BEHAVIOUR = `
+  select 'inheritance', space, relname || '.' || inhseqno, format('alter table %s inherit %s', path, inhparent::regclass), null, oid
+    from rel join pg_inherits on inhrelid = oid where relkind = 'r' and not relispartition
+  union all select 'rule', space, relname || '.' || rulename, pg_get_ruledef(w.oid), format('drop rule %I on %s', rulename, path), w.oid
+    from pg_rewrite w join rel r on r.oid = ev_class where rulename <> '_RETURN'
+  union all select 'policy', space, relname || '.' || policyname, concat(
+      format('create policy %I on %s as %s for %s to ', policyname, path, permissive, cmd),
+      (select string_agg(quote_ident(one), ', ') from unnest(roles) one),
+      ' using (' || qual || ')', ' with check (' || with_check || ')'), null, oid
+    from pg_policies join rel on space = schemaname and relname = tablename
+  union all select 'row security', space, relname,
+    concat('alter table ', path, ' enable row level security', case when relforcerowsecurity then ', force row level security' end),
+    format('alter table %s disable row level security', path), oid from rel where relrowsecurity`;
+
 // A check that was never validated goes with the foreign keys, since it too must come after the rows.
 const DEFINITIONS = `${OURS}
   select kind, "schema", name, sql, "drop" from (
@@ -91,6 +106,7 @@ const DEFINITIONS = `${OURS}
       case when tgenabled = 'D' then format('; alter table %s disable trigger %I', path, tgname) end),
       format('drop trigger %I on %s', tgname, path), t.oid from pg_trigger t join rel r on r.oid = tgrelid
       where not tgisinternal and tgparentid = 0
+    union all ${BEHAVIOUR}
     union all ${COMMENTS}
   ) d order by oid`;
 
