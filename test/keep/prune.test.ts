@@ -10,6 +10,7 @@ import { inputFile } from '../../src/operations/files/input-file.ts';
 import { withEngine } from '../../src/operations/premises/engine.ts';
 import { openSchema } from '../../src/operations/premises/store.ts';
 import { outboundWorkspace, SEND } from '../deliver/support.ts';
+import { feed, items } from '../engine/contracts.ts';
 import { freshFolder, quickStores } from '../support/stores.ts';
 import { waybill } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
@@ -106,4 +107,20 @@ it('clears the scratch folders of dead processes, and no others', () => {
   const words = ['convert', ...sample, '--to', 'parquet', '--out', join(freshFolder(), 'rows.parquet')];
   expect(waybill(words, { env: { TMPDIR: temporary } }).status).toBe(0);
   expect(namesIn(temporary)).toEqual([alive, 'waybill-other'].sort());
+});
+
+it("keeps the rows that are owed while their sender's contract has a mistake", async () => {
+  const w = await workspaceWith('duckdb', {
+    ...feed(items, 'load: [{ from: item, into: item }]\nkeep: { rows: 1 day }'),
+    'waybill.yaml': 'endpoints: { outbox: out }',
+    'layouts/out.yaml': `name: "{sequence:0}.csv"${items}`,
+    'interfaces/out.yaml':
+      'send: { to: outbox, layout: out, from: item, key: code, where: qty > 0, then: [{ set: { qty: 0 } }] }',
+  });
+  await w.loadOne('feed', '1.csv', csv('a,sent,1'), on('01-01'));
+  await w.run('send', { interface: 'out', ...on('01-01') });
+  await w.loadOne('feed', '2.csv', csv('b,owed,1'), on('01-01'));
+  w.write('interfaces/out.yaml', 'send: { too: outbox }');
+  await w.run('prune', { interface: 'feed', ...on('02-01') });
+  expect(await w.rows('select name from item order by code')).toEqual([['sent'], ['owed']]);
 });

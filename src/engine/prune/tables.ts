@@ -41,11 +41,15 @@ function expiredCopies(engine: Engine, contract: Interface, target: string): str
     select id, file_id, shadow from free where id <= (select max(id) from free where shadow is not null)`;
 }
 
-/** A table that files write by key, or that rules look rows up in, holds the present state of something and stays. */
+/**
+ * A table that files write by key, or that rules look rows up in, holds the present state of something and stays.
+ * So does one that files were sent from: a mistake in the sender's contract must not free rows that are still owed.
+ */
 function expiredRows(engine: Engine, contract: Interface, target: string): string {
   const standing = `from waybill.effect e where e.target = ${quoteText(target)} and e.undone_by is null`;
   return `select e.id, e.file_id ${standing} and e.rows_pruned_at is null
     and e.file_id in (${dueFiles(engine, [contract], 'rows')})
+    and not exists (select 1 from waybill.drawn where target = ${quoteText(target)})
     and not exists (select 1 ${standing} and (e.mode = 'use' or e.file_id is not null and e.mode in ('upsert', 'create')))`;
 }
 
