@@ -11,18 +11,6 @@ import { damaged, type SavedTable } from './manifest.ts';
 import { isSameName, type Move } from './move.ts';
 import { type Saving, savedRows } from './rows.ts';
 
-export function parentsFirst(tables: readonly SavedTable[]): SavedTable[] {
-  const [seen, ordered] = [new Set<SavedTable>(), [] as SavedTable[]];
-  const visit = (table: SavedTable | undefined): void => {
-    if (!table || seen.has(table)) return;
-    seen.add(table);
-    for (const { references } of table.foreignKeys) visit(tables.find((other) => isSameName(other.table, references)));
-    ordered.push(table);
-  };
-  tables.forEach(visit);
-  return ordered;
-}
-
 /** Where a migration made the table, it lacks any column that was added by other means. */
 export async function readyTable(transaction: Transaction, move: Move, saved: SavedTable): Promise<void> {
   const place = move.place(saved.table);

@@ -8,6 +8,7 @@ import { type Catalogue, readCatalogue } from '../../store/catalogue/catalogue.t
 import { audit } from '../../store/ledger/acts.ts';
 import { ledgerVersions } from '../../store/ledger/versions.ts';
 import { parseTableName, quoteTable, quoteText } from '../../store/names.ts';
+import { parentsFirst } from '../../store/parents-first.ts';
 import { upgradeLedger } from '../../store/schema/ledger-version.ts';
 import type { MigrationFile } from '../../store/schema/migrations.ts';
 import type { Store, Transaction } from '../../store/store.ts';
@@ -15,7 +16,7 @@ import type { Engine } from '../engine.ts';
 import { problemsIn } from '../verify/archive.ts';
 import { columnsAsText, cross, migrationsDue } from './cross.ts';
 import { makeLedger, requireEmpty } from './empty.ts';
-import { fillTable, parentsFirst, readyTable } from './fill.ts';
+import { fillTable, readyTable } from './fill.ts';
 import { ARCHIVE_FOLDER, damaged, FORMAT, type Manifest } from './manifest.ts';
 import { isSameName, Move, nameOf } from './move.ts';
 import { type Plan, planSchema } from './plan.ts';
@@ -67,7 +68,9 @@ async function fillStore(
   move: Move,
   plan: Plan,
 ): Promise<void> {
-  const tables = parentsFirst(order.manifest.tables);
+  const tables = parentsFirst(order.manifest.tables, ({ table }, child) =>
+    child.foreignKeys.some(({ references }) => isSameName(table, references)),
+  );
   for (const statement of plan.statements) await transaction.script(statement);
   for (const table of tables.filter((saved) => move.crosses && saved.table.schema !== 'waybill'))
     await readyTable(transaction, move, table);

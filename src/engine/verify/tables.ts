@@ -1,4 +1,5 @@
 // Whether the tables hold what the ledger says that files put there, and nothing of any other file.
+import { counted } from '../../finding/quantity.ts';
 import { hasLineage } from '../../load/columns.ts';
 import { shown } from '../../load/dependents.ts';
 import { parseTableName, quoteTable } from '../../store/names.ts';
@@ -14,11 +15,9 @@ export interface TableCheck {
   readonly uncompared: number;
 }
 
-const rowsText = (count: number): string => `${count} ${count === 1 ? 'row' : 'rows'}`;
-
 function editOf({ effects, written, found }: Comparison, table: string): Difference {
   const now = found!.rows === written ? 'some have other values now' : `${found!.rows} can be found now`;
-  const message = `it wrote ${rowsText(written)} to ${table}, and ${now}`;
+  const message = `it wrote ${counted(written, 'row')} to ${table}, and ${now}`;
   return { kind: 'edit', check: 'table', file_id: effects[0]!.file_id, message };
 }
 
@@ -34,11 +33,15 @@ async function strayRows({ transaction, table }: History, wanted: string | undef
   );
   return strays.map(({ id, total, status }) =>
     status === null
-      ? fault('table', null, `${shown(target)} has ${rowsText(total)} of a file ${id}, which the ledger does not have`)
+      ? fault(
+          'table',
+          null,
+          `${shown(target)} has ${counted(total, 'row')} of a file ${id}, which the ledger does not have`,
+        )
       : fault(
           'table',
           id,
-          `it is ${status} and loaded nothing into ${shown(target)}, which has ${rowsText(total)} of it`,
+          `it is ${status} and loaded nothing into ${shown(target)}, which has ${counted(total, 'row')} of it`,
         ),
   );
 }
@@ -54,7 +57,7 @@ async function lostCopies({ transaction, table, effects, shadows }: History): Pr
   return effects.flatMap(({ id, file_id, updated, removed, undo, undo_pruned_at }) => {
     const lost = updated + removed - (copies.get(id) ?? 0);
     if (!undo.shadow || undo_pruned_at || (lost <= 0 && shadows.get(undo.shadow))) return [];
-    const what = shadows.get(undo.shadow) ? `has lost the copies of ${rowsText(lost)}` : 'has gone';
+    const what = shadows.get(undo.shadow) ? `has lost the copies of ${counted(lost, 'row')}` : 'has gone';
     return fault(
       'undo',
       file_id,

@@ -5,6 +5,7 @@ import type { ColumnDescription, TableDescription } from '../description.ts';
 import { columnsSql } from '../dialect.ts';
 import { ConstraintFailure } from '../failures.ts';
 import { parseTableName, quoteTable, type TableName, tableText } from '../names.ts';
+import { parentsFirst } from '../parents-first.ts';
 import type { ColumnDefinition, Store, Transaction } from '../store.ts';
 import { lockSchema, placed, readApplied, recordChange } from './applied.ts';
 
@@ -33,10 +34,8 @@ export async function seedReference(
   if (files.length === 0) return [];
   const applied = await readApplied(store, 'seed');
   const seeded: string[] = [];
-  for (const file of await parentsFirst(
-    store,
-    files.filter(({ name }) => !applied.has(name)),
-  )) {
+  const due = files.filter(({ name }) => !applied.has(name));
+  for (const file of await inSeedingOrder(store, due)) {
     const rows: CsvRow[] = [];
     for await (const row of readCsv(file.path)) rows.push(row);
     try {
@@ -49,21 +48,13 @@ export async function seedReference(
   return seeded;
 }
 
-async function parentsFirst(store: Store, files: readonly ReferenceFile[]): Promise<Set<ReferenceFile>> {
-  const ordered = new Set<ReferenceFile>();
-  const seen = new Set<ReferenceFile>();
-  const visit = async (file: ReferenceFile): Promise<void> => {
-    if (seen.has(file)) return;
-    seen.add(file);
+async function inSeedingOrder(store: Store, files: readonly ReferenceFile[]): Promise<ReferenceFile[]> {
+  const parents = new Map<ReferenceFile, string[]>();
+  for (const file of files) {
     const table = await store.transaction((transaction) => transaction.describe(parseTableName(file.name)));
-    for (const { references } of table?.foreignKeys ?? []) {
-      const parent = files.find(({ name }) => name === references.name || name === tableText(references));
-      if (parent) await visit(parent);
-    }
-    ordered.add(file);
-  };
-  for (const file of files) await visit(file);
-  return ordered;
+    parents.set(file, table?.foreignKeys.flatMap(({ references }) => [references.name, tableText(references)]) ?? []);
+  }
+  return parentsFirst(files, ({ name }, child) => parents.get(child)!.includes(name));
 }
 
 async function seed(
