@@ -1,8 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { Script } from 'node:vm';
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { cacheCommands, cacheWorker } from './build-caches.mjs';
 import { buildConsole } from './build-console.mjs';
 import { buildLibrary } from './build-library.mjs';
 
@@ -31,9 +29,10 @@ async function bundle(name, entry) {
   // A script has no `import()` of its own, so its launcher lends it one.
   const body = outputFiles[0].text.replaceAll('await import(', 'await importModule(');
   const ascii = body.replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const source = `(function (require, moduleUrl, importModule) {\n${ascii}\n})`;
-  writeFileSync(`dist/${name}.bundle.js`, source);
-  writeFileSync(`dist/${name}.cache`, new Script(source).createCachedData());
+  writeFileSync(
+    `dist/${name}.bundle.cjs`,
+    `module.exports = (function (require, moduleUrl, importModule) {\n${ascii}\n});`,
+  );
   copyFileSync('scripts/launch.cjs', `dist/${name}.cjs`);
   chmodSync(`dist/${name}.cjs`, 0o755);
 }
@@ -46,18 +45,5 @@ await bundle('main', 'src/cli/main.ts');
 await bundle('decoder', 'src/reading/worker.ts');
 await bundle('packer', 'src/archive/worker.ts');
 
-// V8 compiles a function when it is first called, so the cache is taken again after a real command.
-const main = JSON.stringify(resolve('dist/main.cjs'));
-const example = 'examples/horizon-mi';
-const words = [
-  '-C',
-  example,
-  'check',
-  'horizon-mi',
-  ...readdirSync(`${example}/samples`).map((name) => `samples/${name}`),
-];
-const warmUp = `const script = require(${main});
-  process.on('exit', () => require('node:fs').writeFileSync('dist/main.cache', script.createCachedData()));`;
-writeFileSync('dist/warm-up.cjs', warmUp);
-execFileSync(process.execPath, ['dist/warm-up.cjs', ...words]);
-rmSync('dist/warm-up.cjs');
+cacheCommands();
+for (const name of ['decoder', 'packer']) cacheWorker(name);

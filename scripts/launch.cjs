@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Runs the bundle of this file's name with the code that V8 compiled for it at build time, which takes a third off
-// the start of every command. Node 20 has no compile cache of its own. Under another V8, the code is compiled afresh.
-const { readFileSync } = require('node:fs');
+// the start of every command. Node 20 has no compile cache of its own; a later Node that did not build it uses its own.
+const { existsSync, readFileSync } = require('node:fs');
 const { pathToFileURL } = require('node:url');
 const { Script } = require('node:vm');
 
@@ -9,9 +9,16 @@ const { Script } = require('node:vm');
 process.env.UV_THREADPOOL_SIZE ??= '16';
 
 const stem = __filename.replace(/\.cjs$/, '');
-const script = new Script(readFileSync(`${stem}.bundle.js`, 'latin1'), {
-  filename: `${stem}.bundle.js`,
-  cachedData: readFileSync(`${stem}.cache`),
-});
-module.exports = script;
-script.runInThisContext()(require, pathToFileURL(__filename).href, (name) => import(name));
+const bundle = `${stem}.bundle.cjs`;
+// Cached code costs time even if it is not run, so `check` has a cache with only its own.
+const cache = `${stem}${process.argv.includes('check') ? '-check' : ''}.${process.versions.v8}.cache`;
+const loaded = {};
+if (existsSync(cache)) {
+  const source = `(module) => {${readFileSync(bundle, 'latin1')}}`;
+  module.exports = { cache, script: new Script(source, { filename: bundle, cachedData: readFileSync(cache) }) };
+  module.exports.script.runInThisContext()(loaded);
+} else {
+  require('node:module').enableCompileCache?.();
+  loaded.exports = require(bundle);
+}
+loaded.exports(require, pathToFileURL(__filename).href, (name) => import(name));

@@ -1,7 +1,6 @@
 // Copies of the built program that each lack one safeguard, to show that the checker can fail.
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Script } from 'node:vm';
 import { root } from './workspace.ts';
 
 /** Each has its patch, where to aim the kills, and the broken promise that the checker must then report. */
@@ -36,13 +35,12 @@ export function buildWithout(name: string, defer: (close: () => void) => void): 
   defer(() => rmSync(copy, { recursive: true }));
   for (const part of ['dist', 'package.json']) cpSync(join(root, part), join(copy, part), { recursive: true });
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'));
-  const bundle = join(copy, 'dist', 'main.bundle.js');
+  const bundle = join(copy, 'dist', 'main.bundle.cjs');
   const [pattern, replacement] = SAFEGUARDS[name].patch;
   const source = readFileSync(bundle, 'latin1');
   const matches = source.match(new RegExp(pattern, 'g'))?.length ?? 0;
   if (matches !== 1) throw new Error(`The patch for ${name} matches the bundle in ${matches} places, and not in one`);
-  const patched = source.replace(pattern, replacement);
-  writeFileSync(bundle, patched);
-  writeFileSync(join(copy, 'dist', 'main.cache'), new Script(patched).createCachedData());
+  writeFileSync(bundle, source.replace(pattern, replacement));
+  rmSync(join(copy, 'dist', `main.${process.versions.v8}.cache`));
   return join(copy, 'dist', 'main.cjs');
 }
