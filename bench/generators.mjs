@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seeded } from '../examples/horizon-mi/generator/random.mjs';
+import { seeded } from '../examples/generating.mjs';
 import { generateOrders } from '../examples/purchase-orders/generate.mjs';
 import { decimal } from './totals.mjs';
 

@@ -14,6 +14,7 @@ const PEAK_RECORDS = 15_000_000;
 const generatorParts = readdirSync(join(root, 'examples/horizon-mi/generator')).map((name) => `generator/${name}`);
 const code = [
   ...['generate.mjs', ...generatorParts].map((name) => `examples/horizon-mi/${name}`),
+  'examples/generating.mjs',
   'examples/bankbi/generate.mjs',
   'examples/purchase-orders/generate.mjs',
   'examples/polfs-sapads/generate.mjs',

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { seeded } from '../../examples/horizon-mi/generator/random.mjs';
+import { seeded } from '../../examples/generating.mjs';
 import { kept, versionOf } from '../kept.mjs';
 import { root, run, waybill } from '../processes.mjs';
 import { decimal } from '../totals.mjs';

@@ -1,8 +1,7 @@
 // Writes a file of level-1 measures. The same options always give the same bytes.
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { digits, realDate, runAsCommand, seeded, whole, write } from '../generating.mjs';
 
 const usage = `Usage: node generate.mjs --out DIR [options]
   --rows N     (default 10000; about 200000 fit in the contract's 20 MiB)
@@ -21,32 +20,6 @@ const CURRENCIES = [
   ['EUR', 1.16],
   ['USD', 1.27],
 ];
-
-/** A function that gives whole numbers from `low` to `high`, by xorshift. */
-function seeded(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
-  return (low, high) => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return low + Math.floor(((state >>> 0) / 2 ** 32) * (high - low + 1));
-  };
-}
-
-const digits = (value, width) => String(value).padStart(width, '0');
-
-/** Writes a piece at a time, so that memory does not grow with the file. */
-function write(path, pieces) {
-  writeFileSync(path, '');
-  let text = '';
-  for (const piece of pieces) {
-    text += piece;
-    if (text.length < 1 << 20) continue;
-    appendFileSync(path, text);
-    text = '';
-  }
-  appendFileSync(path, text);
-}
 
 const money = (pence) => (pence < 0 ? `-${money(-pence)}` : digits(pence, 3).replace(/\d\d$/, '.$&'));
 
@@ -77,25 +50,5 @@ export function generateMeasures({ out, rows = 10_000, date = '2027-02-28', seed
   return { file, rows, balance_local: money(sum) };
 }
 
-function optionsFromArguments() {
-  const text = { type: 'string' };
-  const { values } = parseArgs({ options: { out: text, date: text, rows: text, seed: text } });
-  if (values.out === undefined) throw new Error('--out is needed');
-  for (const name of ['rows', 'seed'].filter((name) => name in values)) {
-    if (!/^\d+$/.test(values[name])) throw new Error(`--${name} is a whole number`);
-    values[name] = Number(values[name]);
-  }
-  const { date } = values;
-  if (date !== undefined && new Date(date).toJSON()?.slice(0, 10) !== date)
-    throw new Error(`--date: ${date} is not a real yyyy-MM-dd`);
-  return values;
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  try {
-    console.log(JSON.stringify(generateMeasures(optionsFromArguments())));
-  } catch (error) {
-    console.error(`${error.message}\n${usage}`);
-    process.exitCode = 2;
-  }
-}
+const readers = { rows: whole, date: realDate };
+runAsCommand(import.meta.url, usage, readers, generateMeasures);

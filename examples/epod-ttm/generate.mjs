@@ -2,8 +2,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { matching, realDate, runAsCommand, whole } from '../generating.mjs';
 
 const usage = `Usage: node generate.mjs --out DIR [options]
   --loads N   (default 100)
@@ -76,32 +75,11 @@ export function generateLoads({ out, dates = [], ...options }) {
   return made;
 }
 
-function optionsFromArguments() {
-  const forms = {
-    out: /./,
-    loads: /^\d+$/,
-    jobs: /^\d+$/,
-    first: /^[1-9]\d*$/,
-    seed: /^\d+$/,
-    site: /^\w+$/,
-    date: /./,
-  };
-  const options = Object.fromEntries(Object.keys(forms).map((name) => [name, { type: 'string' }]));
-  const { values } = parseArgs({ options });
-  if (values.out === undefined) throw new Error('--out is needed');
-  for (const [name, value] of Object.entries(values)) {
-    const isReal = name !== 'date' || new Date(value).toJSON()?.slice(0, 10) === value;
-    if (!forms[name].test(value) || !isReal) throw new Error(`--${name} cannot be ${value}`);
-    if (['loads', 'jobs', 'first', 'seed'].includes(name)) values[name] = Number(value);
-  }
-  return values;
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  try {
-    console.log(JSON.stringify(generateLoads(optionsFromArguments())));
-  } catch (error) {
-    console.error(`${error.message}\n${usage}`);
-    process.exitCode = 2;
-  }
-}
+const readers = {
+  loads: whole,
+  jobs: whole,
+  first: (text) => whole(text) || undefined,
+  site: matching(/^\w+$/),
+  date: realDate,
+};
+runAsCommand(import.meta.url, usage, readers, generateLoads);

@@ -1,10 +1,8 @@
 // Writes a day of Horizon files. The same options always give the same bytes.
 import { mkdirSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { matching, realDate, runAsCommand, seeded, whole } from '../generating.mjs';
 import { cashAccounts, clientSummaries, transactions } from './generator/details.mjs';
 import { writeFile } from './generator/file.mjs';
-import { seeded } from './generator/random.mjs';
 
 const usage = `Usage: node generate.mjs --out DIR [options]
   --records N   transactions in the day (default 100000; a peak day has 15000000)
@@ -54,25 +52,10 @@ export function generateDay({ out, each = FILES_OF_A_KIND, ...options }) {
   return { ...day, amount: pounds(day.amount) };
 }
 
-function optionsFromArguments() {
-  const text = { type: 'string' };
-  const { values } = parseArgs({
-    options: { out: text, records: text, files: text, date: text, seed: text, ext: text },
-  });
-  const { out, files = 'all', date = '2027-03-01', records = '100000', seed = '1', ext = 'TPB' } = values;
-  if (out === undefined) throw new Error('--out is needed');
-  if (!/^\d+$/.test(records) || !/^\d+$/.test(seed)) throw new Error('--records and --seed are whole numbers');
-  if (!['all', 'transactions', 'single'].includes(files)) throw new Error(`--files cannot be ${files}`);
-  if (!['TP', 'TPB'].includes(ext)) throw new Error(`--ext cannot be ${ext}`);
-  if (new Date(date).toJSON()?.slice(0, 10) !== date) throw new Error(`--date: ${date} is not a real yyyy-MM-dd`);
-  return { out, files, date, ext, records: Number(records), seed: Number(seed) };
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  try {
-    console.log(JSON.stringify(generateDay(optionsFromArguments())));
-  } catch (error) {
-    console.error(`${error.message}\n${usage}`);
-    process.exitCode = 2;
-  }
-}
+const readers = {
+  records: whole,
+  files: matching(/^(all|transactions|single)$/),
+  date: realDate,
+  ext: matching(/^TPB?$/),
+};
+runAsCommand(import.meta.url, usage, readers, generateDay);

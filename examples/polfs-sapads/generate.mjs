@@ -1,8 +1,7 @@
 // Writes a trading day's payments, and the branches that they need. The same options always give the same bytes.
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { digits, realDate, runAsCommand, seeded, whole, write } from '../generating.mjs';
 
 const usage = `Usage: node generate.mjs --out DIR [options]
   --records N   payments in the day (default 128000; the most expected is 816000)
@@ -16,32 +15,6 @@ const BRANCHES = 16_000;
 const USUAL_ITEMS = 8;
 const LAST_BRANCH = 999_999;
 const DAY_MS = 86_400_000;
-
-/** A function that gives whole numbers from `low` to `high`, by xorshift. */
-function seeded(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
-  return (low, high) => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return low + Math.floor(((state >>> 0) / 2 ** 32) * (high - low + 1));
-  };
-}
-
-const digits = (value, width) => String(value).padStart(width, '0');
-
-/** Writes a piece at a time, so that memory does not grow with the file. */
-function write(path, pieces) {
-  writeFileSync(path, '');
-  let text = '';
-  for (const piece of pieces) {
-    text += piece;
-    if (text.length < 1 << 20) continue;
-    appendFileSync(path, text);
-    text = '';
-  }
-  appendFileSync(path, text);
-}
 
 const pounds = (pence, width) => digits(pence, width).replace(/\d\d$/, '.$&');
 const compact = (time) => new Date(time).toJSON().slice(0, 10).replaceAll('-', '');
@@ -109,25 +82,5 @@ export function generatePayments({ out, records = 128_000, date = '2027-03-01', 
   return { file, records, branches, value: pounds(sum, 3) };
 }
 
-function optionsFromArguments() {
-  const text = { type: 'string' };
-  const { values } = parseArgs({ options: { out: text, date: text, records: text, seed: text, source: text } });
-  if (values.out === undefined) throw new Error('--out is needed');
-  for (const name of ['records', 'seed', 'source'].filter((name) => name in values)) {
-    if (!/^\d+$/.test(values[name])) throw new Error(`--${name} is a whole number`);
-    values[name] = Number(values[name]);
-  }
-  const { date } = values;
-  if (date !== undefined && new Date(date).toJSON()?.slice(0, 10) !== date)
-    throw new Error(`--date: ${date} is not a real yyyy-MM-dd`);
-  return values;
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  try {
-    console.log(JSON.stringify(generatePayments(optionsFromArguments())));
-  } catch (error) {
-    console.error(`${error.message}\n${usage}`);
-    process.exitCode = 2;
-  }
-}
+const readers = { records: whole, date: realDate, source: whole };
+runAsCommand(import.meta.url, usage, readers, generatePayments);

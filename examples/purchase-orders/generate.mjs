@@ -1,8 +1,7 @@
 // Writes a file of purchase orders. The same options always give the same bytes.
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { digits, runAsCommand, seeded, whole, write } from '../generating.mjs';
 
 const usage = `Usage: node generate.mjs --out DIR [options]
   --orders N      orders in the file (default 1000)
@@ -30,32 +29,6 @@ const HEADER = {
 };
 /** Only this many orders are remembered for repeating, so that memory does not grow with the file. */
 const REMEMBERED = 1000;
-
-/** A function that gives whole numbers from `low` to `high`, by xorshift. */
-function seeded(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
-  return (low, high) => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return low + Math.floor(((state >>> 0) / 2 ** 32) * (high - low + 1));
-  };
-}
-
-const digits = (value, width) => String(value).padStart(width, '0');
-
-/** Writes a piece at a time, so that memory does not grow with the file. */
-function write(path, pieces) {
-  writeFileSync(path, '');
-  let text = '';
-  for (const piece of pieces) {
-    text += piece;
-    if (text.length < 1 << 20) continue;
-    appendFileSync(path, text);
-    text = '';
-  }
-  appendFileSync(path, text);
-}
 
 const cost = (units) => digits(units, 5).replace(/\d{4}$/, '.$&');
 const elements = (values, indent) =>
@@ -96,6 +69,7 @@ function tags({ id, number, item, version }, units, random) {
 }
 
 export function generateOrders({ out, orders = 1000, failing = 10, repeating = 10, seed = 1, date = '2027-03-01' }) {
+  if (failing + repeating > 100) throw new Error('--failing and --repeating exceed 100');
   const header = { ...HEADER, EVENT_DATE: date.replaceAll('-', '') };
   const random = seeded(seed);
   const counts = { orders, failed: 0, repeated: 0, inserted: 0 };
@@ -134,23 +108,5 @@ export function generateOrders({ out, orders = 1000, failing = 10, repeating = 1
   return { file, ...counts, unit_cost: cost(sum) };
 }
 
-function optionsFromArguments() {
-  const text = { type: 'string' };
-  const { values } = parseArgs({ options: { out: text, orders: text, failing: text, repeating: text, seed: text } });
-  if (values.out === undefined) throw new Error('--out is needed');
-  for (const name of ['orders', 'failing', 'repeating', 'seed'].filter((name) => name in values)) {
-    if (!/^\d+$/.test(values[name])) throw new Error(`--${name} is a whole number`);
-    values[name] = Number(values[name]);
-  }
-  if ((values.failing ?? 10) + (values.repeating ?? 10) > 100) throw new Error('--failing and --repeating exceed 100');
-  return values;
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  try {
-    console.log(JSON.stringify(generateOrders(optionsFromArguments())));
-  } catch (error) {
-    console.error(`${error.message}\n${usage}`);
-    process.exitCode = 2;
-  }
-}
+const readers = { orders: whole, failing: whole, repeating: whole };
+runAsCommand(import.meta.url, usage, readers, generateOrders);

@@ -33,7 +33,8 @@ it('says what the specification of the payments file set out to say', async () =
 
 it('describes every shipped interface and format', async () => {
   const w = await workspaceWith('duckdb');
-  const folders = ['formats', ...readdirSync(join(root, 'examples')).map((name) => `examples/${name}/interfaces`)];
+  const examples = readdirSync(join(root, 'examples')).filter((name) => !name.includes('.'));
+  const folders = ['formats', ...examples.map((name) => `examples/${name}/interfaces`)];
   const paths = folders.flatMap((folder) => readdirSync(join(root, folder)).map((name) => join(root, folder, name)));
   for (const path of paths.filter((name) => name.endsWith('.yaml'))) {
     const text = await page(w, path, 'spec.html');

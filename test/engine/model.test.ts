@@ -1,7 +1,7 @@
 // Seeded runs of files and repairs, each beside a plain model of its example's rules.
 // `MODEL_SEEDS=50 npm test -- model` tries more of them.
 import { describe, expect, it } from 'vitest';
-import { seeded } from '../../examples/horizon-mi/generator/random.mjs';
+import { seeded } from '../../examples/generating.mjs';
 import { example } from '../examples/example.ts';
 import { stores } from '../support/stores.ts';
 import { MeasuresModel } from './models/measures.ts';

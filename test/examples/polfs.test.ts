@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { generatePayments } from '../../examples/polfs-sapads/generate.mjs';
 import { quickStores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 
@@ -127,8 +127,7 @@ describe.each(quickStores)('POLFS on %s', (kind) => {
   it("sends the generator's source rows as the very file that it writes, over several pages", async () => {
     const w = await polfs(kind);
     const out = join(w.directory, 'generated');
-    for (const words of [[], ['--source', '2']])
-      execFileSync(process.execPath, [join(w.directory, 'generate.mjs'), '--out', out, '--records', '34000', ...words]);
+    for (const source of [0, 2]) generatePayments({ out, records: 34_000, source });
     await w.run('import', { table: 'polfs_transaction', file: join(out, 'transactions.csv'), append: true });
     await w.send('2027-03-02T01:00:00Z');
     const [sent, generated] = ['exchange', 'generated'].map((folder) =>

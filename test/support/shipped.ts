@@ -7,7 +7,7 @@ const inFolder = (folder, test = /./) =>
   readdirSync(folder)
     .filter((name) => test.test(name))
     .map((name) => `${folder}/${name}`);
-const examples = readdirSync('examples').map((name) => `examples/${name}`);
+const examples = inFolder('examples', /^[^.]+$/);
 export const shipped = [...examples, 'template']
   .flatMap((folder) => inFolder(`${folder}/layouts`, /\.yaml$/))
   .concat(inFolder('formats', /\.yaml$/));

@@ -17,6 +17,10 @@ const leftovers = new Set(['inbox', 'node_modules']);
 /** An example's part in `waybill demo`, which is of no use in a copy. */
 export const DEMO_SCRIPT = 'demo.mjs';
 
+/** The examples' generators share this file, which lies above them. A copy has its own. */
+const GENERATING = 'generating.mjs';
+const GENERATOR = 'generate.mjs';
+
 export const exampleNames = (): string[] =>
   readdirSync(packagePath('examples')).filter((name) => existsSync(packagePath('examples', name, SETTINGS_FILE)));
 
@@ -49,6 +53,7 @@ function schemaFor(path: string): string | undefined {
 
 function contentsOf(source: string, path: string): string | Buffer {
   const bytes = readFileSync(join(source, path));
+  if (path === GENERATOR) return bytes.toString().replace(`'../${GENERATING}'`, `'./${GENERATING}'`);
   const schema = schemaFor(path);
   if (schema === undefined) return bytes;
   const address = relative(dirname(path), join(SCHEMAS, `${schema}.json`)).replaceAll(sep, '/');
@@ -66,6 +71,7 @@ export const init = operation({
   async run({ dir, example }) {
     const source = sourceFolder(example);
     const files = new Map<string, string | Buffer>(filesUnder(source).map((path) => [path, contentsOf(source, path)]));
+    if (files.has(GENERATOR)) files.set(GENERATING, readFileSync(packagePath('examples', GENERATING)));
     for (const name of readdirSync(packagePath('schemas'))) {
       files.set(join(SCHEMAS, name), readFileSync(packagePath('schemas', name)));
     }
