@@ -10,7 +10,7 @@ import { everyName } from '../../contract/interface/walk.ts';
 import { parseValue, typeOf, type Value, valueText } from '../../expression/value.ts';
 import { factValue } from '../../load/direct.ts';
 import type { Facts } from '../../load/work.ts';
-import { lastFile, sameContentUnderOtherName } from '../../store/ledger/files.ts';
+import { lastFile, sameContentUnderOtherName } from '../../store/ledger/known.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Reckoning } from '../acknowledge/reckoning.ts';
 import { type Incoming, plainHash } from '../receive/incoming.ts';

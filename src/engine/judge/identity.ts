@@ -2,7 +2,8 @@
 import type { FileKind } from '../../contract/interface/model.ts';
 import { factValue } from '../../load/direct.ts';
 import type { Facts } from '../../load/work.ts';
-import { type FileEntry, fileWithIdentity } from '../../store/ledger/files.ts';
+import type { FileEntry } from '../../store/ledger/files.ts';
+import { fileWithIdentity } from '../../store/ledger/known.ts';
 import type { Transaction } from '../../store/store.ts';
 import { plainHash } from '../receive/incoming.ts';
 import { type Candidate, factText } from './candidate.ts';

@@ -1,7 +1,7 @@
 // Takes a batch of files through one interface.
 import { kindFor } from '../../codec/kind.ts';
 import type { FileKind, Parts } from '../../contract/interface/model.ts';
-import { reserveFileIds } from '../../store/ledger/files.ts';
+import { reserveIds } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
 import type { Case } from '../judge/examine.ts';
 import { docketOf, judge, rule } from '../judge/judge.ts';
@@ -80,7 +80,7 @@ export async function receive(engine: Engine, bound: Bound, arriving: readonly A
   const { contract } = bound;
   const kindOf = ({ source, refusal }: Arriving) => (refusal ? undefined : kindFor(contract, source.name));
   const fresh = arriving.filter(({ entry }) => !entry).length;
-  const batchId = await engine.transact((transaction) => reserveFileIds(transaction, fresh));
+  const batchId = await engine.transact((transaction) => reserveIds(transaction, 'file', fresh));
   const files = arriving.map((file, at): Incoming => {
     const { name } = file.source;
     const part = kindOf(file) && partOf(contract.parts, name);
