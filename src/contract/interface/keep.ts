@@ -19,7 +19,7 @@ export const keepSchema = z
     rows: duration
       .optional()
       .describe(
-        'Its rows in tables with `_file_id`, with the same effects as `undo`. A table stays whole if files write it by key, a rule looks rows up in it, or `send` names it.',
+        'Its rows in tables with `_file_id`, with the same effects as `undo`. A table stays whole if files write it by key, a rule looks rows up in it, or `send` names it or has ever sent from it.',
       ),
   })
   .describe("How long each part of a file is kept, from the file's last change of status. By default, for ever.");
