@@ -1,15 +1,9 @@
 // Copies each source's rows to a numbered table: one statement for each source, however many files there are.
+
 import type { Formula } from '../contract/interface/model.ts';
+import { formulasAmong } from '../contract/interface/walk.ts';
 import type { MessageType, Part, RowSource, RowsPart } from '../contract/send/model.ts';
-import {
-  everyPart,
-  fillingFormulas,
-  formulasAmong,
-  isRows,
-  markFormulas,
-  partFormulas,
-  partsInHand,
-} from '../contract/send/walk.ts';
+import { everyPart, fillingFormulas, isRows, markFormulas, partFormulas, partsInHand } from '../contract/send/walk.ts';
 import { allOf } from '../load/conditions.ts';
 import { quoteTable } from '../store/names.ts';
 import { PAGE_ROWS } from './cursor.ts';

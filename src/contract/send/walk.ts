@@ -3,8 +3,6 @@ import type { Formula } from '../interface/model.ts';
 import { formulasAmong, testFormulas } from '../interface/walk.ts';
 import type { Filling, LateFact, MessageType, Part, RecordPart, RowSource, RowsPart } from './model.ts';
 
-export { formulasAmong };
-
 export const everyPart = (parts: readonly Part[]): Part[] => parts.flatMap((part) => [part, ...everyPart(part.parts)]);
 
 /** The parts that read the row in hand, and the sources that lie directly inside it. */
