@@ -1,3 +1,4 @@
+import type { XmlPath } from '../contract/model.ts';
 import { parseExpression } from '../expression/parse.ts';
 import { ExpressionError } from '../expression/tree.ts';
 
@@ -47,3 +48,7 @@ export function nameInExpression(name: string): string {
     throw error;
   }
 }
+
+/** As a contract writes it. */
+export const pathText = ({ steps, attribute, readsName }: XmlPath): string =>
+  [...steps, ...(attribute ? [`@${attribute}`] : []), ...(readsName ? ['name()'] : [])].join('/') || '.';

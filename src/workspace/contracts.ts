@@ -1,40 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { datedBy, kindFor, messageFor } from '../codec/kind.ts';
 import type { Document } from '../contract/document.ts';
 import { compileInterface } from '../contract/interface/compile.ts';
 import type { Interface } from '../contract/interface/model.ts';
 import { compileLayout, type LayoutFiles } from '../contract/layout/compile.ts';
 import type { ModuleLoader } from '../contract/layout/functions.ts';
 import type { Layout } from '../contract/model.ts';
-import type { Unwrap } from '../contract/wrapping.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
+import { type Contract, contractOf, withOneLayout } from './contract.ts';
 import { builtInFormats, contractNamed, contractsIn, layoutNamedBy, looksLikePath } from './contract-files.ts';
 import { readDocument } from './documents.ts';
 import { isFile, locate, shownPath, stemOf } from './folders.ts';
 import { moduleLoader } from './modules.ts';
 import { packagePath } from './package.ts';
 
-/** What CONTRACT on a command line stands for: enough to read or write a file. */
-export interface Contract {
-  /** Null where a layout was named. */
-  readonly interface: string | null;
-  /** The patterns of the names that it takes, where it has several kinds of file. */
-  readonly matches: readonly string[];
-  readonly unwrap?: Unwrap;
-  /** Undefined if no kind takes a file of this name. */
-  layoutFor(fileName: string): Layout | undefined;
-}
-
 export const isInterface = (contract: Layout | Interface): contract is Interface => 'kinds' in contract;
-
-/** For work that has no file's name to choose a kind by. */
-export function onlyLayout(contract: Contract): Layout {
-  const layout = contract.matches.length > 0 ? undefined : contract.layoutFor('');
-  if (!layout) throw new Failure('usage', `${contract.interface} chooses its layout by a file's name; name the layout`);
-  return layout;
-}
 
 export const layoutFiles: LayoutFiles = {
   base(name, from) {
@@ -142,31 +123,14 @@ export class Contracts {
   resolve(reference: string): Contract {
     const path = this.find(reference);
     const document = readDocument(path);
-    const only = (name: string | null, layout: Layout): Contract => ({
-      interface: name,
-      matches: [],
-      layoutFor: () => layout,
-    });
-    if (!describesInterface(document)) return only(null, this.#layoutAt(path, document));
+
+    if (!describesInterface(document)) return withOneLayout(null, this.#layoutAt(path, document));
     // Rules and steps play no part in reading a file, so where there is no kind to choose they are left uncompiled.
     const { layout: name, kinds, versions, unwrap } = Object(document.data);
     const layout =
       (kinds ?? versions) === undefined && typeof name === 'string' ? this.#layoutFor(name, document) : undefined;
-    if (layout && unwrap === undefined) return only(stemOf(path), layout);
-    const whole = this.#interfaceOf(document);
-    const sent = new Set(whole.kinds.length > 0 ? [] : whole.send!.messages.map(({ layout }) => layout));
-    if (sent.size === 1) return only(whole.name, [...sent][0]!);
-    const messages = whole.send?.messages ?? [];
-    if (sent.size > 1 && messages.every((message) => message.name === messages[0]!.name && datedBy(message)))
-      return { interface: whole.name, matches: [], layoutFor: (fileName) => messageFor(messages, fileName)!.layout };
-    if (sent.size > 1) throw new Failure('usage', `${whole.name} sends files of several layouts; name one of those`);
-    const matches = [...new Set(whole.kinds.flatMap((kind) => kind.match ?? []))];
-    return {
-      interface: whole.name,
-      matches,
-      unwrap: whole.unwrap,
-      layoutFor: (fileName) => kindFor(whole, fileName)?.layout,
-    };
+    if (layout && unwrap === undefined) return withOneLayout(stemOf(path), layout);
+    return contractOf(this.#interfaceOf(document));
   }
 
   #interfacePath(reference: string): string {

@@ -45,6 +45,9 @@ export const elementaryIn = (entry: Entry): Entry[] =>
 
 export const holdsTable = (entry: Entry): boolean => entry.occurs !== undefined || entry.children.some(holdsTable);
 
+export const hasCounter = ({ occurs, children }: Entry): boolean =>
+  occurs?.counter !== undefined || children.some(hasCounter);
+
 /** A group's children in runs that share their bytes: an entry, then those that redefine it. */
 export function areasOf({ children }: Entry): Entry[][] {
   const areas: Entry[][] = [];

@@ -1,7 +1,7 @@
 import { Names, nameInExpression } from '../names.ts';
 import type { Condition, ItemSketch } from '../sketch.ts';
 import type { Entry } from './clauses.ts';
-import { areasOf, elementaryIn } from './entries.ts';
+import { areasOf, elementaryIn, hasCounter } from './entries.ts';
 import { elementSize, sizeOf, storageOf } from './storage.ts';
 import { areAliases, needsHex } from './views.ts';
 import { refuse } from './words.ts';
@@ -116,8 +116,8 @@ export class FieldList {
     });
     const bounds = counter && { max, reserved: reserved || undefined };
     this.items.push({ keys: { name, start, repeat, ...bounds }, when, fields: inner.items, guesses: [] });
-    const varies = ({ occurs, children }: Entry): boolean => occurs?.counter !== undefined || children.some(varies);
-    return !reserved && varies(entry) ? undefined : end;
+
+    return !reserved && hasCounter(entry) ? undefined : end;
   }
 
   private field(entry: Entry, { offset, groups, when, redefines, hex, needsName }: Standing): number | undefined {

@@ -5,7 +5,7 @@ import { suggestion } from '../../finding/nearest.ts';
 import { Names } from '../names.ts';
 import type { LayoutSketch, RecordSketch } from '../sketch.ts';
 import type { Entry } from './clauses.ts';
-import { elementaryIn, recordsOf } from './entries.ts';
+import { elementaryIn, hasCounter, recordsOf } from './entries.ts';
 import { FieldList } from './fields.ts';
 import { tellApart } from './record-types.ts';
 import { sizeOf, storageOf } from './storage.ts';
@@ -33,8 +33,6 @@ const OCCURS_GUESSES = {
 /** Whether text has entries of COBOL: a level and a name, and then a picture or a period. */
 export const looksLikeCopybook = (text: string): boolean =>
   /^(?:\d{6})?\s*(?:0?1\s+[\w-]+\s*\.(?:\s|$)|\d\d\s+[\w-]+\s+PIC(?:TURE)?\s[^\n]*\.(?:\s|$))/im.test(text);
-
-const hasCounter = ({ occurs, children }: Entry): boolean => occurs?.counter !== undefined || children.some(hasCounter);
 
 function chosenRecords(file: string, text: string, wanted: string | undefined): Entry[] {
   const records = recordsOf(wordsOf(file, text));

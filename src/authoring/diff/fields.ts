@@ -1,5 +1,7 @@
 // Which of a record's fields have come, gone, moved or been renamed.
-import type { Field, Layout, RecordType, XmlPath } from '../../contract/model.ts';
+
+import type { Field, Layout, RecordType } from '../../contract/model.ts';
+import { pathText } from '../names.ts';
 import { BREAKS, breaksIf, type Effect, json, paired, type Remark, SAFE } from './change.ts';
 import { fieldRemarks, spellings } from './field.ts';
 import { meaningOf } from './wording.ts';
@@ -13,9 +15,6 @@ export interface FieldRemark extends Remark {
   readonly field: Field;
   readonly side: Side;
 }
-
-export const pathText = ({ steps, attribute, readsName }: XmlPath): string =>
-  [...steps, ...(attribute ? [`@${attribute}`] : []), ...(readsName ? ['name()'] : [])].join('/') || '.';
 
 export const goesByName = ({ framing }: Layout): boolean =>
   framing.format === 'xml' || (framing.format === 'delimited' && framing.header);

@@ -2,6 +2,7 @@
 
 import type { Document, Path } from '../../contract/document.ts';
 import type { Layout, Repeat, Rule } from '../../contract/model.ts';
+import { pathText } from '../names.ts';
 import {
   BREAKS,
   bothWays,
@@ -16,7 +17,7 @@ import {
   unknownIf,
 } from './change.ts';
 import { spellings } from './field.ts';
-import { fieldsRemarks, goesByName, isFiller, pathText, type Side } from './fields.ts';
+import { fieldsRemarks, goesByName, isFiller, type Side } from './fields.ts';
 import { framingRemarks } from './framing.ts';
 import { holdersOf } from './structure.ts';
 import { meaningOf } from './wording.ts';

@@ -2,7 +2,9 @@
 import { Failure } from '../../finding/failure.ts';
 import { Names } from '../names.ts';
 import type { LayoutSketch, RecordSketch } from '../sketch.ts';
-import { type DateOrder, SAMPLE_GUESS, Seen, Typist } from './types.ts';
+import type { DateOrder } from './moments.ts';
+import { Seen } from './seen.ts';
+import { SAMPLE_GUESS, Typist } from './typist.ts';
 
 type Row = readonly string[];
 

@@ -4,7 +4,9 @@ import { limitsOf } from '../../contract/layout/limits.ts';
 import { Failure } from '../../finding/failure.ts';
 import { Names, plainName } from '../names.ts';
 import type { ItemSketch, LayoutSketch, RecordSketch } from '../sketch.ts';
-import { type DateOrder, SAMPLE_GUESS, Seen, Typist } from './types.ts';
+import type { DateOrder } from './moments.ts';
+import { Seen } from './seen.ts';
+import { SAMPLE_GUESS, Typist } from './typist.ts';
 
 /** All the elements, or the attributes, at one path. */
 interface Shape {

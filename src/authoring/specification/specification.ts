@@ -3,11 +3,15 @@ import type { FileKind, Interface } from '../../contract/interface/model.ts';
 import type { Layout } from '../../contract/model.ts';
 import type { Made } from '../broken/break.ts';
 import { excerptBlocks } from './excerpt.ts';
-import { acknowledgementFacts, type Surroundings, scheduleFacts, transportFacts } from './exchange.ts';
-import { fileFacts, ruleTable, structureBlocks, totalTable } from './file.ts';
+import { sentence } from './field.ts';
+import { fileFacts } from './file.ts';
 import { effectTable, fateFacts, loadRuleTable } from './handling.ts';
 import { type Block, code, type Fact, facts, heading, inlines, type Page, paragraph, series } from './page.ts';
-import { recordBlocks, sentence } from './records.ts';
+import { recordBlocks } from './records.ts';
+import { ruleTable, totalTable } from './rules.ts';
+import { scheduleFacts } from './schedule.ts';
+import { structureBlocks } from './structure.ts';
+import { acknowledgementFacts, type Surroundings, transportFacts } from './transport.ts';
 
 /** One kind of file to describe. */
 export interface Described {

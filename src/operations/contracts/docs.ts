@@ -3,7 +3,7 @@ import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import * as z from 'zod';
 import { bytesOf, Sampler } from '../../authoring/sample/sampler.ts';
 import { asHtml } from '../../authoring/specification/html.ts';
-import { brokenList, kitInstructions, standaloneLayout } from '../../authoring/specification/kit.ts';
+import { kitInstructions, standaloneLayout } from '../../authoring/specification/kit.ts';
 import { asMarkdown } from '../../authoring/specification/markdown.ts';
 import {
   type Described,
@@ -67,15 +67,12 @@ async function writeKit(
     const { path } = await writeSample(context, subject, join(folder, 'good'));
     layouts.push({ layout: `layouts/${layout.name}.yaml`, good: inKit(path) });
   }
-  const { broken, unbroken } = await writeBroken(subjects, join(folder, 'bad'));
+  const { broken } = await writeBroken(subjects, join(folder, 'bad'));
   const shown = broken.find(
     ({ found_by, finding }) => found_by === 'check' && finding.severity === 'error' && finding.field,
   );
   const bad = shown && { layout: `layouts/${shown.layout}.yaml`, path: inKit(shown.path) };
-  put(
-    'bad/README.md',
-    asMarkdown({ title: 'Broken samples', blocks: brokenList(broken, unbroken, join(folder, 'bad')) }),
-  );
+
   put('README.md', asMarkdown(kitInstructions({ name, specification: basename(page), layouts, bad })));
   put(basename(page), text);
   return { path: folder, good: layouts.length, bad: broken.length };

@@ -1,8 +1,5 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { brokenList } from '../../authoring/specification/kit.ts';
-import { asMarkdown } from '../../authoring/specification/markdown.ts';
 import { contractArgument } from '../files/checked-file.ts';
 import { operation } from '../operation.ts';
 import {
@@ -49,13 +46,6 @@ export const sample = operation({
     const files: SampleFile[] = [];
     for (const subject of subjects) files.push(await writeSample(context, subject, out));
     if (!broken) return { files, broken: [], unbroken: [], list: null };
-    const folder = join(out, 'broken');
-    const made = await writeBroken(subjects, folder);
-    const list = join(folder, 'README.md');
-    writeFileSync(
-      list,
-      asMarkdown({ title: 'Broken samples', blocks: brokenList(made.broken, made.unbroken, folder) }),
-    );
-    return { files, ...made, list };
+    return { files, ...(await writeBroken(subjects, join(out, 'broken'))) };
   },
 });

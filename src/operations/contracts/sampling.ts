@@ -6,6 +6,8 @@ import * as z from 'zod';
 import { brokenSamples, type Expected } from '../../authoring/broken/broken.ts';
 import { demandsOf, type Tables } from '../../authoring/sample/demands.ts';
 import { type Order, Sampler, writeDraft } from '../../authoring/sample/sampler.ts';
+import { brokenList } from '../../authoring/specification/kit.ts';
+import { asMarkdown } from '../../authoring/specification/markdown.ts';
 import { isoDate } from '../../contract/calendar.ts';
 import type { FileKind, Interface } from '../../contract/interface/model.ts';
 import type { Layout } from '../../contract/model.ts';
@@ -129,7 +131,7 @@ export async function writeSample(context: Context, { sampler, order }: Subject,
 export async function writeBroken(
   subjects: readonly Subject[],
   folder: string,
-): Promise<{ broken: BrokenFile[]; unbroken: Unbroken[] }> {
+): Promise<{ broken: BrokenFile[]; unbroken: Unbroken[]; list: string }> {
   const broken: BrokenFile[] = [];
   const unbroken: Unbroken[] = [];
   const taken = new Set<string>();
@@ -151,5 +153,8 @@ export async function writeBroken(
       broken.push({ layout: sampler.layout.name, path, rule, found_by: made.foundBy, finding: made.finding });
     }
   }
-  return { broken, unbroken };
+  const list = join(folder, 'README.md');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(list, asMarkdown({ title: 'Broken samples', blocks: brokenList(broken, unbroken, folder) }));
+  return { broken, unbroken, list };
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { typescriptOf } from '../../authoring/typescript.ts';
-import { onlyLayout } from '../../workspace/contracts.ts';
+import { onlyLayout } from '../../workspace/contract.ts';
 import { outFile } from '../arguments.ts';
 import { contractArgument } from '../files/checked-file.ts';
 import { writeText } from '../files/output-file.ts';

@@ -3,7 +3,7 @@ import type { Report } from '../../codec/report.ts';
 import type { Layout } from '../../contract/model.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { either } from '../../finding/nearest.ts';
-import type { Contract } from '../../workspace/contracts.ts';
+import type { Contract } from '../../workspace/contract.ts';
 import type { FileResult } from '../results/file.ts';
 import type { InputFile } from './input-file.ts';
 

@@ -1,29 +1,12 @@
-// How, where and when an interface's files travel.
+// How and where an interface's files and their acknowledgements travel.
 
-import { type DayTime, type Timetable, type WorkingDays, weekdays } from '../../contract/calendar.ts';
 import type { Interface } from '../../contract/interface/model.ts';
 import type { Disposal } from '../../contract/interface/receive.ts';
 import type { WorkspaceSettings } from '../../contract/workspace.ts';
-import { counted } from '../../finding/quantity.ts';
-import { code, type Fact, type Inline, inlines, type Prose, series } from './page.ts';
+import { code, type Fact, inlines, type Prose, series } from './page.ts';
+import { durationWords, timetableWords } from './times.ts';
 
 export type Surroundings = Pick<WorkspaceSettings, 'endpoints' | 'holidays' | 'time_zone'>;
-
-const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
-const UNITS = [
-  ['day', 86_400_000],
-  ['hour', 3_600_000],
-  ['minute', 60_000],
-  ['second', 1000],
-  ['millisecond', 1],
-] as const;
-
-const dayName = (day: (typeof weekdays)[number]): string => DAYS[weekdays.indexOf(day)]!;
-
-function durationWords(milliseconds: number): string {
-  const [unit, size] = UNITS.find(([, each]) => milliseconds % each === 0 && (milliseconds > 0 || each === 1000))!;
-  return counted(milliseconds / size, unit);
-}
 
 /** Only the scheme, the host and the path are shown. A login, a query and whatever `${…}` stands for are not. */
 function placeWords(name: string, { endpoints }: Surroundings): Prose {
@@ -104,56 +87,6 @@ export const transportFacts = (contract: Interface, around: Surroundings): Fact[
   ...receiving(contract, around),
   ...sending(contract, around),
 ];
-
-function timeWords({ daysLater, working, minutes }: DayTime): string {
-  const clock = [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
-  const day = working ? 'working day' : 'day';
-  if (daysLater === 0) return `${clock} on the business date`;
-  return Math.abs(daysLater) === 1
-    ? `${clock} on the ${daysLater > 0 ? 'next' : 'previous'} ${day}`
-    : `${clock}, ${counted(Math.abs(daysLater), day)} ${daysLater > 0 ? 'later' : 'before'}`;
-}
-
-function timetableWords(timetable: Timetable, days: WorkingDays['days'] = weekdays): string {
-  const times = days.map((day) => timeWords(timetable[day]));
-  const share = (time: string): number => times.filter((other) => other === time).length;
-  const usual = times.toSorted((a, b) => share(b) - share(a))[0]!;
-  return [usual, ...days.flatMap((day, i) => (times[i] === usual ? [] : `For a ${dayName(day)}, ${times[i]}`))].join(
-    '. ',
-  );
-}
-
-function daysFacts({ days = weekdays, holidays = [] }: WorkingDays, around: Surroundings): Fact[] {
-  const places = days.map((day) => weekdays.indexOf(day));
-  const isRun = days.length > 2 && places.every((place, i) => place === (places[0]! + i) % 7);
-  const named = isRun ? `${dayName(days[0]!)} to ${dayName(days.at(-1)!)}` : series(days.map(dayName), ' and ');
-  const dates = holidays.flatMap((holiday) => around.holidays[holiday] ?? holiday);
-  return [
-    ['Business days', days.length === 7 ? 'Every day' : named],
-    ['Holidays', dates.length > 0 && dates.join(', ')],
-  ];
-}
-
-export function scheduleFacts({ expect, send, timeZone }: Interface, around: Surroundings): Fact[] {
-  const daily = send?.daily;
-  const quotas = expect?.quotas.map(({ type, files }): Inline[] =>
-    type === null ? [String(files)] : [`${files} of `, code(type)],
-  );
-  const days = expect ?? daily;
-  return [
-    ...(days ? daysFacts(days, around) : []),
-    ['Days of the month', expect?.monthly?.join(', ')],
-    ['Sent', send && (daily ? `At ${timetableWords(daily.at, daily.days)}` : 'As changes happen')],
-    ['Files for each day', quotas && series(quotas, ' and ')],
-    ['Deadline', expect && timetableWords(expect.by, expect.days)],
-    [
-      'End of the week',
-      expect?.weekEnds && `All of a week's files are due by the deadline for its ${dayName(expect.weekEnds)}`,
-    ],
-    ['A missed deadline', expect && 'Raises an alert. A late file is still taken.'],
-    ['Time zone', days && (timeZone ?? around.time_zone)],
-  ];
-}
 
 export function acknowledgementFacts({ acknowledge, answers, send }: Interface, around: Surroundings): Fact[] {
   const within = answers?.withinMilliseconds;
