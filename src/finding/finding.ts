@@ -33,3 +33,8 @@ export interface Finding {
   /** The line of the last of them, when there are several. */
   lastLine?: number;
 }
+
+/** A fault of the whole file, which has no place in it. */
+export function fileFinding(code: FindingCode, message: string, severity: Severity = 'error'): Finding {
+  return { severity, code, line: null, column: null, record: null, field: null, message, count: 1 };
+}

@@ -1,6 +1,7 @@
 import type { Report, Total } from '../codec/report.ts';
 import { Failure } from '../finding/failure.ts';
 import type { Finding } from '../finding/finding.ts';
+import { counted } from '../finding/quantity.ts';
 
 /** How a whole file stands against its layout. */
 export interface Verdict {
@@ -27,7 +28,7 @@ export class Rejected extends Failure {
   constructor(subject: string, verdict: Verdict) {
     const shown = verdict.findings.filter(({ severity }) => severity === 'error').slice(0, ERRORS_SHOWN);
     const lines = shown.map(({ line, message }) => `  ${line === null ? '' : `line ${line}: `}${message}`);
-    const count = `${verdict.errors} error${verdict.errors === 1 ? '' : 's'}`;
+    const count = counted(verdict.errors, 'error');
     super('refused', [`${subject} is rejected, with ${count}:`, ...lines].join('\n'));
     this.verdict = verdict;
   }

@@ -22,6 +22,11 @@ export class ConstraintFailure extends Failure {
     super('refused', message);
     this.violation = violation;
   }
+
+  /** The store's own words may quote any of the row's values. */
+  words(isSensitive: boolean): string {
+    return isSensitive ? `a ${this.violation.type} violation` : this.message;
+  }
 }
 
 /** Another transaction got in the way. The same work may succeed if it is run again. */

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
 import { compareLists } from '../../src/authoring/cases/compare.ts';
+import { SEND } from '../deliver/support.ts';
 import { freshDatabase } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 
@@ -98,6 +99,21 @@ cases:
     `{ layout: rows, receive: { from: local, accepted: { move: ${'../'.repeat(30)}${workspace.directory}/real } } }`,
   );
   await expect(workspace.run('test')).rejects.toThrow("outside a case's own folders");
+});
+
+it('waits for no answer to settle', async () => {
+  const workspace = await workspaceWith('duckdb', {
+    'waybill.yaml': 'endpoints: { outbox: out }',
+    'schema/001.sql': `create table note (ref text primary key, sent boolean); insert into note values ('a', false)`,
+    'layouts/note.yaml': '{ format: delimited, name: "{sequence:0}.txt", records: { line: [{ name: ref }] } }',
+    'layouts/log.yaml': '{ format: delimited, header: false, name: log.csv, records: { row: [{ name: of }] } }',
+    'interfaces/out.yaml': `${SEND}answers: { layout: log, key: { file.stem: of }, within: 1 hour, settle: 1 hour }`,
+    'tests/answered.yaml': `cases:
+  answered:
+    - { put: outbox, files: { log.csv: "1\\n" } }
+    - { at: 2027-03-01T09:00, run: true, expect: { files: { 1.txt: acknowledged } } }`,
+  });
+  expect((await workspace.run('test')).cases).toMatchObject([{ failures: [], passed: true }]);
 });
 
 it('shows expected beside found with its line, and writes well-formed JUnit', async () => {

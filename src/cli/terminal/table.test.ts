@@ -9,12 +9,12 @@ test('columns line up by the cells that their characters take', () => {
   expect(
     drawn(
       [
-        ['漢字漢', '1.00'],
+        ['漢字✅', '1.00'],
         ['a\nb', '-120.50'],
       ],
       80,
     ),
-  ).toEqual(['name     amount', '──────  ───────', '漢字漢     1.00', 'a␊b     -120.50']);
+  ).toEqual(['name     amount', '──────  ───────', '漢字✅     1.00', 'a␊b     -120.50']);
 });
 
 test('a narrow screen cuts text and never a number', () => {

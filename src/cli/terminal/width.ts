@@ -1,10 +1,9 @@
-const doubleWidth =
-  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/u;
+import { eastAsianWidth } from 'get-east-asian-width';
 
 function cellsOf(character: string): number {
   if (character < '\u0300') return 1;
   if (/[\p{Mn}\p{Me}]/u.test(character)) return 0;
-  return doubleWidth.test(character) ? 2 : 1;
+  return eastAsianWidth(character.codePointAt(0)!);
 }
 
 /** The terminal cells that text takes. */

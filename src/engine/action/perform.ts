@@ -73,11 +73,10 @@ export async function runCall(
   return outcome;
 }
 
-/** The store's own words may quote any value. */
 function refusalOf(failure: Failure, { settled }: Call): string {
   if (!(failure instanceof ConstraintFailure)) return failure.message;
   const secret = settled.some(({ parameter }) => parameter.sensitive);
-  return `The store refused it: ${secret ? `a ${failure.violation.type} violation` : failure.message}`;
+  return `The store refused it: ${failure.words(secret)}`;
 }
 
 /** Runs `work` in a transaction that holds the call's tables. A refusal changes nothing, and is audited. */

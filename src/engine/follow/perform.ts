@@ -70,9 +70,8 @@ async function runSql(engine: Engine, errand: Errand, done: FollowUpEntry): Prom
       { retries: 3 },
     );
   } catch (error) {
-    // The store's words may quote any value.
-    if (!(error instanceof ConstraintFailure && isSensitive(errand.contract))) throw error;
-    throw new Failure('refused', `a ${error.violation.type} violation`);
+    if (!(error instanceof ConstraintFailure)) throw error;
+    throw new Failure('refused', error.words(isSensitive(errand.contract)));
   }
 }
 

@@ -1,6 +1,7 @@
 // Judges a file, or the parts of one, and records the ruling. Its rows and its entry commit together or not at all.
 
 import { kindFor } from '../../codec/kind.ts';
+import { fileFinding } from '../../finding/finding.ts';
 import { either } from '../../finding/nearest.ts';
 import { directSteps, FactTooLate } from '../../load/direct.ts';
 import { ConstraintFailure } from '../../store/failures.ts';
@@ -10,7 +11,7 @@ import type { Bound } from '../tables/bind.ts';
 import { attempt, type Lessons, type Setback } from './attempt.ts';
 import { type Candidate, unread } from './candidate.ts';
 import type { Case } from './examine.ts';
-import { type Docket, fileFinding, hasMoved, openAct, plainRuling, type Ruling, record } from './ruling.ts';
+import { type Docket, hasMoved, openAct, plainRuling, type Ruling, record } from './ruling.ts';
 import { lockToJudge } from './side-by-side.ts';
 import { refusalRuling } from './verdict.ts';
 

@@ -1,6 +1,5 @@
 // What is decided about a file, and how that enters the ledger.
 import type { FileKind } from '../../contract/interface/model.ts';
-import type { FindingCode } from '../../finding/codes.ts';
 import type { Finding } from '../../finding/finding.ts';
 import type { FiledFinding } from '../../load/findings.ts';
 import { audit } from '../../store/ledger/acts.ts';
@@ -42,10 +41,6 @@ export interface Docket {
   /** Undefined for a file whose name fits no kind. */
   readonly kind: FileKind | undefined;
   readonly files: readonly Incoming[];
-}
-
-export function fileFinding(code: FindingCode, message: string, severity: Finding['severity'] = 'error'): Finding {
-  return { severity, code, line: null, column: null, record: null, field: null, message, count: 1 };
 }
 
 /** A ruling whose one finding says the same of each file. */

@@ -2,6 +2,7 @@
 
 import { hasSecrets } from '../../codec/fields.ts';
 import type { Finding } from '../../finding/finding.ts';
+import { fileFinding } from '../../finding/finding.ts';
 import { counted } from '../../finding/quantity.ts';
 import { type FiledFinding, fileVerdicts, findingsFromFaults } from '../../load/findings.ts';
 import type { Work } from '../../load/work.ts';
@@ -9,7 +10,7 @@ import type { ConstraintFailure } from '../../store/failures.ts';
 import type { Incoming } from '../receive/incoming.ts';
 import type { Candidate } from './candidate.ts';
 import type { Known } from './identity.ts';
-import { fileFinding, plainRuling, type Ruling } from './ruling.ts';
+import { plainRuling, type Ruling } from './ruling.ts';
 
 export function knownRuling(files: readonly Incoming[], { earlier, same }: Known): Ruling {
   if (same) return { status: 'duplicate', reason: `the same as file ${earlier.id}`, findings: [] };
@@ -50,14 +51,13 @@ function rejection(candidates: readonly Candidate[], found: readonly FiledFindin
   return { status: 'rejected', reason: errorSummary(findings), findings: [...findings, ...others] };
 }
 
-/** The store refused something that no rule foresaw, and cannot say which line. Its words may quote any value. */
+/** The store refused something that no rule foresaw, and cannot say which line. */
 export function refusalRuling(
   work: Pick<Work, 'kind'>,
   candidates: readonly Candidate[],
   failure: ConstraintFailure,
 ): Ruling {
-  const sensitive = hasSecrets(work.kind.layout);
-  const message = `The store refused the file's rows: ${sensitive ? `a ${failure.violation.type} violation` : failure.message}`;
+  const message = `The store refused the file's rows: ${failure.words(hasSecrets(work.kind.layout))}`;
   return rejection(candidates, [
     ...reported(candidates),
     { ...fileFinding('constraint', message), file: candidates[0]!.file.id },

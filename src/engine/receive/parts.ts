@@ -1,5 +1,6 @@
 // A file that comes in parts. Each part waits in the ledger until the others are there, and then they are judged as one.
 import type { Interface, Parts } from '../../contract/interface/model.ts';
+import { fileFinding } from '../../finding/finding.ts';
 import { type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
@@ -7,7 +8,7 @@ import type { Engine } from '../engine.ts';
 import { unread } from '../judge/candidate.ts';
 import { screen } from '../judge/examine.ts';
 import { docketOf, hasKind } from '../judge/judge.ts';
-import { fileFinding, hasMoved, openAct, plainRuling, type Ruling, record } from '../judge/ruling.ts';
+import { hasMoved, openAct, plainRuling, type Ruling, record } from '../judge/ruling.ts';
 import { type Bound, lockInterface } from '../tables/bind.ts';
 import { fromLedger, type Incoming } from './incoming.ts';
 

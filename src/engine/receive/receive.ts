@@ -1,11 +1,12 @@
 // Takes a batch of files through one interface.
 import { kindFor } from '../../codec/kind.ts';
 import type { FileKind, Parts } from '../../contract/interface/model.ts';
+import { fileFinding } from '../../finding/finding.ts';
 import { reserveIds } from '../../store/ledger/files.ts';
 import type { Engine } from '../engine.ts';
 import type { Case } from '../judge/examine.ts';
 import { docketOf, judge, rule } from '../judge/judge.ts';
-import { fileFinding, plainRuling, type Ruling } from '../judge/ruling.ts';
+import { plainRuling, type Ruling } from '../judge/ruling.ts';
 import type { Bound } from '../tables/bind.ts';
 import type { Incoming } from './incoming.ts';
 import { admitPart, holdOverdueParts, partOf, wholeGroups } from './parts.ts';

@@ -2,12 +2,12 @@
 import { rm } from 'node:fs/promises';
 import type { Interface } from '../../contract/interface/model.ts';
 import { usualUnwrap } from '../../contract/wrapping.ts';
+import { fileFinding } from '../../finding/finding.ts';
 import { audit } from '../../store/ledger/acts.ts';
 import { type FileEntry, findFile, selectFiles, setStatus } from '../../store/ledger/files.ts';
 import { BadWrapping } from '../../wrapping/fault.ts';
 import type { Sidecars } from '../../wrapping/sidecars.ts';
 import { beginAct, type Engine } from '../engine.ts';
-import { fileFinding } from '../judge/ruling.ts';
 import { type Bound, lockAll } from '../tables/bind.ts';
 import { fromLedger } from './incoming.ts';
 import { restore } from './plain.ts';

@@ -1,10 +1,12 @@
 // Gives each file its name, its number and its stamp.
+
 import { spellFileName } from '../../codec/file-name.ts';
 import { Fault } from '../../codec/types/field-type.ts';
 import { dateParts } from '../../contract/date-format.ts';
 import type { LateFact, MessageType } from '../../contract/send/model.ts';
 import { parseValue, type Value } from '../../expression/value.ts';
 import type { Finding } from '../../finding/finding.ts';
+import { fileFinding } from '../../finding/finding.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 
 /** The last of each that was given out. The stamp is in milliseconds. */
@@ -42,7 +44,7 @@ export function stampStep({ fileName }: MessageType): number {
 }
 
 export function nameFinding(severity: Finding['severity'], message: string): Finding {
-  return { severity, code: 'file-name', line: null, column: null, record: null, field: null, message, count: 1 };
+  return fileFinding('file-name', message, severity);
 }
 
 /**

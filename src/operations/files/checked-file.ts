@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Report } from '../../codec/report.ts';
 import type { Layout } from '../../contract/model.ts';
 import type { Finding } from '../../finding/finding.ts';
+import { fileFinding } from '../../finding/finding.ts';
 import { either } from '../../finding/nearest.ts';
 import type { Contract } from '../../workspace/contract.ts';
 import type { FileResult } from '../results/file.ts';
@@ -35,16 +36,9 @@ type Verdict = Pick<Report, 'records' | 'errors' | 'warnings' | 'totals' | 'find
 /** A file that no layout reads: it could not be unwrapped, or its name fits none of its interface's kinds. */
 export function unclaimedFile(contract: Contract, file: InputFile & { readonly refusal?: Finding }): CheckedFile {
   const finding: Finding = file.refusal ?? {
-    severity: 'error',
-    code: 'file-name',
-    line: null,
-    column: null,
-    record: null,
-    field: null,
-    message: `${contract.interface} takes no file of this name`,
+    ...fileFinding('file-name', `${contract.interface} takes no file of this name`),
     expected: either(contract.matches),
     found: file.source.name,
-    count: 1,
   };
   return checkedFile(contract, null, file, { records: {}, errors: 1, warnings: 0, totals: [], findings: [finding] });
 }
