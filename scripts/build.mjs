@@ -43,6 +43,7 @@ await buildConsole();
 await buildLibrary(shared);
 await bundle('main', 'src/cli/main.ts');
 await bundle('decoder', 'src/reading/worker.ts');
+await bundle('proofreader', 'src/reading/proofreader.ts');
 await bundle('packer', 'src/archive/worker.ts');
 
 cacheCommands();

@@ -121,12 +121,15 @@ export interface ColumnPage {
 
 /**
  * A row's state is `VALUE` for a number in `numbers`, held as a `Value` of `type` is; `HEAP` for text, or any value in
- * its plain form, from `spans[2 * row]` up to `spans[2 * row + 1]` of `bytes`; and `EMPTY` for null.
+ * its plain form, from `spans[2 * row]` up to `spans[2 * row + 1]` of `text`; and `EMPTY` for null.
  */
 export interface PageColumn {
   readonly type: ValueType;
   readonly states: Uint8Array;
   readonly numbers: Float64Array;
   readonly spans: Int32Array;
-  readonly bytes: Uint8Array;
+  readonly text: DataView;
 }
+
+/** Readable bytes past a page's last text, so that it can be copied four bytes at a time. */
+export const TEXT_MARGIN = 4;

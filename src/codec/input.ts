@@ -14,7 +14,8 @@ export function inputOf(pieces: AsyncIterator<Uint8Array> | Iterator<Uint8Array>
       piece = next.value;
     }
     const taken = piece.subarray(0, to - from);
-    into.set(taken, from);
+    // `set` and `copy` go a byte at a time into shared memory, unless both ends happen to be aligned alike.
+    if (taken.length > 0) into.fill(taken, from, from + taken.length);
     piece = piece.subarray(taken.length);
     return taken.length;
   };

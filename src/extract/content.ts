@@ -1,12 +1,14 @@
 // Merges the stages' rows into each file's records. Every stage is in its parents' order, so each is read once.
 import type { Batch } from '../codec/batch.ts';
 import { EMPTY } from '../codec/batch.ts';
-import { ColumnFeed, type Recipe } from '../codec/write/column-feed.ts';
+import { ColumnFeed, type Recipe, TILE_ROWS } from '../codec/write/column-feed.ts';
 import { textAt } from '../codec/write/column-fields.ts';
 import type { Formula } from '../contract/interface/model.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Filling, MessageType, Part } from '../contract/send/model.ts';
 import { Cursor, wholeAt } from './cursor.ts';
+import { DirectCursor } from './direct-cursor.ts';
+import { PagedCursor } from './paged-cursor.ts';
 import { formulaSql } from './sql.ts';
 import type { Stage, Staged } from './stage.ts';
 
@@ -55,7 +57,7 @@ export class Content {
   constructor(message: MessageType, staged: Staged, owner?: string) {
     this.feed = feedFor(message, owner);
     this.staged = staged;
-    this.files = new Cursor(staged.files);
+    this.files = new PagedCursor(staged.files);
     this.files.number = 0;
     this.nodes = this.nodesOf(message.parts, staged.files, this.files);
     this.naming = message.fileName.flatMap(({ field, value }) =>
@@ -87,9 +89,15 @@ export class Content {
     this.skipped = skipped;
     this.feed.start(constants);
     const line = this.staged.files === this.staged.due ? this.files.number : 0;
-    for (const step of this.inside(this.nodes, this.files, line)) {
-      if (step instanceof Cursor) await step.load();
-      else yield step;
+    let whole = false;
+    try {
+      for (const step of this.inside(this.nodes, this.files, line)) {
+        if (step instanceof Cursor) await step.load();
+        else yield step;
+      }
+      whole = true;
+    } finally {
+      for (const cursor of this.cursors) await cursor.close(whole);
     }
     yield this.feed.finish();
   }
@@ -109,7 +117,7 @@ export class Content {
         return { recipe, where, nodes: this.nodesOf(part.parts, stage, cursor) };
       }
       const inner = this.staged.sources.get(part.source)!;
-      const own = new Cursor(inner);
+      const own = inner.direct ? new DirectCursor(inner) : new PagedCursor(inner);
       this.cursors.push(own);
       return { cursor: own, due: inner === this.staged.due, nodes: this.nodesOf(part.parts, inner, own) };
     });
@@ -125,7 +133,7 @@ export class Content {
       }
       if (node.where >= 0 && wholeAt(cursor.columns[node.where]!, cursor.place) === 0) continue;
       if (feed.isFull(node.recipe.type)) yield feed.take();
-      feed.add(node.recipe, line, cursor.columns, cursor.place);
+      feed.add(node.recipe, cursor, 1, line, 0);
       if (node.nodes.length > 0) yield* this.inside(node.nodes, cursor, line);
     }
   }
@@ -135,14 +143,19 @@ export class Content {
     // Most rows are one record with nothing inside it, and are not worth a generator each.
     const [first] = nodes as [RecordNode];
     const leaf = nodes.length === 1 && first.recipe && first.where < 0 && first.nodes.length === 0;
-    for (; !cursor.ended; cursor.number++) {
+    const skips = due && skipped.size > 0;
+    const most = leaf && first.recipe.inRuns && !skips ? TILE_ROWS : 1;
+    while (!cursor.ended) {
       if (!cursor.loaded) yield cursor;
-      const { place, columns, number } = cursor;
-      const owner = place < 0 ? 0 : wholeAt(columns[1]!, place);
+      const { number } = cursor;
+      const owner = cursor.parentAt(cursor.at);
       if (owner > parent) return;
-      if (owner < parent || (due && skipped.size > 0 && skipped.has(number))) continue;
-      if (leaf && !feed.isFull(first.recipe.type)) feed.add(first.recipe, due ? number : line, columns, place);
-      else yield* this.inside(nodes, cursor, due ? number : line);
+      const wanted = owner === parent && !(skips && skipped.has(number));
+      const count = wanted ? cursor.runOf(parent, most) : 1;
+      if (wanted && leaf && feed.isFull(first.recipe.type)) yield feed.take();
+      if (wanted && leaf) feed.add(first.recipe, cursor, count, due ? number : line, Number(due));
+      else if (wanted) yield* this.inside(nodes, cursor, due ? number : line);
+      cursor.number += count;
     }
   }
 }

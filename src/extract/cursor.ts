@@ -1,38 +1,39 @@
-import { type ColumnPage, type PageColumn, VALUE } from '../codec/batch.ts';
-import type { Transaction } from '../store/store.ts';
-
-export const PAGE_ROWS = 32_768;
+import { type PageColumn, VALUE } from '../codec/batch.ts';
+import type { RowsInHand } from '../codec/write/column-fields.ts';
+import type { Stage } from './stage.ts';
 
 /** A whole number from 0, which one store gives as a number and the other as digits. */
-export function wholeAt({ states, numbers, spans, bytes }: PageColumn, at: number): number {
+export function wholeAt({ states, numbers, spans, text }: PageColumn, at: number): number {
   if (states[at] === VALUE) return numbers[at]!;
   let whole = 0;
-  for (let digit = spans[2 * at]!; digit < spans[2 * at + 1]!; digit++) whole = 10 * whole + bytes[digit]! - 48;
+  for (let digit = spans[2 * at]!; digit < spans[2 * at + 1]!; digit++) whole = 10 * whole + text.getUint8(digit) - 48;
   return whole;
 }
 
-interface Rows {
-  readonly transaction: Transaction;
-  readonly table: string;
-  readonly count: number;
-  readonly kept: string;
-}
-
-/** Reads a stage in the order of its numbers, a page at a time. Moving it to an earlier number reads that again. */
-export class Cursor {
+/** Reads a stage in the order of its numbers, a page at a time. */
+export abstract class Cursor implements RowsInHand {
   /** The number of the row in hand. */
   number = 1;
   columns: readonly PageColumn[] = [];
-  private readonly rows: Rows;
-  private readonly values = ['p._n', 'p._parent'];
-  /** The page's first number, and where each of its rows lies in `columns`: a store may give them in any order. */
-  private first = -PAGE_ROWS;
-  private places = new Int32Array(0);
-  private ahead?: { readonly first: number; readonly page: Promise<ColumnPage> };
+  /** Where each of the page's rows lies in `columns`, or -1 if a rule has left it out. */
+  places = new Int32Array(0);
+  /** The page's first number. */
+  protected first = 0;
+  protected readonly stage: Stage;
+  protected readonly values: string[] = [];
 
-  constructor(rows: Rows) {
-    this.rows = rows;
+  constructor(stage: Stage) {
+    this.stage = stage;
   }
+
+  /** Fetches the page that has the row in hand. */
+  abstract load(): Promise<void>;
+
+  /** The number of the row that encloses the page's row `at`, or 0 if that is left out. */
+  abstract parentAt(at: number): number;
+
+  /** Frees the transaction for other statements. `whole` says that every row was to be read. */
+  async close(_whole: boolean): Promise<void> {}
 
   /** Asks for a value of each row, before any is read, and gives its place in `columns`. */
   select(sql: string): number {
@@ -40,35 +41,29 @@ export class Cursor {
   }
 
   get ended(): boolean {
-    return this.number > this.rows.count;
+    return this.number > this.stage.count;
+  }
+
+  /** Which of the page's rows is in hand. */
+  get at(): number {
+    return this.number - this.first;
   }
 
   /** Whether the row in hand can be read with no `load`. */
   get loaded(): boolean {
-    return this.number >= this.first && this.number < this.first + PAGE_ROWS;
+    return this.at >= 0 && this.at < this.places.length;
   }
 
-  /** Where the row in hand lies in `columns`, or -1 if a rule has left it out. */
   get place(): number {
-    return this.places[this.number - this.first]!;
+    return this.places[this.at]!;
   }
 
-  /** The store works on the next page while this one is written. */
-  async load(): Promise<void> {
-    const first = this.number - ((this.number - 1) % PAGE_ROWS);
-    const { count, columns } = await (this.ahead?.first === first ? this.ahead.page : this.fetch(first));
-    const next = first + PAGE_ROWS;
-    this.ahead = next > this.rows.count ? undefined : { first: next, page: this.fetch(next) };
-    // A failure is met when the page is wanted, or else by the transaction's next statement.
-    this.ahead?.page.catch(() => {});
-    this.places = new Int32Array(Math.min(PAGE_ROWS, this.rows.count)).fill(-1);
-    for (let at = 0; at < count; at++) this.places[wholeAt(columns[0]!, at) - first] = at;
-    [this.first, this.columns] = [first, columns];
-  }
-
-  private fetch(first: number): Promise<ColumnPage> {
-    const { transaction, table, kept } = this.rows;
-    const range = `p._n >= ${first} and p._n < ${first + PAGE_ROWS}`;
-    return transaction.columns(this.values, `${table} p where ${range} and ${kept}`);
+  /** How many of the page's rows, from the one in hand on, have this parent. */
+  runOf(parent: number, most: number): number {
+    const { at } = this;
+    const end = Math.min(at + most, this.places.length);
+    let next = at;
+    while (next < end && this.parentAt(next) === parent) next++;
+    return next - at;
   }
 }

@@ -74,3 +74,26 @@ export function groupedRows(reading: Reading, message: MessageType): string {
   const rows = dueRows(reading, message);
   return group ? `(select ${group}${sums} from ${rows} group by ${group})` : `(select * from ${rows})`;
 }
+
+/** Text goes by its bytes and nulls come last, so that both stores give one order. The key settles ties. */
+export function orderOf(frame: Frame, message: MessageType, source: RowSource, first: readonly string[] = []) {
+  const { columns } = frame.tables.get(source.table)!;
+  const byColumn = (column: string) => ({
+    sql: frame.column({ table: source.alias, column }),
+    kind: columns.find(({ name }) => name === column)!.type?.kind ?? 'text',
+    descending: false,
+  });
+  const given = source.order.map(({ value, descending }) => ({
+    sql: formulaSql(frame, value),
+    kind: value.tree.type.kind,
+    descending,
+  }));
+  const key = keyOf(frame, message, source);
+  const terms = [...first.map(byColumn), ...given, ...key.map(byColumn)];
+  return terms
+    .filter(({ sql }, at) => terms.findIndex((other) => other.sql === sql) === at)
+    .map(({ sql, kind, descending }) => ({
+      sql,
+      manner: `${kind === 'text' ? 'collate "C"' : ''} ${descending ? 'desc' : ''} nulls last`,
+    }));
+}

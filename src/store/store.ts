@@ -84,6 +84,11 @@ export interface Transaction {
   stream(sql: string, parameters?: Parameters): AsyncIterable<Page>;
   /** The whole of `select VALUES from FROM`, for a writer. No value becomes a string, and the caller bounds the rows. */
   columns(values: readonly string[], from: string): Promise<ColumnPage>;
+  /**
+   * The same for any number of rows, in their order. No page is empty, and each is valid until the next is asked for.
+   * Other calls wait until it has ended or been closed.
+   */
+  streamColumns(values: readonly string[], from: string): AsyncIterable<ColumnPage>;
   /** Makes a table that lasts until the transaction ends, from columns or from a query. Not in `read-only` mode. */
   temporary(stem: string, shape: readonly ColumnDefinition[] | { readonly as: string }): Promise<TableName>;
   /**

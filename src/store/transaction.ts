@@ -44,6 +44,7 @@ export abstract class SerialTransaction implements Transaction {
   protected abstract channel(target: BulkTarget): Promise<Channel>;
   /** Gives up the connection and the locks, and rolls back whatever was not committed. Never throws. */
   protected abstract release(): Promise<void>;
+  protected abstract columnPages(values: readonly string[], from: string): AsyncIterable<ColumnPage>;
   abstract stream(sql: string, parameters?: Parameters): AsyncIterable<Page>;
   abstract columns(values: readonly string[], from: string): Promise<ColumnPage>;
   abstract lock(name: string, mode?: 'shared'): Promise<void>;
@@ -76,6 +77,20 @@ export abstract class SerialTransaction implements Transaction {
 
   script(sql: string): Promise<void> {
     return this.turn(() => this.executeScript(sql));
+  }
+
+  async *streamColumns(values: readonly string[], from: string): AsyncGenerator<ColumnPage> {
+    const release = await new Promise<() => void>((begun, failed) => {
+      this.turn(() => new Promise<void>((ended) => begun(ended))).catch(failed);
+    });
+    try {
+      for await (const page of this.columnPages(values, from)) if (page.count > 0) yield page;
+    } catch (error) {
+      this.failure ??= { error };
+      throw error;
+    } finally {
+      release();
+    }
   }
 
   async temporary(stem: string, shape: readonly ColumnDefinition[] | { readonly as: string }): Promise<TableName> {

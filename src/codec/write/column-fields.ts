@@ -1,39 +1,46 @@
-// Fills a record's cells from a row of a query's columns, with no string or object for a usual value.
-import type { DelimitedFraming, Field, Layout, RecordType } from '../../contract/model.ts';
-import { isNeeded } from '../../contract/uses.ts';
+// Fills records' cells from a query's columns, one field at a time, with no string or object for a usual value.
+import type { Field, RecordType } from '../../contract/model.ts';
 import { type Code, js, nothing, run } from '../../expression/code.ts';
 import { isNumeric, valueText } from '../../expression/value.ts';
 import { ABSENT, EMPTY, HEAP, type PageColumn, VALUE } from '../batch.ts';
-import type { Dialect } from '../dialect.ts';
 import { MARGIN, sharedBytes } from '../memory.ts';
-import { RecordCode } from '../record-code.ts';
-import { rowCode } from '../registers.ts';
-import type { Sink } from '../sink.ts';
-import { type SpanReader, spanReaders } from '../span-readers.ts';
 import { isXmlCharacter } from '../xml/characters.ts';
-import { leaveOut } from './made-records.ts';
+import type { GivenCells } from './given-cells.ts';
 
 /** Where a field's value is: in a column, or among the file's `constants`. A null is left out. */
 export type Inlet = { readonly cell: number } & ({ readonly column: number } | { readonly constant: string });
 
-/** Fills the batch's row `row` from the row `at` of some columns. */
-export type Fill = (row: number, columns: readonly PageColumn[], at: number) => void;
-
-const POWERS = Array.from({ length: 16 }, (_, digits) => 10 ** digits);
-
-export function textAt({ states, numbers, spans, bytes, type }: PageColumn, at: number): string {
-  if (states[at] === VALUE) return valueText(type.kind === 'flag' ? numbers[at] === 1 : numbers[at]!, type);
-  return Buffer.from(bytes.buffer, bytes.byteOffset).toString('utf8', spans[2 * at], spans[2 * at + 1]);
+/** Some rows of a query. The one in hand lies in `columns` at `places[at]`, and the next at `places[at + 1]`. */
+export interface RowsInHand {
+  readonly columns: readonly PageColumn[];
+  readonly places: Int32Array;
+  readonly at: number;
 }
 
-/** A test that leaves a number in `v`, if it is sound as it stands. */
-function numberTest({ type, codes, pattern, spelling }: Field): Code {
-  if (type.kind === 'text' || pattern !== undefined) return js`false`;
+/** Fills `count` of the batch's rows, from `row` on. */
+export type Fill = (row: number, count: number, from: RowsInHand) => void;
+
+/** What `copy` found in a text. */
+const [ASCII, FOREIGN, CONTROL] = [0, 1, 2];
+const BLANKS = 0x20202020;
+const HIGH_BITS = 0x80808080 | 0;
+
+export function textAt({ states, numbers, spans, text, type }: PageColumn, at: number): string {
+  if (states[at] === VALUE) return valueText(type.kind === 'flag' ? numbers[at] === 1 : numbers[at]!, type);
+  return Buffer.from(text.buffer, text.byteOffset).toString('utf8', spans[2 * at], spans[2 * at + 1]);
+}
+
+/** A test that leaves a number in `v`, if it is sound as it stands. `factor` is NaN where none can be. */
+function numberTest({ type, codes, pattern, spelling }: Field): { factor: Code; test: Code } {
+  if (type.kind === 'text' || pattern !== undefined) return { factor: js`NaN`, test: js`false` };
   const listed = codes ? js`&& ${new Set(codes.map(Number))}.has(v)` : nothing;
-  if (!isNumeric(type)) return js`(v = column.numbers[at], column.type.kind === ${type.kind}) ${listed}`;
-  const limit = Math.min(10 ** type.precision, Number.MAX_SAFE_INTEGER);
-  return js`(v = column.numbers[at] * ${POWERS}[${type.scale} - column.type.scale]) < ${limit}
-    && v > ${spelling.sign === 'none' ? -1 : -limit} ${listed}`;
+  const limit = isNumeric(type) ? Math.min(10 ** type.precision, Number.MAX_SAFE_INTEGER) : Number.POSITIVE_INFINITY;
+  const least = isNumeric(type) && spelling.sign === 'none' ? -1 : -limit;
+  const powers = Array.from({ length: type.scale + 1 }, (_, scale) => 10 ** (type.scale - scale));
+  return {
+    factor: isNumeric(type) ? js`${powers}[column.type.scale] ?? NaN` : js`column.type.kind === ${type.kind} ? 1 : NaN`,
+    test: js`(v = values[at] * factor) < ${limit} && v > ${least} ${listed}`,
+  };
 }
 
 /** The members marked `host` are for its compiled code. */
@@ -42,81 +49,95 @@ export class ColumnFields {
   constants: Readonly<Record<string, string>> = {};
   /** host: a view of the batch's bytes. */
   view: DataView = new DataView(new ArrayBuffer(0));
-  private readonly layout: Layout;
-  private readonly sink: Sink;
-  private readonly readers: readonly SpanReader[];
+  private readonly cells: GivenCells;
   private readonly mendsXml: boolean;
 
-  constructor(layout: Layout, dialect: Dialect, sink: Sink, mendsXml: boolean) {
-    this.layout = layout;
-    this.sink = sink;
-    this.readers = spanReaders(new RecordCode(layout, dialect, sink, true));
+  constructor(cells: GivenCells, mendsXml: boolean) {
+    this.cells = cells;
     this.mendsXml = mendsXml;
   }
 
-  /** host: makes room for more of the batch's bytes, and gives them. */
-  reserve(length: number): Buffer {
-    const { batch } = this.sink;
+  /** Makes room for more of the batch's bytes. */
+  reserve(length: number): void {
+    const { batch } = this.cells.sink;
     if (batch.used + length + MARGIN > batch.bytes.length)
       batch.bytes = sharedBytes(2 * (batch.used + length + MARGIN), batch.bytes);
     this.view = new DataView(batch.bytes.buffer);
-    return batch.bytes;
   }
 
-  private mended(id: number, row: number, text: string): string {
-    const { field, record } = this.sink.fields.entries[id]!;
-    const sound = text.replace(/[^ -\ud7ff]/gu, (found) => (isXmlCharacter(found.codePointAt(0)!) ? found : '\ufffd'));
-    const message = `${field.name} holds a character that XML forbids, which is sent as U+FFFD`;
-    if (sound !== text)
-      this.sink.fault(this.sink.batch.rows[record.index]!.records[row]!, -1, 'substituted', 0, 0, message, 'warning');
-    return sound;
+  /** host: appends a text to the batch's bytes, with a line end after it so that a number ends, and says what it holds. */
+  copy(text: DataView, from: number, length: number): number {
+    const { batch } = this.cells.sink;
+    const { used } = batch;
+    if (used + length + MARGIN > batch.bytes.length) this.reserve(length);
+    const { view } = this;
+    let high = 0;
+    let low = 0;
+    for (let done = 0; done < length; done += 4) {
+      const own = length - done < 4 ? (1 << (8 * (length - done))) - 1 : -1;
+      const word = (text.getInt32(from + done, true) & own) | (BLANKS & ~own);
+      view.setInt32(used + done, word, true);
+      high |= word;
+      low |= (word - BLANKS) & ~word;
+    }
+    view.setUint8(used + length, 10);
+    batch.used = used + length + 1;
+    return low & HIGH_BITS ? CONTROL : high & HIGH_BITS ? FOREIGN : ASCII;
+  }
+
+  /** host: whether the foreign text from `from` up to `to` may need mending. U+FFFE and U+FFFF end so. */
+  isDoubtful(from: number, to: number): boolean {
+    const { bytes } = this.cells.sink.batch;
+    for (let at = from; this.mendsXml && at < to; at++) if (bytes[at] === 0xef && bytes[at + 1] === 0xbf) return true;
+    return false;
   }
 
   /** host: the exact path. */
   settle(id: number, row: number, text: string): void {
-    const { sink } = this;
-    const { field, record } = sink.fields.entries[id]!;
-    if (text !== '') sink.settleText(id, row, this.mendsXml ? this.mended(id, row, text) : text, 0, 0);
-    else if (field.type.kind === 'text' && (this.layout.framing as DelimitedFraming).quotedEmpty === 'text')
-      sink.settleValue(id, row, '', 0, 0, '');
-    else leaveOut(sink, id, row, 0, isNeeded(record, field), EMPTY);
-  }
-
-  private field(record: RecordType, field: Field, inlet: Inlet | undefined): Code {
-    const { sink } = this;
-    const id = sink.fields.idOf(field);
-    const needed = isNeeded(record, field);
-    const absent =
-      needed || field.constants
-        ? js`${leaveOut}(${sink}, ${id}, row, 0, ${needed}, ${ABSENT});`
-        : js`states[c + ${field.cell}] = ${ABSENT};`;
-    if (!inlet) return absent;
-    if ('constant' in inlet) return js`${this}.settle(${id}, row, ${this}.constants[${inlet.constant}]);`;
-    // Only printable ASCII may go to a span reader. The byte after it ends a number.
-    return js`column = columns[${inlet.column}]; state = column.states[at];
-      done: {
-        if (state === ${EMPTY}) { ${absent} break done; }
-        if (state === ${VALUE} && ${numberTest(field)}) { numbers[c + ${field.cell}] = v; break done; }
-        if (state === ${HEAP}) {
-          const { bytes } = column, from = batch.used, end = column.spans[2 * at + 1];
-          let next = column.spans[2 * at], to = from, b = batch.bytes;
-          if (to + end - next + ${MARGIN} > b.length) b = ${this}.reserve(end - next);
-          while (next < end && (v = bytes[next]) >= 32 && v < 127) { b[to++] = v; next++; }
-          if (next === end && to > from) {
-            b[to] = 10; batch.used = to + 1;
-            ${this.readers[id]}(b, ${this}.view, from, to, row);
-            break done;
-          }
-        }
-        ${this}.settle(${id}, row, ${textAt}(column, at));
-      }`;
+    if (text === '') this.cells.settleEmpty(id, row, 0);
+    else this.cells.sink.settleText(id, row, this.mendsXml ? this.mended(id, row, text) : text, 0, 0);
   }
 
   compile(record: RecordType, inlets: readonly Inlet[]): Fill {
-    const inletOf = (field: Field): Inlet | undefined => inlets.find(({ cell }) => cell === field.cell);
-    return run(js`return (row, columns, at) => {
-      const { batch } = ${this.sink}; ${rowCode(record, true)} let column, v = 0;
-      ${record.fields.map((field) => this.field(record, field, inletOf(field)))}
-    };`);
+    const loops = record.fields.map((field) => {
+      const inlet = inlets.find(({ cell }) => cell === field.cell);
+      const { opening, each } = this.field(field, inlet);
+      return run<Fill>(js`return (first, count, from) => {
+        const { batch } = ${this.cells.sink}, { states, numbers } = batch.rows[${record.index}]; ${opening}
+        for (let i = 0; i < count; i++) { const row = first + i, c = row * ${record.fields.length}; ${each} }
+      };`);
+    });
+    return run(js`return (row, count, from) => { ${loops.map((loop) => js`${loop}(row, count, from);`)} };`);
+  }
+
+  private field(field: Field, inlet: Inlet | undefined): { opening: Code; each: Code } {
+    const { sink, readers } = this.cells;
+    const id = sink.fields.idOf(field);
+    const absent = this.cells.leaveOutCode(id, js`0`, ABSENT);
+    if (!inlet) return { opening: nothing, each: absent };
+    if ('constant' in inlet)
+      return { opening: nothing, each: js`${this}.settle(${id}, row, ${this}.constants[${inlet.constant}]);` };
+    const { factor, test } = numberTest(field);
+    const opening = js`const { places, at: start } = from, column = from.columns[${inlet.column}];
+      const { states: given, numbers: values, spans, text } = column, factor = ${factor};`;
+    const each = js`const at = places[start + i], state = given[at]; let v = 0;
+      if (state === ${VALUE} && ${test}) { numbers[c + ${field.cell}] = v; continue; }
+      if (state === ${EMPTY}) { ${absent} continue; }
+      const length = state === ${HEAP} ? spans[2 * at + 1] - spans[2 * at] : 0, p = batch.used;
+      const kind = length > 0 ? ${this}.copy(text, spans[2 * at], length) : ${CONTROL};
+      if (kind === ${ASCII}) ${readers[id]}(batch.bytes, ${this}.view, p, p + length, row);
+      else if (kind === ${FOREIGN} && !${this}.isDoubtful(p, p + length)) ${sink}.settle(${id}, row, p, p + length);
+      else ${this}.settle(${id}, row, ${textAt}(column, at));`;
+    return { opening, each };
+  }
+
+  private mended(id: number, row: number, text: string): string {
+    const { sink } = this.cells;
+    const { field, record } = sink.fields.entries[id]!;
+    const sound = text.replace(/[^ -\ud7ff]/gu, (found) => (isXmlCharacter(found.codePointAt(0)!) ? found : '\ufffd'));
+    const message = `${field.name} holds a character that XML forbids, which is sent as U+FFFD`;
+    if (sound !== text)
+      sink.fault(sink.batch.rows[record.index]!.records[row]!, -1, 'substituted', 0, 0, message, 'warning');
+    return sound;
   }
 }

@@ -1,109 +1,172 @@
-const QUOTE = 34;
-const BACKSLASH = 92;
+// Finds the values of one flat JSON object, as spans. `JSON.parse` would pass every number through a float, and make a
+// string of every value.
+import type { Layout } from '../../contract/model.ts';
+import { JsonKeys, OTHER_KEY, RECORD_KEY, Word } from './json-keys.ts';
+
+const [NEWLINE, QUOTE, COMMA, COLON, BACKSLASH, OPEN, CLOSE] = [10, 34, 44, 58, 92, 123, 125];
 
 /** What a value's bytes are. */
 export const NULL = 0;
 export const ASCII = 1;
 export const FOREIGN = 2;
-const ESCAPED = 3;
+export const ESCAPED = 3;
 
-const PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number(byte >= 32 && byte < 128 && byte !== QUOTE && byte !== BACKSLASH),
-);
+/** The entries of one key in `values`: the value's kind and span, and where the key starts. */
+export const VALUE_ENTRY = 4;
+export const KIND = 0;
+export const FROM = 1;
+export const TO = 2;
+const KEY_FROM = 3;
+
+const HIGH_BITS = 0x80808080 | 0;
 const BARE = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.+-]/.test(String.fromCharCode(byte))));
-const PARTS = 5;
+const [NULL_WORD, TRUE_WORD, FALSE_WORD] = ['null', 'true', 'false'].map((word) => new Word(word)) as [
+  Word,
+  Word,
+  Word,
+];
 
-/**
- * Finds the keys and values of one flat JSON object, as spans. `JSON.parse` would pass every number through a float,
- * and make a string of every value.
- */
+function skip(b: Buffer, from: number): number {
+  let at = from;
+  while (b[at]! <= 32 && (b[at] === 32 || b[at] === 9 || b[at] === 13)) at++;
+  return at;
+}
+
+const spells = (word: Word, view: DataView, from: number, to: number): boolean =>
+  to - from === word.length && word.isAt(view, from);
+
 export class JsonObject {
-  count = 0;
+  readonly keys: JsonKeys;
+  /** By key. They are this object's only where `values[… + FROM]` lies past its start. */
+  readonly values: Int32Array;
+  /** How many of its keys are some record's fields. */
+  fieldCount = 0;
+  /** Where each key starts that is no record's field, or that came before. */
+  readonly strays: number[] = [];
   /** Where the object stopped making sense, and why. */
   faultAt = 0;
   fault = '';
-  private pairs = new Int32Array(64 * PARTS);
+  private readonly types: readonly Word[];
+  /** By key: 0 for one that starts with `_`, which is never a field. */
+  private readonly isField: Uint8Array;
   private kind = ASCII;
 
-  keyFrom = (pair: number): number => this.pairs[pair * PARTS]!;
-  keyTo = (pair: number): number => this.pairs[pair * PARTS + 1]!;
-  valueFrom = (pair: number): number => this.pairs[pair * PARTS + 2]!;
-  valueTo = (pair: number): number => this.pairs[pair * PARTS + 3]!;
-  valueKind = (pair: number): number => this.pairs[pair * PARTS + 4]!;
-
-  private fail(at: number, fault: string): number {
-    Object.assign(this, { faultAt: at, fault });
-    return -1;
+  constructor(layout: Layout) {
+    this.keys = new JsonKeys(layout);
+    this.values = new Int32Array(this.keys.names.length * VALUE_ENTRY);
+    this.types = layout.records.map(({ name }) => new Word(name));
+    this.isField = Uint8Array.from(this.keys.names, (name) => Number(!name.startsWith('_')));
   }
 
-  /** From inside a string to its closing quote, or -1. */
-  private string(b: Buffer, from: number): number {
-    this.kind = ASCII;
-    for (let at = from; ; at++) {
-      while (PLAIN[b[at]!] === 1) at++;
-      if (b[at] === QUOTE) return at;
-      if (b[at]! < 32 || (b[at] === BACKSLASH && b[at + 1]! < 32))
-        return this.fail(at, 'this string is not closed, or holds a raw control character');
-      this.kind = Math.max(this.kind, b[at] === BACKSLASH ? ESCAPED : FOREIGN);
-      if (b[at] === BACKSLASH) at++;
-    }
+  /** Call it whenever the places start again. */
+  forget(): void {
+    this.values.fill(0);
+  }
+
+  /** Where a key starts in the object that was read from `start`, or -1. */
+  placeOf(key: number, start: number): number {
+    const from = this.values[key * VALUE_ENTRY + KEY_FROM]!;
+    return from > start ? from : -1;
+  }
+
+  /** The type that a key's value names: -1 if the object lacks it, and -2 if there is no such type. */
+  typeUnder(key: number, view: DataView, start: number): number {
+    const { values, types } = this;
+    const at = key * VALUE_ENTRY;
+    if (values[at + FROM]! <= start || values[at + KIND] === NULL) return -1;
+    for (let type = 0; type < types.length; type++)
+      if (spells(types[type]!, view, values[at + FROM]!, values[at + TO]!)) return type;
+    return -2;
   }
 
   /** Reads the line that starts at `start`, and gives the place of its line end; or -1 with `fault` set. */
-  read(b: Buffer, start: number): number {
-    const skip = (from: number): number => {
-      let at = from;
-      while (b[at] === 32 || b[at] === 9 || b[at] === 13) at++;
-      return at;
-    };
-    this.count = 0;
-    let at = skip(start);
-    if (b[at] !== 123) return this.fail(at, 'a row is one JSON object on one line');
-    for (at = skip(at + 1); b[at] !== 125 || this.count > 0; at = skip(at + 1)) {
+  read(b: Buffer, view: DataView, start: number): number {
+    const { keys } = this;
+    let type = -1;
+    let before = keys.start;
+    this.fieldCount = 0;
+    if (this.strays.length > 0) this.strays.length = 0;
+    let at = skip(b, start);
+    if (b[at] !== OPEN) return this.fail(at, 'a row is one JSON object on one line');
+    at = skip(b, at + 1);
+    for (let more = b[at] !== CLOSE; more; ) {
       if (b[at] !== QUOTE) return this.fail(at, 'a key in double quotes should start here');
       const keyFrom = at + 1;
-      const keyTo = this.string(b, keyFrom);
-      if (keyTo < 0) return -1;
-      at = skip(keyTo + 1);
-      if (b[at] !== 58) return this.fail(at, 'a colon should follow the key');
-      const first = skip(at + 1);
-      const from = b[first] === QUOTE ? first + 1 : first;
-      let to = from > first ? this.string(b, from) : from;
-      if (to < 0) return -1;
-      if (from === first) {
-        while (BARE[b[to]!] === 1) to++;
-        const word = b[from]! > 57 ? b.toString('latin1', from, Math.min(to, from + 6)) : '';
-        if (to === from || (word && word !== 'null' && word !== 'true' && word !== 'false'))
-          return this.fail(from, 'a value is a string, a number, true, false or null');
-        this.kind = word === 'null' ? NULL : ASCII;
+      let key = keys.guess(type, before);
+      const guessed = keys.words[key]!;
+      at = keyFrom + guessed.length - 1;
+      if (!guessed.isAt(view, keyFrom)) {
+        at = this.string(b, view, keyFrom);
+        if (at < 0) return -1;
+        key = keys.learn(type, before, b.toString('utf8', keyFrom, at));
       }
-      this.keep(keyFrom, keyTo, from, to);
-      at = skip(to + from - first);
-      if (b[at] === 125) break;
-      if (b[at] !== 44) return this.fail(at, 'a comma or } should come here');
+      at = skip(b, at + 1);
+      if (b[at] !== COLON) return this.fail(at, 'a colon should follow the key');
+      at = skip(b, at + 1);
+      const quotes = Number(b[at] === QUOTE);
+      const to = quotes ? this.string(b, view, at + 1) : this.bare(b, view, at);
+      if (to < 0) return -1;
+      if (key !== OTHER_KEY && this.placeOf(key, start) < 0) this.keep(key, keyFrom, at + quotes, to);
+      else if (b[keyFrom] !== 95) this.strays.push(keyFrom);
+      if (key === RECORD_KEY) type = Math.max(this.typeUnder(key, view, start), -1);
+      if (key !== OTHER_KEY) before = key;
+      at = skip(b, to + quotes);
+      more = b[at] === COMMA;
+      if (more) at = skip(b, at + 1);
+      else if (b[at] !== CLOSE) return this.fail(at, 'a comma or } should come here');
     }
-    at = skip(at + 1);
-    return b[at] === 10 ? at : this.fail(at, 'the line goes on after its object');
+    at = skip(b, at + 1);
+    return b[at] === NEWLINE ? at : this.fail(at, 'the line goes on after its object');
   }
 
-  private keep(keyFrom: number, keyTo: number, from: number, to: number): void {
-    const at = this.count++ * PARTS;
-    if (at === this.pairs.length) this.pairs = Int32Array.from([...this.pairs, ...this.pairs]);
-    const { pairs } = this;
-    pairs[at] = keyFrom;
-    pairs[at + 1] = keyTo;
-    pairs[at + 2] = from;
-    pairs[at + 3] = to;
-    pairs[at + 4] = this.kind;
+  /** From inside a string to its closing quote, or -1. */
+  string(b: Buffer, view: DataView, from: number): number {
+    let high = 0;
+    let escaped = false;
+    for (let at = from; ; at += 2) {
+      // The lowest bit of `marks` is in the first byte that is a quote, a backslash or a control.
+      for (; ; at += 4) {
+        const word = view.getInt32(at, true);
+        const marks = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & HIGH_BITS;
+        const first = marks & -marks;
+        high |= word & (first - 1);
+        if (marks === 0) continue;
+        at += (31 - Math.clz32(first)) >> 3;
+        break;
+      }
+      this.kind = escaped ? ESCAPED : high & HIGH_BITS ? FOREIGN : ASCII;
+      if (b[at] === QUOTE) return at;
+      if (b[at] !== BACKSLASH || b[at + 1]! < 32)
+        return this.fail(at, 'this string is not closed, or holds a raw control character');
+      escaped = true;
+    }
   }
-}
 
-/** The text between a string's quotes, or undefined if an escape in it is not JSON's or not a whole character. */
-export function unescaped(text: string): string | undefined {
-  try {
-    const value: string = JSON.parse(`"${text}"`);
-    return value.isWellFormed() ? value : undefined;
-  } catch {
-    return undefined;
+  /** To the end of a value that has no quotes, or -1. */
+  private bare(b: Buffer, view: DataView, from: number): number {
+    let to = from;
+    while (BARE[b[to]!] === 1) to++;
+    this.kind = ASCII;
+    if (to > from && b[from]! <= 57) return to;
+    if (spells(NULL_WORD, view, from, to)) this.kind = NULL;
+    else if (!spells(TRUE_WORD, view, from, to) && !spells(FALSE_WORD, view, from, to))
+      return this.fail(from, 'a value is a string, a number, true, false or null');
+    return to;
+  }
+
+  private keep(key: number, keyFrom: number, from: number, to: number): void {
+    const { values } = this;
+    const at = key * VALUE_ENTRY;
+    values[at + KIND] = this.kind;
+    values[at + FROM] = from;
+    values[at + TO] = to;
+    values[at + KEY_FROM] = keyFrom;
+    this.fieldCount += this.isField[key]!;
+  }
+
+  private fail(at: number, fault: string): number {
+    this.faultAt = at;
+    this.fault = fault;
+    return -1;
   }
 }

@@ -1,118 +1,120 @@
-import type { DelimitedFraming, Field, Layout } from '../../contract/model.ts';
-import { isNeeded } from '../../contract/uses.ts';
+// Fills a record's cells from a JSON object.
+import type { Field, Layout, RecordType } from '../../contract/model.ts';
+import { type Code, js, nothing, run } from '../../expression/code.ts';
 import { suggestion } from '../../finding/nearest.ts';
 import { ABSENT, EMPTY } from '../batch.ts';
-import type { Dialect } from '../dialect.ts';
 import { needsPlace } from '../fields.ts';
 import { quoted } from '../judge/wording.ts';
-import { RecordCode } from '../record-code.ts';
-import type { Sink } from '../sink.ts';
-import { type SpanReader, spanReaders } from '../span-readers.ts';
-import { ASCII, FOREIGN, type JsonObject, NULL, unescaped } from './json-object.ts';
-import { leaveOut } from './made-records.ts';
+import { inParts } from './encoder.ts';
+import type { GivenCells } from './given-cells.ts';
+import { ASCII, FOREIGN, FROM, type JsonObject, KIND, NULL, TO, VALUE_ENTRY } from './json-object.ts';
 
-interface Slot {
-  readonly id: number;
-  readonly field: Field;
-  readonly key: Buffer;
-  /** Whether the row itself must give a value. */
-  readonly needed: boolean;
-  readonly placed: boolean;
+/** Takes the values that lie past `after`, and gives how many. `start` is the place of a field that is absent. */
+type Fill = (view: DataView, row: number, start: number, after: number) => number;
+
+const NOWHERE = 2 ** 30;
+
+/** The text between a string's quotes, or undefined if an escape in it is not JSON's or not a whole character. */
+function unescaped(text: string): string | undefined {
+  try {
+    const value: string = JSON.parse(`"${text}"`);
+    return value.isWellFormed() ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-export function spells(b: Buffer, from: number, to: number, word: Buffer): boolean {
-  if (to - from !== word.length) return false;
-  for (let i = 0; i < word.length; i++) if (b[from + i] !== word[i]) return false;
-  return true;
-}
-
-/** Fills a record's cells from a JSON object. */
 export class RowFields {
   private readonly layout: Layout;
-  private readonly sink: Sink;
-  private readonly readers: readonly SpanReader[];
-  private readonly slots: readonly (readonly Slot[])[];
-  /** By field: the row of the whole input in which it was last given, and in which it last had a value. */
-  private readonly given: Float64Array;
-  private readonly valued: Float64Array;
-  private serial = 0;
+  private readonly cells: GivenCells;
+  private readonly object: JsonObject;
+  private readonly fills: Fill[] = [];
 
-  constructor(layout: Layout, dialect: Dialect, sink: Sink) {
+  constructor(layout: Layout, cells: GivenCells, object: JsonObject) {
     this.layout = layout;
-    this.sink = sink;
-    this.readers = spanReaders(new RecordCode(layout, dialect, sink, true));
-    this.slots = layout.records.map((record) =>
-      record.fields.map((field) => ({
-        id: sink.fields.idOf(field),
-        field,
-        key: Buffer.from(field.name!),
-        needed: isNeeded(record, field),
-        placed: needsPlace(layout, record, field),
-      })),
+    this.cells = cells;
+    this.object = object;
+  }
+
+  /** From the object that was read from `start`. */
+  fill(type: number, row: number, start: number, view: DataView): void {
+    const { object } = this;
+    const taken = this.fillOf(type)(view, row, start, start);
+    if (taken < object.fieldCount || object.strays.length > 0) this.refuseStrays(type, row, start, view);
+  }
+
+  /** Every field is absent. */
+  make(type: number, row: number, start: number, view: DataView): void {
+    this.fillOf(type)(view, row, start, NOWHERE);
+  }
+
+  /** host: a string that has an escape. */
+  unescape(id: number, row: number, from: number, to: number): void {
+    const { sink } = this.cells;
+    const raw = sink.charset.decode(sink.batch.bytes.subarray(from, to));
+    const text = raw && unescaped(raw);
+    if (raw === undefined) sink.settle(id, row, from, to);
+    else if (text === undefined) sink.refuse(sink.fields.entries[id]!, row, 'bad-text', from, to, raw);
+    else sink.settleText(id, row, text, from, to);
+  }
+
+  private fillOf(type: number): Fill {
+    this.fills[type] ??= this.compile(this.layout.records[type]!);
+    return this.fills[type];
+  }
+
+  private compile(record: RecordType): Fill {
+    const parts = inParts(record.fields).map((fields) =>
+      run<Fill>(js`return (view, row, start, after) => {
+        const { batch } = ${this.cells.sink}, rows = batch.rows[${record.index}], { states } = rows, b = batch.bytes;
+        const values = ${this.object.values}, c = row * ${record.fields.length};
+        let taken = 0, from, to, kind;
+        ${fields.map((field) => this.field(record, field))}
+        return taken;
+      };`),
     );
-    this.given = new Float64Array(sink.fields.entries.length);
-    this.valued = new Float64Array(sink.fields.entries.length);
+    return run(
+      js`return (view, row, start, after) => 0 ${parts.map((part) => js`+ ${part}(view, row, start, after)`)};`,
+    );
   }
 
-  private value({ id, field }: Slot, row: number, object: JsonObject, pair: number, view: DataView): boolean {
-    const { sink } = this;
-    const from = object.valueFrom(pair);
-    const to = object.valueTo(pair);
-    const kind = object.valueKind(pair);
-    if (from === to && field.type.kind === 'text' && (this.layout.framing as DelimitedFraming).quotedEmpty === 'text')
-      sink.settleValue(id, row, '', from, to, '');
-    else if (kind === NULL || from === to) return false;
-    else if (kind === ASCII) this.readers[id]!(sink.batch.bytes, view, from, to, row);
-    else {
-      const raw = kind === FOREIGN ? undefined : sink.charset.decode(sink.batch.bytes.subarray(from, to));
-      const text = raw && unescaped(raw);
-      if (raw === undefined) sink.settle(id, row, from, to);
-      else if (text === undefined) sink.refuse(sink.fields.entries[id]!, row, 'bad-text', from, to, raw);
-      else sink.settleText(id, row, text, from, to);
-    }
-    return true;
+  private field(record: RecordType, field: Field): Code {
+    const { cells } = this;
+    const id = cells.sink.fields.idOf(field);
+    const at = this.object.keys.numberOf(field.name!) * VALUE_ENTRY;
+    const place = (from: Code, to: Code): Code =>
+      needsPlace(this.layout, record, field)
+        ? js`rows.places[2 * c + ${2 * field.cell}] = ${from}; rows.places[2 * c + ${2 * field.cell + 1}] = ${to};`
+        : nothing;
+    const empty = cells.leaveOutCode(id, js`start`, EMPTY);
+    const value = js`kind = values[${at + KIND}];
+      if (kind === ${ASCII} && to > from) ${cells.readers[id]}(b, view, from, to, row);
+      else if (kind === ${NULL}) { ${empty} }
+      else if (to === from) ${cells}.settleEmpty(${id}, row, start);
+      else if (kind === ${FOREIGN}) ${cells.sink}.settle(${id}, row, from, to);
+      else ${this}.unescape(${id}, row, from, to);`;
+    return js`if ((from = values[${at + FROM}]) > after) {
+        to = values[${at + TO}]; taken++; ${place(js`from`, js`to`)} ${field.value ? empty : value}
+      } else { ${place(js`start`, js`start`)} ${cells.leaveOutCode(id, js`start`, ABSENT)} }`;
   }
 
-  /** With no object, every field is absent. */
-  fill(type: number, row: number, start: number, view: DataView, object?: JsonObject): void {
-    const { sink, given, valued } = this;
-    const { bytes: b, rows: tables } = sink.batch;
-    const rows = tables[type]!;
-    const slots = this.slots[type]!;
-    const serial = ++this.serial;
-    let next = 0;
-    for (let pair = 0; object && pair < object.count; pair++) {
-      const from = object.keyFrom(pair);
-      const to = object.keyTo(pair);
-      if (b[from] === 95) continue;
-      if (next >= slots.length || !spells(b, from, to, slots[next]!.key))
-        next = slots.findIndex(({ key }) => spells(b, from, to, key));
-      const slot = slots[next++];
-      if (!slot || given[slot.id] === serial) {
-        const key = b.toString('utf8', from, to);
-        const unknown = `${this.layout.records[type]!.name} has no field ${quoted(key)}${suggestion(
-          key,
-          slots.map(({ field }) => field.name!),
-        )}`;
-        sink.fault(
-          rows.records[row]!,
-          -1,
-          slot ? 'repeated-column' : 'unknown-column',
-          from,
-          to,
-          slot ? `The key ${quoted(key)} comes twice` : unknown,
-        );
-        continue;
-      }
-      given[slot.id] = serial;
-      if (slot.placed)
-        rows.places.set([object.valueFrom(pair), object.valueTo(pair)], 2 * (row * rows.width + slot.field.cell));
-      if (!slot.field.value && this.value(slot, row, object, pair, view)) valued[slot.id] = serial;
-    }
-    for (const { id, field, needed, placed } of slots) {
-      if (valued[id] === serial) continue;
-      if (placed && given[id] !== serial) rows.places.set([start, start], 2 * (row * rows.width + field.cell));
-      leaveOut(sink, id, row, start, needed, given[id] === serial ? EMPTY : ABSENT);
+  /** Keys that the record lacks, or that come twice. */
+  private refuseStrays(type: number, row: number, start: number, view: DataView): void {
+    const { object } = this;
+    const { sink } = this.cells;
+    const { bytes, rows } = sink.batch;
+    const record = this.layout.records[type]!;
+    const names = record.fields.map(({ name }) => name!);
+    const others = object.keys.names.flatMap((name, key) =>
+      names.includes(name) || name.startsWith('_') || object.placeOf(key, start) < 0 ? [] : object.placeOf(key, start),
+    );
+    for (const from of [...object.strays, ...others].sort((a, b) => a - b)) {
+      const to = object.string(bytes, view, from);
+      const key = bytes.toString('utf8', from, to);
+      const [code, message] = names.includes(key)
+        ? (['repeated-column', `The key ${quoted(key)} comes twice`] as const)
+        : (['unknown-column', `${record.name} has no field ${quoted(key)}${suggestion(key, names)}`] as const);
+      sink.fault(rows[type]!.records[row]!, -1, code, from, to, message);
     }
   }
 }

@@ -3,6 +3,7 @@ import type { Batch } from '../batch.ts';
 import { decodeWith } from '../decode.ts';
 import { plainDialect } from '../dialect.ts';
 import { fill, inputOf, prefixed } from '../input.ts';
+import { Pool } from '../pool.ts';
 import type { Report } from '../report.ts';
 import type { Fault } from '../types/field-type.ts';
 import { nameFor } from './name.ts';
@@ -14,10 +15,12 @@ import { type WriteOptions, writeBatches } from './writer.ts';
 export type Rows = () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const BOM = Buffer.from('\uFEFF');
+const decoders = new Pool<RowsDecoder>(2);
 
 async function* batchesOf(layout: Layout, rows: Rows, batchBytes?: number): AsyncGenerator<Batch> {
   const plain = plainLayout(layout);
   const dialect = plainDialect(plain);
+  const decoder = decoders.take(layout, '', () => new RowsDecoder(layout));
   const bytes = rows();
   const pieces = Symbol.asyncIterator in bytes ? bytes[Symbol.asyncIterator]() : bytes[Symbol.iterator]();
   try {
@@ -35,12 +38,13 @@ async function* batchesOf(layout: Layout, rows: Rows, batchBytes?: number): Asyn
       batchBytes,
     };
     yield* decodeWith(
-      new RowsDecoder(layout, dialect),
+      decoder,
       plain,
       stretch,
       opening.equals(BOM) ? input : prefixed(opening.subarray(0, length), input),
     );
   } finally {
+    decoders.give(layout, '', decoder);
     await pieces.return?.();
   }
 }

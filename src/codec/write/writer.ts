@@ -1,21 +1,22 @@
 import type { Layout } from '../../contract/model.ts';
 import { judgingExpressions, steeringExpressions, targetsOf } from '../../contract/uses.ts';
 import type { Finding } from '../../finding/finding.ts';
-import { type Batch, ENTRY, ROW, TYPE } from '../batch.ts';
+import type { Batch } from '../batch.ts';
 import { recycle } from '../decode.ts';
 import { plainDialect } from '../dialect.ts';
 import { readFileName } from '../file-name.ts';
 import { Collector } from '../judge/collector.ts';
 import { Judge } from '../judge/judge.ts';
-import { storeValue } from '../memory.ts';
 import { Pool } from '../pool.ts';
-import { newReport, readStream } from '../read.ts';
+import { newReport } from '../read.ts';
 import type { Report } from '../report.ts';
 import { delimitedEncoder } from './delimited.ts';
 import type { Encoder } from './encoder.ts';
 import { fixedEncoder } from './fixed.ts';
+import { looksAhead, storeLateValues } from './late-values.ts';
 import { Output } from './output.ts';
 import { plainLayout } from './plain-layout.ts';
+import { type ReadBack, readBackHere, unreadable } from './read-back.ts';
 import { XmlEncoder } from './xml.ts';
 
 /** Records of the layout's `plainLayout`. They are asked for twice where a total in a header must be known first. */
@@ -26,6 +27,8 @@ export interface WriteOptions {
   readonly onProgress?: (offset: number) => void;
   /** Hears every finding, unfolded. */
   readonly onFindings?: (findings: readonly Finding[]) => void;
+  /** By default, the file is read back on this thread. */
+  readonly readBack?: ReadBack;
 }
 
 interface Compiled {
@@ -34,24 +37,14 @@ interface Compiled {
   readonly encoder: Encoder;
 }
 
+/** Bytes are handed on once there are this many. */
+const PIECE_BYTES = 256 << 10;
 const writers = new Pool<Compiled>(2);
-
-/** A reader doubts these, but in a file that was just written they are what the rows and the caller asked for. */
-const MEANT: readonly Finding['code'][] = ['file-name', 'spreadsheet-damage', 'formula'];
 
 /** Whether the file's bytes depend on its name. */
 export function usesName(layout: Layout): boolean {
   return targetsOf([...judgingExpressions(layout), ...layout.records.flatMap(steeringExpressions)]).some(
     (target) => target.of === 'file',
-  );
-}
-
-/** Whether a computed field may have to be written before the records that it depends on are read. */
-function looksAhead({ records, aggregates, structure }: Layout): boolean {
-  const waits = (owner: number): boolean => records[owner]?.fields.some((field) => field.late && !field.value) ?? false;
-  return aggregates.some(
-    ({ owner, timing, groups }) =>
-      timing !== 'now' && waits(owner) && groups.some((group) => !structure.groups[group]!.implicit),
   );
 }
 
@@ -110,23 +103,14 @@ export async function writeBatches(
     for await (const batch of judged(report, collector)) {
       options.onFindings?.(batch.findings);
       if (report.errors > unfit) continue;
-      for (const [ordinal, values] of late) {
-        const at = ordinal - batch.firstOrdinal;
-        if (at < 0 || at >= batch.count) continue;
-        for (const [field, value] of values)
-          storeValue(
-            batch,
-            batch.rows[batch.index[at * ENTRY + TYPE]!]!,
-            batch.index[at * ENTRY + ROW]!,
-            field.cell,
-            value,
-          );
-      }
+      storeLateValues(batch, late);
       encoder.encode(batch);
-      if (batch.final) encoder.finish();
+      const { final } = batch;
+      if (final) encoder.finish();
       options.onProgress?.(batch.offset + batch.used);
       if (!encoder.holds?.(batch)) recycle(plain, true, batch);
       unfit = report.errors;
+      if (output.length < PIECE_BYTES && !final) continue;
       const bytes = output.take();
       if (unfit > 0) continue;
       await keep(bytes);
@@ -135,19 +119,14 @@ export async function writeBatches(
   }
 
   const written = pieces();
-  const reading = readStream(layout, name, { [Symbol.asyncIterator]: () => ({ next: () => written.next() }) });
-  for await (const _ of reading);
-  for await (const _ of written);
-  const unreadable = ({ severity, code }: Finding): boolean => severity === 'error' && !MEANT.includes(code);
-  for (const { message, line, excerpt: _, ...finding } of report.errors
-    ? []
-    : reading.report.findings.filter(unreadable)) {
-    collector.put({
-      ...finding,
-      line: null,
-      column: null,
-      message: `The file would not read back${line ? `, at its line ${line}` : ''}: ${message}`,
-    });
+  try {
+    // A reader that stops early must not close them, since every row is still judged.
+    const unclosable = { [Symbol.asyncIterator]: () => ({ next: () => written.next() }) };
+    const found = await (options.readBack ?? readBackHere)(layout, name, unclosable);
+    for await (const _ of written);
+    if (report.errors === 0) for (const finding of unreadable(found)) collector.put(finding);
+  } finally {
+    await written.return(undefined);
   }
   options.onFindings?.(collector.each!);
   collector.finish();

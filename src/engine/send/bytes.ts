@@ -7,13 +7,25 @@ import type { Engine } from '../engine.ts';
 
 const SMALL_BYTES = 1 << 20;
 const WAITING_BYTES = 16 << 20;
-/** Lets the writer run ahead while the archive compresses. */
-const STREAM_BYTES = 4 << 20;
+
+interface Handover {
+  readonly bytes: Buffer;
+  taken(): void;
+}
+
+/** The archive is done with a piece when it asks for the next. */
+async function* handedOver(first: Buffer[], handovers: AsyncIterable<Handover>): AsyncGenerator<Buffer> {
+  yield* first.splice(0);
+  for await (const { bytes, taken } of handovers) {
+    yield bytes;
+    taken();
+  }
+}
 
 /** One file's bytes, until it is known to be sound. */
 export class Draft {
   private readonly engine: Engine;
-  private pieces: Buffer[] = [];
+  private readonly pieces: Buffer[] = [];
   private size = 0;
   private large?: { readonly stream: PassThrough; readonly stored: Promise<Content> };
 
@@ -21,15 +33,14 @@ export class Draft {
     this.engine = engine;
   }
 
+  /** The bytes' memory may be used again once this resolves. */
   async add(bytes: Buffer): Promise<void> {
     this.engine.signal.throwIfAborted();
-    this.pieces.push(Buffer.from(bytes));
     this.size += bytes.length;
-    if (this.size <= SMALL_BYTES) return;
+    if (this.size <= SMALL_BYTES) return void this.pieces.push(Buffer.from(bytes));
     this.large ??= this.open();
     const { stream, stored } = this.large;
-    for (const piece of this.pieces.splice(0)) stream.write(piece);
-    if (stream.writableNeedDrain) await Promise.race([new Promise((drained) => stream.once('drain', drained)), stored]);
+    await Promise.race([new Promise((taken) => stream.write({ bytes, taken })), stored]);
   }
 
   /** A small file's bytes, or a large one's place in the archive. */
@@ -47,8 +58,8 @@ export class Draft {
 
   private open(): NonNullable<Draft['large']> {
     const { dryRun, archive } = this.engine;
-    const stream = new PassThrough({ highWaterMark: STREAM_BYTES }).on('error', () => {});
-    const source = { name: 'an outbound file', open: () => stream };
+    const stream = new PassThrough({ objectMode: true }).on('error', () => {});
+    const source = { name: 'an outbound file', open: () => handedOver(this.pieces, stream) };
     const stored = dryRun ? digest(source) : archive.put(source);
     // A failure is met by the next `add` that waits, or by `finish`.
     stored.catch(() => {});

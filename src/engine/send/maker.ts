@@ -10,6 +10,7 @@ import { Content } from '../../extract/content.ts';
 import { describeRows } from '../../extract/describe.ts';
 import type { Staged } from '../../extract/stage.ts';
 import type { Finding } from '../../finding/finding.ts';
+import { readBackAside } from '../../reading/proof.ts';
 import { counterOf, setCounter } from '../../store/ledger/sends.ts';
 import { type Outgoing, queueFiles } from '../deliver/queue.ts';
 import { beginAct, type Engine } from '../engine.ts';
@@ -98,7 +99,7 @@ export class Maker {
     };
     try {
       const batches = () => content.batches(naming.constants, skipped);
-      const options = errors === 'each' ? { onFindings } : {};
+      const options = { readBack: readBackAside, onFindings: errors === 'each' ? onFindings : undefined };
       const add: Draft['add'] = (bytes) => {
         engine.onWritten?.(bytes.length);
         return draft.add(bytes);

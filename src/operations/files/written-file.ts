@@ -8,6 +8,7 @@ import { nameOfRows, type Rows, writeRows } from '../../codec/write/write.ts';
 import { usesName } from '../../codec/write/writer.ts';
 import type { Layout } from '../../contract/model.ts';
 import { Failure } from '../../finding/failure.ts';
+import { readBackAside } from '../../reading/proof.ts';
 import { type Desk, openOutput } from './output-file.ts';
 
 export interface WrittenFile {
@@ -64,7 +65,10 @@ export async function writeOut(order: Order, context: Desk): Promise<{ report: R
   // Half a file must never reach a pipe, so what is printed is written whole first.
   const draft = path ?? join(context.scratch.folder(), 'file');
   const output = await openOutput(draft, context);
-  const report = await writeRows(layout, name ?? askedName(order) ?? '', rows, output.write, { onProgress });
+  const report = await writeRows(layout, name ?? askedName(order) ?? '', rows, output.write, {
+    onProgress,
+    readBack: readBackAside,
+  });
   if (report.errors > 0) return { report, output: null };
   await output.keep();
   if (path === undefined)

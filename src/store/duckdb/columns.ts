@@ -1,10 +1,16 @@
 // A result's vectors as columns, with no string, object or BigInt for a usual value.
-import { type DuckDBDataChunk, type DuckDBMaterializedResult, type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
+import {
+  type DuckDBDataChunk,
+  type DuckDBMaterializedResult,
+  type DuckDBResult,
+  type DuckDBType,
+  DuckDBTypeId,
+} from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
-import { type ColumnPage, EMPTY, HEAP, type PageColumn } from '../../codec/batch.ts';
+import { type ColumnPage, EMPTY, HEAP, type PageColumn, TEXT_MARGIN, VALUE } from '../../codec/batch.ts';
 import { typeOf, type ValueType } from '../../expression/value.ts';
 import { plain } from './values.ts';
-import { INLINE_BYTES, TWO_TO_32 } from './vectors.ts';
+import { INLINE_BYTES, TWO_TO_32, VECTOR_ROWS } from './vectors.ts';
 
 interface Form {
   readonly type: ValueType;
@@ -76,7 +82,19 @@ class ColumnBuilder {
 
   done(): PageColumn {
     const { states, numbers, spans, bytes } = this;
-    return { type: this.form.type, states, numbers, spans, bytes };
+    return {
+      type: this.form.type,
+      states,
+      numbers,
+      spans,
+      text: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+    };
+  }
+
+  /** Lets its memory be filled again. */
+  reset(): void {
+    this.states.fill(VALUE);
+    this.length = 0;
   }
 
   private takeNumbers({ buffer, byteOffset }: Uint8Array, first: number, count: number): void {
@@ -129,8 +147,8 @@ class ColumnBuilder {
   private append(bytes: Uint8Array): number {
     const start = this.length;
     this.length += bytes.length;
-    if (this.length > this.bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(Math.max(2 * this.length, 16 * this.states.length));
+    if (this.length + TEXT_MARGIN > this.bytes.length) {
+      const larger = Buffer.allocUnsafeSlow(Math.max(2 * this.length, 16 * this.states.length) + TEXT_MARGIN);
       this.bytes.copy(larger, 0, 0, start);
       this.bytes = larger;
     }
@@ -139,15 +157,38 @@ class ColumnBuilder {
   }
 }
 
+const buildersFor = (result: DuckDBResult, count: number): ColumnBuilder[] =>
+  result.columnTypes().map((type) => new ColumnBuilder(formOf(type), count));
+
+/** Gives the number of the chunk's rows. */
+function takeChunk(builders: readonly ColumnBuilder[], chunk: DuckDBDataChunk, first: number): number {
+  const count = chunk.rowCount;
+  for (const [place, builder] of builders.entries()) builder.take(chunk, place, first);
+  // Its memory would otherwise wait for a collection, which V8 sees no need for.
+  chunk.reset();
+  return count;
+}
+
 export function columnsOf(result: DuckDBMaterializedResult): ColumnPage {
-  const count = result.rowCount;
-  const builders = result.columnTypes().map((type) => new ColumnBuilder(formOf(type), count));
-  for (let at = 0, first = 0; at < result.chunkCount; at++) {
-    const chunk = result.getChunk(at);
-    for (const [place, builder] of builders.entries()) builder.take(chunk, place, first);
-    first += chunk.rowCount;
-    // Its memory would otherwise wait for a collection, which V8 sees no need for.
-    chunk.reset();
-  }
+  const builders = buildersFor(result, result.rowCount);
+  let count = 0;
+  for (let at = 0; at < result.chunkCount; at++) count += takeChunk(builders, result.getChunk(at), count);
   return { count, columns: builders.map((builder) => builder.done()) };
+}
+
+/** A page for each chunk of a streamed result. DuckDB works on the next while one is in use. */
+export async function* pagesOf(result: DuckDBResult): AsyncGenerator<ColumnPage> {
+  const builders = buildersFor(result, VECTOR_ROWS);
+  let next = result.fetchChunk();
+  try {
+    for (let chunk = await next; chunk?.rowCount; chunk = await next) {
+      next = result.fetchChunk();
+      // A failure is met when the chunk is wanted.
+      next.catch(() => {});
+      for (const builder of builders) builder.reset();
+      yield { count: takeChunk(builders, chunk, 0), columns: builders.map((builder) => builder.done()) };
+    }
+  } finally {
+    await next;
+  }
 }

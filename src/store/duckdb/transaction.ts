@@ -12,7 +12,7 @@ import { quoteName, quoteTable, type TableName } from '../names.ts';
 import type { BulkTarget, Page, Parameters, TransactionOptions } from '../store.ts';
 import { type Result, SerialTransaction } from '../transaction.ts';
 import { VectorChannel } from './channel.ts';
-import { columnsOf } from './columns.ts';
+import { columnsOf, pagesOf } from './columns.ts';
 import type { Connections } from './connections.ts';
 import { describeTable, scaleOf } from './describe.ts';
 import { type Descriptions, type Known, mayReshape } from './descriptions.ts';
@@ -115,6 +115,17 @@ export class DuckdbTransaction extends SerialTransaction {
   columns(values: readonly string[], from: string): Promise<ColumnPage> {
     const sql = `select ${values.join(', ')} from ${from}`;
     return this.turn(() => this.begun(async () => columnsOf(await this.connection.run(sql))));
+  }
+
+  protected async *columnPages(values: readonly string[], from: string): AsyncGenerator<ColumnPage> {
+    const statement = await this.begun(() => this.connection.prepare(`select ${values.join(', ')} from ${from}`));
+    try {
+      yield* pagesOf(await statement.stream());
+    } catch (error) {
+      throw classify(error);
+    } finally {
+      statement.destroySync();
+    }
   }
 
   protected async channel(target: BulkTarget): Promise<Channel> {

@@ -13,6 +13,7 @@ import { describeTable } from './describe.ts';
 import { classify } from './errors.ts';
 
 const PAGE_ROWS = 8192;
+const PAGE_BYTES = 128 << 10;
 
 // Set for each transaction and not for the session, which a pooler in front of the server may share out.
 // For a role named like the ledger's schema, the default search path would put the user's tables in that schema.
@@ -87,11 +88,23 @@ export class PostgresTransaction extends SerialTransaction {
   }
 
   columns(values: readonly string[], from: string): Promise<ColumnPage> {
-    return this.turn(() =>
-      copyColumns(this.client, values, from).catch((error: unknown) => {
-        throw classify(error);
-      }),
-    );
+    return this.turn(async () => {
+      let whole!: ColumnPage;
+      for await (const page of this.columnPages(values, from, Number.POSITIVE_INFINITY)) whole = page;
+      return whole;
+    });
+  }
+
+  protected async *columnPages(
+    values: readonly string[],
+    from: string,
+    bytes = PAGE_BYTES,
+  ): AsyncGenerator<ColumnPage> {
+    try {
+      yield* copyColumns(this.client, values, from, bytes);
+    } catch (error) {
+      throw classify(error);
+    }
   }
 
   protected async channel(target: BulkTarget): Promise<Channel> {

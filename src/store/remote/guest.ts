@@ -23,6 +23,7 @@ function transactionAt(link: Link, target: number): Transaction {
     script: forward('script'),
     temporary: forward('temporary'),
     columns: forward('columns'),
+    streamColumns: (...parameters) => link.iterate(target, 'streamColumns', parameters),
     lock: forward('lock'),
     describe: forward('describe'),
     stream: (...parameters) => link.iterate(target, 'stream', parameters),
