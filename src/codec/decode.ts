@@ -2,6 +2,7 @@ import type { Layout } from '../contract/model.ts';
 import { exactSize } from '../contract/scalars.ts';
 import { raise } from '../finding/limit.ts';
 import { type Batch, FAULT } from './batch.ts';
+import { columnAt } from './columns.ts';
 import { type Decoder, looksBack, MAX_BATCH_RECORDS } from './decoder.ts';
 import { DelimitedDecoder } from './delimited/decoder.ts';
 import type { Dialect } from './dialect.ts';
@@ -78,13 +79,6 @@ export function sortFaults({ faults, faultCount }: Batch): void {
   for (const [i, from] of order.entries()) faults.set(copy.subarray(from, from + FAULT), i * FAULT);
 }
 
-function charactersOnLastLine(batch: Batch, newline: number): number {
-  const from = batch.bytes.subarray(batch.start, batch.used).lastIndexOf(newline) + 1;
-  let count = from > 0 ? 0 : batch.firstColumn;
-  for (let at = batch.start + from; at < batch.used; at++) count += Number((batch.bytes[at]! & 0xc0) !== 0x80);
-  return count;
-}
-
 function refuseHeld(layout: Layout, dialect: Dialect, batch: Batch): void {
   const sink = new Sink(layout, dialect);
   const { start, offset, firstColumn } = batch;
@@ -144,7 +138,7 @@ export async function* decodeWith(
     sortFaults(batch);
     carried = Buffer.from(batch.bytes.subarray(batch.used, end));
     [offset, line] = [offset + batch.used, line + batch.lines];
-    if (layout.framing.format !== 'fixed') column = charactersOnLastLine(batch, dialect.newline);
+    if (layout.framing.format !== 'fixed') column = columnAt(batch, batch.used, dialect.newline);
     const last = batch.final || offset >= stretch.stop;
     yield batch;
     if (last) return;

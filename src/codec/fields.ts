@@ -53,5 +53,14 @@ export const hasSecrets = ({ records }: Layout): boolean =>
 export const recordOpenings = ({ records }: Layout): string[] =>
   records.flatMap(({ identifiers: [first] }) => (first?.location.start === 0 ? first.constants! : []));
 
-export const locatedFields = (items: RecordType['items']): Field[] =>
-  items.filter((item): item is Field => item.item === 'field' && !item.value);
+const located = new WeakMap<RecordType['items'], readonly Field[]>();
+
+/** Remembered, since every finding asks. */
+export function locatedFields(items: RecordType['items']): readonly Field[] {
+  if (!located.has(items))
+    located.set(
+      items,
+      items.filter((item): item is Field => item.item === 'field' && !item.value),
+    );
+  return located.get(items)!;
+}

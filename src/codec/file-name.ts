@@ -4,7 +4,7 @@ import { typeOf, type Value } from '../expression/value.ts';
 import type { Finding } from '../finding/finding.ts';
 import type { Habits } from './dialect.ts';
 import { quoted } from './judge/wording.ts';
-import { openingFault } from './opening.ts';
+import { openingFault } from './opening-fault.ts';
 import type { Report } from './report.ts';
 import { Fault } from './types/field-type.ts';
 import { partPattern } from './types/temporal.ts';

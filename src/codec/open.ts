@@ -2,10 +2,12 @@ import { charsetNamed } from '../contract/charset.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Finding } from '../finding/finding.ts';
 import { type Dialect, plainDialect } from './dialect.ts';
+import { foreignContent } from './foreign-content.ts';
 import { asUtf8, fill, type Input, prefixed } from './input.ts';
 import { quoted } from './judge/wording.ts';
 import { SAMPLE_BYTES } from './limits.ts';
-import { foreignContent, type Opening, openingFault, openSample } from './opening.ts';
+import { type Opening, openSample } from './opening.ts';
+import { openingFault } from './opening-fault.ts';
 
 export interface OpenFile extends Opening {
   /** Goes on from `start`. */

@@ -1,11 +1,17 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { HEAP, VALUE } from './batch.ts';
+import { charactersIn } from './columns.ts';
 import { reserveHeap } from './memory.ts';
 import type { Sink } from './sink.ts';
 import { mayBeDamage } from './types/damage.ts';
 
 /** How U+FFFD, U+FFFE and U+FFFF start. Each means something to one reader or another. */
 const SPECIALS = Buffer.of(0xef, 0xbf);
+
+/** Whether valid UTF-8 has no more than `size` characters. */
+export function fits(b: Buffer, from: number, to: number, size: number): boolean {
+  return to - from <= size || (to - from <= 4 * size && charactersIn(b, from, to) <= size);
+}
 
 /**
  * Keeps free text with no look at its characters, for framings whose text may hold controls.
@@ -16,7 +22,7 @@ export class ValidText {
   holds = false;
   private readonly sink: Sink;
   private readonly loose: boolean;
-  /** By field: the bytes that surely fit it, which are none if it is not free text. */
+  /** By field: the characters that fit it, which are none if it is not free text. */
   private readonly room: readonly number[];
   private joinedFrom = 0;
 
@@ -40,8 +46,9 @@ export class ValidText {
   keep(id: number, row: number, from: number, to: number, state = VALUE): boolean {
     const { sink } = this;
     const { batch } = sink;
-    if (!this.holds || from === to || to - from > this.room[id]!) return false;
-    if (this.loose && mayBeDamage(state === VALUE ? batch.bytes : batch.heap, from, to)) return false;
+    const source = state === VALUE ? batch.bytes : batch.heap;
+    if (!this.holds || from === to || !fits(source, from, to, this.room[id]!)) return false;
+    if (this.loose && mayBeDamage(source, from, to)) return false;
     const { field, record } = sink.fields.entries[id]!;
     sink.keepSpan(batch.rows[record.index]!, row, field.cell, state, from, to);
     return true;

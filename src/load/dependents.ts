@@ -3,7 +3,7 @@ import { Failure } from '../finding/failure.ts';
 import { type Effect, type Fingerprint, standingEffects } from '../store/ledger/effects.ts';
 import { findFile } from '../store/ledger/files.ts';
 import type { Transaction } from '../store/store.ts';
-import { fingerprint, matchedBy, type Role } from './shadow.ts';
+import { fingerprint, matchedBy, type Role, shadowRows } from './shadow.ts';
 import { countRows } from './work.ts';
 
 /** Later effects on one table that share a shadow and the columns that they match by. */
@@ -30,8 +30,11 @@ export async function laterEffects(transaction: Transaction, effect: Effect): Pr
 }
 
 function laterRows({ shadow, effects }: Later, roles: readonly Role[]): string {
-  const listed = roles.map((role) => `'${role}'`).join(', ');
-  return `(select * from ${shadow} where _effect in (${effects.map(({ id }) => id).join(', ')}) and _role in (${listed}))`;
+  return shadowRows(
+    shadow,
+    effects.map(({ id }) => id),
+    roles,
+  );
 }
 
 export const shown = (target: string): string => target.replaceAll('"', '').replace(/^(main|public)\./, '');

@@ -51,7 +51,8 @@ const columns: ColumnDefinition[] = [
 ];
 
 export function layoutFault(finding: Finding, fileId: number, ordinalsBefore: number): Fault {
-  const { severity, code, line, record, field, message, found, ordinal, count: _, ...detail } = finding;
+  const { severity, code, line, record, field, message, found, ordinal } = finding;
+  const { column, excerpt, expected, cause, lookup } = finding;
   return {
     target: null,
     ordinal: ordinal === undefined ? null : ordinal + ordinalsBefore,
@@ -64,7 +65,7 @@ export function layoutFault(finding: Finding, fileId: number, ordinalsBefore: nu
     field,
     message: storable(message),
     found: found === undefined ? null : storable(found),
-    detail: JSON.stringify(detail),
+    detail: JSON.stringify({ column, excerpt, expected, cause, lookup }),
   };
 }
 

@@ -28,9 +28,9 @@ export async function openShadow(transaction: Transaction, table: TableDescripti
   return `waybill.${name}`;
 }
 
-/** A subquery of one effect's rows in these roles. */
-export function shadowRows(shadow: string, effect: number, roles: readonly Role[]): string {
-  return `(select * from ${shadow} where _effect = ${effect} and _role in (${roles.map((role) => `'${role}'`).join(', ')}))`;
+/** A subquery of the rows that an effect, or several, have in these roles. */
+export function shadowRows(shadow: string, effects: number | readonly number[], roles: readonly Role[]): string {
+  return `(select * from ${shadow} where _effect in (${[effects].flat().join(', ')}) and _role in (${roles.map((role) => `'${role}'`).join(', ')}))`;
 }
 
 /** That the row `t` matches one of `rows` on these columns. */

@@ -2,7 +2,7 @@ import type { XmlDocument, XsdValidator } from 'libxml2-wasm';
 import { hasSecrets } from '../codec/fields.ts';
 import { withoutCtrlZ } from '../codec/fixed/bytes.ts';
 import { shortened } from '../codec/judge/wording.ts';
-import { openingFault } from '../codec/opening.ts';
+import { openingFault } from '../codec/opening-fault.ts';
 import type { Layout, XmlFraming } from '../contract/model.ts';
 import { exactSize } from '../contract/scalars.ts';
 import { Failure } from '../finding/failure.ts';

@@ -6,6 +6,7 @@ import { decimalMarkOf } from '../dialect.ts';
 import type { RecordCode } from '../record-code.ts';
 import { textTests } from '../types/text-code.ts';
 import { codecs } from '../types/value.ts';
+import { fits } from '../valid-text.ts';
 import type { Cells } from './cells.ts';
 import type { Cursor } from './cursor.ts';
 import type { TextStops } from './stops.ts';
@@ -47,12 +48,14 @@ export class CellCode {
     const isFree = sink.freeText[sink.fields.idOf(field)];
     const { bare, quoted } = isFree ? this.stops.free : this.stops.ascii;
     const doubled = isFree && !setting.kept ? js`b[q] === ${quote} && b[q + 1] === ${quote}` : js`false`;
+    const { size, ...unsized } = field.type;
     return js`from = q;
       if (!quoted) while (${bare}[b[q]] === 0) q++;
       else for (; ; q += 2) { while (${quoted}[b[q]] === 0) q++; if (!(${doubled})) break; }
       to = q;
       if (from === to || b[from] === 32 || b[to - 1] === 32) break fast;
-      ${textTests(field, setting)}`;
+      ${size ? js`if (!${fits}(b, from, to, ${size})) break fast;` : nothing}
+      ${textTests({ ...field, type: unsized }, setting)}`;
   }
 
   private scan(record: RecordType, field: Field): Code | undefined {

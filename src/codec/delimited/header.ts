@@ -1,13 +1,13 @@
 import { charsetNamed } from '../../contract/charset.ts';
 import { columnKey } from '../../contract/layout/locations.ts';
 import type { DelimitedFraming, Field, Layout } from '../../contract/model.ts';
-import type { FindingCode } from '../../finding/codes.ts';
-import type { Finding } from '../../finding/finding.ts';
-import { either, nearest } from '../../finding/nearest.ts';
+import { either } from '../../finding/nearest.ts';
 import type { Column, Dialect } from '../dialect.ts';
-import { hasSecrets, locatedFields } from '../fields.ts';
-import { printable, quoted } from '../judge/wording.ts';
+import { locatedFields } from '../fields.ts';
+import { printable } from '../judge/wording.ts';
 import type { Opening } from '../opening.ts';
+import { openingFault } from '../opening-fault.ts';
+import { columnFindings } from './column-findings.ts';
 import { Cursor } from './cursor.ts';
 import { habitsShown } from './habits.ts';
 
@@ -40,67 +40,6 @@ function* rowsOf(sample: Buffer, start: number, layout: Layout, dialect: Dialect
   }
 }
 
-/** Those before the last named column. A value after it is a fault of its own row. */
-function namelessColumns({ cells: names }: Row, rows: Iterable<readonly string[]>): number[] {
-  const blank = [...names.slice(0, names.findLastIndex(Boolean)).entries()].flatMap(([i, name]) => (name ? [] : [i]));
-  const sample = blank.length ? [...rows] : [];
-  return blank.filter((i) => sample.some((cells) => cells[i]));
-}
-
-function columnFindings(
-  header: Row,
-  fields: readonly Field[],
-  found: readonly (Field | undefined)[],
-  layout: Layout,
-  rows: Iterable<readonly string[]>,
-): Finding[] {
-  const { unknown } = layout.framing as DelimitedFraming;
-  const base = { line: header.line + 1, column: 1, record: layout.records[0]!.name, count: 1 };
-  const finding = (code: FindingCode, field: string | null, message: string, warns = false): Finding => ({
-    severity: warns ? 'warning' : 'error',
-    code,
-    ...base,
-    field,
-    message,
-  });
-  const strangers = header.cells.filter((cell, i) => cell !== '' && !found[i]);
-  const findings: Finding[] = [];
-  for (const field of fields) {
-    const [column = ''] = field.location.columns;
-    const times = found.filter((other) => other === field).length;
-    if (times > 1) findings.push(finding('repeated-column', field.name!, `The column ${column} comes ${times} times`));
-    if (times > 0) continue;
-    // A misspelt optional column would otherwise lose its values with only a warning.
-    const misspelt = strangers.find(
-      (cell) => nearest(columnKey(cell), [columnKey(column)]) && !/\d/.test(cell + column),
-    );
-    if (misspelt !== undefined && unknown !== 'ignore') {
-      const cause = misspelt.includes('\uFFFD')
-        ? `is not valid ${layout.encoding}; set \`encoding\``
-        : 'looks like it; mend the name, or list it under `column`';
-      findings.push(
-        finding('missing-column', field.name!, `The column ${column} is missing, and ${quoted(misspelt)} ${cause}`),
-      );
-      strangers.splice(strangers.indexOf(misspelt), 1);
-    } else if (field.required === true) {
-      findings.push(finding('missing-column', field.name!, `The column ${column} is missing`));
-    }
-  }
-  if (unknown === 'ignore') return findings;
-  // A header may have run into the first row, whose cells then pass for names.
-  const wary = hasSecrets(layout);
-  const named = (cell: string): string =>
-    wary ? `Column ${header.cells.indexOf(cell) + 1}` : `The column ${quoted(cell)}`;
-  const unread = [
-    ...strangers.map((cell) => `${named(cell)} is not in the layout, and is not read`),
-    ...namelessColumns(header, rows).map((i) => `Column ${i + 1} has values but no name, and is not read`),
-  ];
-  return [
-    ...findings,
-    ...unread.slice(0, 20).map((message) => finding('unknown-column', null, message, unknown === 'warn')),
-  ];
-}
-
 /** Finds the row that names the columns, under any title, and with it the separator and the file's habits. */
 export function findHeader(
   data: Buffer,
@@ -127,18 +66,7 @@ export function findHeader(
   }
   const refuse = (line: number, message: string): Opening => ({
     ...opening,
-    findings: [
-      {
-        severity: 'error',
-        code: 'missing-header',
-        line: opening.line + line,
-        column: 1,
-        record: null,
-        field: null,
-        message,
-        count: 1,
-      },
-    ],
+    findings: [openingFault('missing-header', message, opening.line + line)],
   });
   if (!best)
     return refuse(
@@ -184,6 +112,6 @@ export function findHeader(
     dialect: { ...dialect, habits: habitsShown(layout, dialect, found, rows()) },
     start: Math.min(header.next, data.length),
     line: opening.line + header.nextLine,
-    findings: columnFindings({ ...header, line: opening.line + header.line - 1 }, fields, found, layout, rows()),
+    findings: columnFindings({ cells: header.cells, line: opening.line + header.line }, fields, found, layout, rows()),
   };
 }

@@ -3,6 +3,7 @@ import type { Field, Layout, RecordType } from '../../contract/model.ts';
 import { targetsOf } from '../../contract/uses.ts';
 import { add, decimalText, type Exact } from '../../expression/exact.ts';
 import { type Batch, ENTRY, HEAP, lineOf, START, TYPE, VALUE, wideNumber } from '../batch.ts';
+import { columnAt } from '../columns.ts';
 import { looksBack } from '../decoder.ts';
 
 export type Range = readonly [from: number, to: number];
@@ -48,14 +49,6 @@ export function amountsOf({ aggregates }: Layout, { index, fields }: RecordType)
     (field) =>
       !field.sensitive && (field.type.kind === 'decimal' || (field.type.kind === 'integer' && isSummed(field))),
   );
-}
-
-/** Characters between the start of a line and a place in it, for UTF-8. */
-export function columnAt(batch: Batch, at: number): number {
-  const lineStart = batch.bytes.subarray(batch.start, at).lastIndexOf(10) + 1;
-  let column = lineStart > 0 ? 0 : batch.firstColumn;
-  for (let i = batch.start + lineStart; i < at; i++) column += Number((batch.bytes[i]! & 0xc0) !== 0x80);
-  return column;
 }
 
 /** Takes a file's batches in order, read with their values. */

@@ -2,12 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import type { Field, Layout, Message } from '../../contract/model.ts';
 import { valueText } from '../../expression/value.ts';
 import type { FindingCode } from '../../finding/codes.ts';
-import type { Finding } from '../../finding/finding.ts';
 import { either, nearest } from '../../finding/nearest.ts';
 import { type Dialect, decimalMarkOf } from '../dialect.ts';
 import { shownText } from '../types/cell-mark.ts';
 import { Fault } from '../types/field-type.ts';
 import { codecs, readValue } from '../types/value.ts';
+import type { Words } from './parts.ts';
 import { FIELD_FAULTS, MASK, quoted, shortened } from './wording.ts';
 
 /** Fills in one of the contract's own messages. With `wary`, every value in it is masked. */
@@ -18,6 +18,7 @@ export class FieldWording {
   private readonly layout: Layout;
   private readonly dialect: Dialect;
   private readonly word: OwnWording;
+  private readonly usual = new Map<Field, string>();
 
   constructor(layout: Layout, dialect: Dialect, word: OwnWording) {
     this.layout = layout;
@@ -32,7 +33,7 @@ export class FieldWording {
     secret: boolean,
     bytes?: Buffer,
     column?: number | null,
-  ): Pick<Finding, 'message' | 'expected' | 'found' | 'cause'> {
+  ): Words {
     const [name = ''] = field.location.columns;
     const label =
       name && name !== field.name && this.dialect.columns
@@ -59,9 +60,9 @@ export class FieldWording {
   private expected(field: Field, code: FindingCode): string {
     if (code === 'wrong-encoding') return `text in ${this.layout.encoding}`;
     if (field.codes && code !== 'cut') return either(field.codes.map((value) => valueText(value, field.type)));
-    return code === 'pattern'
-      ? `text that matches ${field.pattern}`
-      : codecs[field.type.kind].expected(field, this.dialect.habits);
+    if (code === 'pattern') return `text that matches ${field.pattern}`;
+    if (!this.usual.has(field)) this.usual.set(field, codecs[field.type.kind].expected(field, this.dialect.habits));
+    return this.usual.get(field)!;
   }
 
   private cause(field: Field, code: FindingCode, text: string, bytes?: Buffer): string | undefined {

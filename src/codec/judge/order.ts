@@ -7,6 +7,7 @@ import { type Batch, BLANK, DETAIL, ENTRY, FILLER, lineOf, NOTE, UNKNOWN } from 
 import type { Dialect } from '../dialect.ts';
 import { recordOpenings } from '../fields.ts';
 import type { Collector } from './collector.ts';
+import { findingOf } from './parts.ts';
 import type { JudgeProgram } from './program.ts';
 import type { Site, Sites } from './site.ts';
 import { quoted } from './wording.ts';
@@ -45,17 +46,9 @@ export class Order {
       ? sites.locate(at, [0, layout.framing.format === 'xml' ? 0 : width])
       : sites.locate(at, [0, width], this.opening(at) ? width : 0);
     const expected = either(automaton.expected(program.position()));
-    collector.add(key, {
-      severity: 'error',
-      code,
-      ...where,
-      record: at.record?.name ?? null,
-      field: null,
-      message: words(at),
-      expected,
-      found: at.record?.name,
-      count: 1,
-    });
+    const record = at.record?.name;
+    const what = { severity: 'error', code, record: record ?? null, field: null } as const;
+    collector.add(key, findingOf(what, where, { message: words(at), expected, found: record }));
   }
 
   /** How many of a line's first bytes tell its type. */

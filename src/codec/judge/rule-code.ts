@@ -97,8 +97,8 @@ export class RuleCode {
     const revisits = this.layout.aggregates.some(({ timing }) => timing === 'each');
     const stored = this.mode.values || (revisits && this.isReloaded(this.record, field));
     return js`${own} = ${value};
-      ${isNumeric(field.type) ? js`if (${bound}) { host.fieldFault(${field}, 'overflow', at, ${own}); ${own} = undefined; }` : nothing}
-      ${stored ? js`host.store(${field}, at, ${own});` : nothing}`;
+      ${isNumeric(field.type) ? js`if (${bound}) { host.breaches.fieldFault(${field}, 'overflow', at, ${own}); ${own} = undefined; }` : nothing}
+      ${stored ? js`host.derived.store(${field}, at, ${own});` : nothing}`;
   }
 
   /** Defaults and derived fields, in the layout's order. */
@@ -108,7 +108,7 @@ export class RuleCode {
       if (field.default && !late)
         return js`${this.feeds('before', field)} if (${own} === null) { ${this.assign(field, this.value(field.default))} }`;
       if (!field.value || field.late !== late) return [];
-      return js`${this.feeds('before', field)} ${this.assign(field, this.value(field.value))} ${field.required === true ? js`if (${own} === null) { host.fieldFault(${field}, 'required', at); ${own} = undefined; }` : nothing}`;
+      return js`${this.feeds('before', field)} ${this.assign(field, this.value(field.value))} ${field.required === true ? js`if (${own} === null) { host.breaches.fieldFault(${field}, 'required', at); ${own} = undefined; }` : nothing}`;
     });
     return js`${steps}`;
   }
@@ -132,7 +132,7 @@ export class RuleCode {
         ...fields.filter((field) => !located.includes(field)).map(lacks),
       ];
       return js`if ((${join(quick, js` || `)}) && ${this.value(fields[0]!.required as LayoutExpression)} === true) {
-        ${fields.map((field) => js`if (${lacks(field)}) host.fieldFault(${field}, 'required', at);`)}
+        ${fields.map((field) => js`if (${lacks(field)}) host.breaches.fieldFault(${field}, 'required', at);`)}
       }`;
     });
     return js`${tests}`;
@@ -143,7 +143,7 @@ export class RuleCode {
       const read = referencesOf(rule.expression).map(
         ({ target }) => js`${this.state.variableFor(target, this.position)},`,
       );
-      return js`if (${this.value(rule.expression)} === false) host.checkFailed(${rule}, at, [${read}]);`;
+      return js`if (${this.value(rule.expression)} === false) host.breaches.checkFailed(${rule}, at, [${read}]);`;
     }
     const field = fieldNamed(this.record, rule.field!);
     const own = register(this.record.index, field);
@@ -153,11 +153,11 @@ export class RuleCode {
       !this.layout.structure.positions[this.position]!.repeats;
     const computes = js`x != null && (${own} === null ? ${field.required !== false} : ${overrides(rule)})`;
     const check = js`if (x != null && ${own} != null && ${own} !== x) {
-      host.notEqual(${rule}, at, ${own}, x); ${rule.severity === 'error' ? js`${own} = undefined;` : nothing}
+      host.breaches.notEqual(${rule}, at, ${own}, x); ${rule.severity === 'error' ? js`${own} = undefined;` : nothing}
     }`;
     return js`x = ${this.value(rule.expression)};
-      ${this.mode.writing ? js`if (${computes}) { ${this.assign(field, js`x`)} } else if (${own} === null && x !== undefined && ${field.required === true}) host.fieldFault(${field}, 'required', at);` : nothing}
-      ${ofTheFile ? js`host.total(${this.record}, ${field}, ${own}, x);` : nothing}
+      ${this.mode.writing ? js`if (${computes}) { ${this.assign(field, js`x`)} } else if (${own} === null && x !== undefined && ${field.required === true}) host.breaches.fieldFault(${field}, 'required', at);` : nothing}
+      ${ofTheFile ? js`host.breaches.total(${this.record}, ${field}, ${own}, x);` : nothing}
       ${check}`;
   }
 

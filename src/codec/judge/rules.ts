@@ -3,10 +3,9 @@ import { fieldNamed, targetsOf } from '../../contract/uses.ts';
 import { absolute, add, type Exact, negate } from '../../expression/exact.ts';
 import { referencesOf } from '../../expression/tree.ts';
 import { isNumeric, type Value, type ValueType, valueText } from '../../expression/value.ts';
-import type { Finding } from '../../finding/finding.ts';
+import type { Words } from './parts.ts';
 import { MASK, shortened } from './wording.ts';
 
-type Words = Pick<Finding, 'message' | 'expected' | 'found' | 'cause'>;
 type Values = readonly (Value | undefined)[];
 
 /** Words the findings of `check` and `equals`, with sensitive values masked. */

@@ -1,9 +1,10 @@
 import { type Charset, charsetNamed } from '../../contract/charset.ts';
 import type { Field, Layout, RecordType } from '../../contract/model.ts';
-import type { Finding } from '../../finding/finding.ts';
 import { type Batch, DETAIL, END, ENTRY, lineOf, ROW, START, TYPE } from '../batch.ts';
+import { charactersIn } from '../columns.ts';
 import { byteOf, type Dialect } from '../dialect.ts';
 import { hasFixedPlace, hasSecrets, locatedFields, needsPlace } from '../fields.ts';
+import type { Where } from './parts.ts';
 import { Trust } from './trust.ts';
 import { printable } from './wording.ts';
 
@@ -20,12 +21,15 @@ export interface Site {
   readonly column: number;
   readonly own: Span;
   readonly fields: readonly Field[];
+  /** Spans in its batch. */
   readonly places: Int32Array;
   /** Past this many bytes, a sensitive value may have strayed from its place. */
   readonly trusted: number;
 }
 
 const CONTEXT = 160;
+const NO_ITEMS = [] as const;
+const NO_PLACES = new Int32Array(0);
 
 /** A sheet's columns are its cells: C is 3. */
 const sheetColumn = (row: Buffer, at: number): number =>
@@ -57,9 +61,7 @@ export class Sites {
   private width(bytes: Buffer, from: number, to: number): number {
     const { framing } = this.layout;
     if (this.charset.family !== 'utf-8' || (framing.format === 'fixed' && framing.widths === 'bytes')) return to - from;
-    let count = 0;
-    for (let at = from; at < to; at++) count += Number((bytes[at]! & 0xc0) !== 0x80);
-    return count;
+    return charactersIn(bytes, from, to);
   }
 
   private columnAt(batch: Batch, at: number): number {
@@ -83,8 +85,8 @@ export class Sites {
     const base = entry(top, START);
     const rows = record && batch.rows[record.index]!;
     const form = this.layout.framing.format === 'fixed' ? record?.forms[entry(at, DETAIL) - 1] : undefined;
-    const places =
-      rows?.places.slice(2 * entry(at, ROW) * rows.width, 2 * (entry(at, ROW) + 1) * rows.width) ?? new Int32Array(0);
+    const first = 2 * entry(at, ROW) * (rows?.width ?? 0);
+    const places = rows?.places.length ? rows.places.slice(first, first + 2 * rows.width) : NO_PLACES;
     return {
       record,
       ordinal: batch.firstOrdinal + at,
@@ -93,8 +95,8 @@ export class Sites {
       line: lineOf(batch, top),
       column: this.newline < 0 || batch.bytes.length === 0 ? 0 : this.columnAt(batch, base),
       own: [entry(at, START) - base, entry(at, END) - base],
-      fields: locatedFields(form?.items ?? record?.items ?? []),
-      places: places.map((place) => place - base),
+      fields: locatedFields(form?.items ?? record?.items ?? NO_ITEMS),
+      places,
       trusted: this.hasSecrets ? this.trust.extent(batch, top) : Number.POSITIVE_INFINITY,
     };
   }
@@ -106,17 +108,18 @@ export class Sites {
   }
 
   /** Where a field lies, or the record's start if it has no place. */
-  spanOf({ record, fields, own, places }: Site, name: string | undefined): Span {
+  spanOf({ record, fields, own, places, base }: Site, name: string | undefined): Span {
     const field = fields.find((candidate) => name !== undefined && candidate.name === name);
     if (field && hasFixedPlace(this.layout, field)) {
       const { start = 0, width, rest } = field.location;
       return [own[0] + start, rest ? Math.max(own[1], own[0] + start) : own[0] + start + Number(width)];
     }
-    const placed = field && needsPlace(this.layout, record!, field) && places[2 * field.cell]! >= 0;
-    return placed ? [places[2 * field.cell]!, places[2 * field.cell + 1]!] : [own[0], own[0]];
+    const placed = field && needsPlace(this.layout, record!, field) && places[2 * field.cell]! >= base;
+    return placed ? [places[2 * field.cell]! - base, places[2 * field.cell + 1]! - base] : [own[0], own[0]];
   }
 
   private secrets(site: Site): Span[] {
+    if (!this.hasSecrets) return [];
     return site.fields.filter((field) => field.sensitive).map((field) => this.spanOf(site, field.name));
   }
 
@@ -154,12 +157,12 @@ export class Sites {
   }
 
   /** A field that is `blank` against a rule may be where bytes were lost, so that a secret lies early after it. */
-  locateField(site: Site, name: string | undefined, blank: boolean): Pick<Finding, 'line' | 'column' | 'excerpt'> {
+  locateField(site: Site, name: string | undefined, blank: boolean): Where {
     const span = this.spanOf(site, name);
     return this.locate(site, span, blank && this.secrets(site).length ? Math.min(span[1], site.trusted) : site.trusted);
   }
 
-  locate(site: Site, marked: Span, doubt = site.trusted): Pick<Finding, 'line' | 'column' | 'excerpt'> {
+  locate(site: Site, marked: Span, doubt = site.trusted): Where {
     const { bytes } = site;
     if (bytes.length === 0) return { line: site.line, column: site.column + 1 };
     const start = Math.min(Math.max(marked[0], 0), bytes.length);

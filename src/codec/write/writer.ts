@@ -93,7 +93,7 @@ export async function writeBatches(
   const trial = newReport(name, file);
   if (looksAhead(layout))
     for await (const batch of judged(trial, new Collector(trial, false, 1))) recycle(plain, true, batch);
-  const late = new Map(judge.lateValues);
+  const late = new Map(judge.derived.late);
 
   async function* pieces(): AsyncGenerator<Buffer> {
     output.start(file, collector);

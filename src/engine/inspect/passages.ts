@@ -1,7 +1,8 @@
 // A file's records from a landmark on, each under its true line, and drawn only if it is wanted.
 import { type Batch, ENTRY, lineOf, START, TYPE } from '../../codec/batch.ts';
+import { columnAt } from '../../codec/columns.ts';
 import { Masks } from '../../codec/inspect/masks.ts';
-import { columnAt, type Landmark } from '../../codec/inspect/outline.ts';
+import type { Landmark } from '../../codec/inspect/outline.ts';
 import { type Piece, piecesOf } from '../../codec/inspect/pieces.ts';
 import { type Place, placesOf } from '../../codec/inspect/places.ts';
 import { Sites } from '../../codec/judge/site.ts';

@@ -2,7 +2,7 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { openingFault } from '../../codec/opening.ts';
+import { openingFault } from '../../codec/opening-fault.ts';
 import { type Unwrap, usualUnwrap } from '../../contract/wrapping.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { isFile } from '../../workspace/folders.ts';

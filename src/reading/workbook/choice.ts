@@ -1,5 +1,6 @@
 import { quoted } from '../../codec/judge/wording.ts';
-import { type Opening, openingFault } from '../../codec/opening.ts';
+import type { Opening } from '../../codec/opening.ts';
+import { openingFault } from '../../codec/opening-fault.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { either } from '../../finding/nearest.ts';
 import type { Sheet } from './book.ts';

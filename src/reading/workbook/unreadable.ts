@@ -1,5 +1,5 @@
 import { printable } from '../../codec/judge/wording.ts';
-import { openingFault } from '../../codec/opening.ts';
+import { openingFault } from '../../codec/opening-fault.ts';
 import type { FindingCode } from '../../finding/codes.ts';
 import type { Finding } from '../../finding/finding.ts';
 
