@@ -132,6 +132,11 @@ describe.each(quickStores)('purchase orders on %s', (kind) => {
     expect([file.status, linesOf(warnings(file)), linesOf(errors(file))]).toEqual(['partial', [2], [3, 4, 5, 6, 7, 8]]);
     expect(await w.rows(`select seq, value from xml_extract where tag = 'COLOUR'`)).toEqual([[1, 'red']]);
     expect(await w.rows(`select count(error) from int_po_inbound_detail where status = 'failed'`)).toEqual([[6]]);
+
+    const twice = orders(order('b', 1, { HUB: 'one' })).replace('</HUB>', '</HUB><HUB>two</HUB>');
+    expect((await w.one('b.xml', twice)).status).toBe('rejected');
+    const hubs = `select value from xml_extract where int_record_id = 'b.xml' and tag = 'HUB' order by value`;
+    expect(await w.rows(hubs)).toEqual([['one'], ['two']]);
   });
 
   it('O6: a file is accepted if no order failed or it has none, rejected if all did, and otherwise partial', async () => {

@@ -70,7 +70,12 @@ export class Elements {
     const { frame, scanner } = this;
     if (frame.child) frame.child.follower = name;
     else frame.match.firstInside = name;
-    return this.matcher.child(frame.match, scanner.nesting.enter(name, attributes, scanner.b, start));
+    const match = this.matcher.child(frame.match, scanner.nesting.enter(name, attributes, scanner.b, start));
+    return this.comesAgain(match) ? match.again! : match;
+  }
+
+  comesAgain({ again, texts }: Match): boolean {
+    return again !== undefined && this.records.isFilled(texts[0]!);
   }
 
   /** Goes into an element, and gives its frame. */

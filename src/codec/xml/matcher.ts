@@ -29,6 +29,8 @@ export class Match {
   isValue = false;
   /** Whether the layout wants only its text. */
   isLeaf = false;
+  /** What it is once its field has a value: `unmapped()` then takes it too, so that the second value is kept. */
+  again: Match | undefined;
   /** The names that came next last time, which are tried first: inside it, and after it. */
   firstInside: Name | undefined;
   follower: Name | undefined;
@@ -134,7 +136,17 @@ export class Matcher {
     match.yielding = match.texts.filter((field) => match.threads.some((thread) => thread.field === field));
     match.isLeaf =
       match.known && match.opens < 0 && match.texts.length > 0 && match.names.length + match.yielding.length === 0;
+    if (match.isLeaf) match.again = this.repeated(parent, match);
     if (this.made++ < MATCHES_KEPT) parent.children[id] = match;
+    return match;
+  }
+
+  private repeated(parent: Match, { texts, rank }: Match): Match | undefined {
+    const catchers = parent.threads.filter(({ path, step }) => path.steps[step] === 'unmapped()');
+    const fields = texts.map((id) => this.fields.entries[id]!.field);
+    if (catchers.length === 0 || fields.some((field) => field.sensitive || field.location.join !== undefined)) return;
+    const match = Object.assign(new Match(), { texts: [...texts], rank, known: true, isValue: true });
+    for (const thread of catchers) this.arrive(match, { ...thread, step: thread.step + 1 }, false);
     return match;
   }
 

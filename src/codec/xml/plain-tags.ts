@@ -34,7 +34,7 @@ function opening(elements: Elements, start: number, line: number): number {
   if (name === undefined || name.scope !== nesting.scope || nesting.isDeepest) return -1;
   const match = frame.match.children[name.term.id];
   if (match === undefined || !name.opening.isAt(scanner.view, start, scanner.end)) return -1;
-  if (elements.isStray(match) || elements.isMisplaced(match)) return -1;
+  if (elements.isStray(match) || elements.isMisplaced(match) || elements.comesAgain(match)) return -1;
   if (match.isLeaf) return leaf(elements, name, match, start, line);
   if (match.opens >= 0 || match.texts.length + match.names.length > 0) return -1;
   nesting.enter(name, NO_ATTRIBUTES, scanner.b, start);
