@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Batch } from '../codec/batch.ts';
 import type { Bulk } from './store.ts';
 
@@ -5,8 +6,9 @@ import type { Bulk } from './store.ts';
 export interface Channel {
   /** The bytes of the parcels that are full and not yet sent. */
   readonly waiting: number;
-  /** Copies the target's rows out of a batch, and gives their number. */
-  encode(batch: Batch): number;
+  readonly record: number;
+  /** Copies some of the target's rows out of a batch, in about a millisecond, and gives the row after them. */
+  encode(batch: Batch, from: number): number;
   /** Makes the last parcel ready, full or not. */
   seal(): void;
   discard(): void;
@@ -42,9 +44,9 @@ export class BulkAppend implements Bulk {
   async append(batch: Batch): Promise<void> {
     this.assertOpen();
     try {
-      for (const [place, channel] of this.channels.entries()) this.counts[place]! += channel.encode(batch);
+      for (const [place, channel] of this.channels.entries()) this.counts[place]! += await this.encode(channel, batch);
     } catch (error) {
-      this.failure = { error };
+      this.failure ??= { error };
       throw error;
     }
     this.startSending(START_BYTES);
@@ -73,6 +75,17 @@ export class BulkAppend implements Bulk {
     this.failure ??= { error: new Error('The bulk append was abandoned') };
     for (const channel of this.channels) channel.discard();
     this.wake();
+  }
+
+  private async encode(channel: Channel, batch: Batch): Promise<number> {
+    const count = batch.rows[channel.record]?.count ?? 0;
+    for (let from = 0; from < count; ) {
+      // The store is handed its parcels only between turns of the event loop.
+      if (this.sending.size > 0) await setImmediate();
+      this.assertOpen();
+      from = channel.encode(batch, from);
+    }
+    return count;
   }
 
   private waiting(): number {

@@ -3,51 +3,29 @@ import type { Batch } from '../../codec/batch.ts';
 import type { Channel } from '../bulk.ts';
 import { duckdb as dialect, literal } from '../dialect.ts';
 import { quoteName, quoteTable } from '../names.ts';
-import { Cells, type Destination, refuseRounding, sourceType, type VaryingSource } from '../sources.ts';
+import { Cells, refuseRounding, sourceType } from '../sources.ts';
 import type { BulkTarget } from '../store.ts';
 import type { Feeds } from './feeds.ts';
-import { formOf, VECTOR_ROWS, VectorBuffer, type VectorForm } from './vectors.ts';
+import { type Column, type Parcel, Parcels, sizeOf } from './parcels.ts';
+import { VECTOR_ROWS } from './vectors.ts';
 
 /** A parcel of very long text is sent before it has all its rows. */
 const PARCEL_BYTES = 4 << 20;
-/** Cells lie row by row, so columns are copied a few rows at a time, while those rows are in the nearest cache. */
-const TILE_ROWS = 128;
 const LONG_BYTES = 2 << 20;
-
-interface Column {
-  readonly destination: Destination;
-  readonly form: VectorForm;
-  readonly cells: Cells;
-}
-
-interface Parcel {
-  readonly vectors: readonly VectorBuffer[];
-  count: number;
-}
-
-const sizeOf = (parcel: Parcel): number => parcel.vectors.reduce((bytes, vector) => bytes + vector.size, 0);
-
-const MAX_SHAPES = 8;
-const spares = new Map<string, Parcel[]>();
-
-/** Empty parcels pass from one file to the next. Making them afresh set off a full collection for each file. */
-function sparesFor(shape: string): Parcel[] {
-  if (!spares.has(shape) && spares.size === MAX_SHAPES) spares.clear();
-  if (!spares.has(shape)) spares.set(shape, []);
-  return spares.get(shape)!;
-}
+const LINE = { of: 'line' } as const;
 
 /** Carries rows into DuckDB as whole vectors. */
 export class VectorChannel implements Channel {
   waiting = 0;
+  readonly record: number;
   private readonly target: BulkTarget;
-  private readonly columns: Column[] = [];
+  private readonly parcels: Parcels;
+  private readonly cells: readonly Cells[];
   private readonly insert: string;
   private readonly feeds: Feeds;
   private readonly execute: (sql: string) => Promise<unknown>;
   private filling: Parcel | null = null;
   private readonly ready: Parcel[] = [];
-  private readonly spare: Parcel[];
 
   constructor(
     target: BulkTarget,
@@ -56,34 +34,33 @@ export class VectorChannel implements Channel {
     execute: (sql: string) => Promise<unknown>,
   ) {
     this.target = target;
+    this.record = target.record;
     this.feeds = feeds;
     this.execute = execute;
+    const columns: Column[] = [];
     const values = target.columns.map(({ name, source }, place) => {
-      refuseRounding({ table: target.table, name, type: sourceType(source) }, scales[place] ?? null);
-      return source.of === 'constant' ? literal(dialect, source.value, source.type) : this.addColumn(name, source);
+      const destination = { table: target.table, name, type: sourceType(source) };
+      refuseRounding(destination, scales[place] ?? null);
+      if (source.of === 'constant') return literal(dialect, source.value, source.type);
+      return `c${columns.push({ destination, source }) - 1}`;
     });
     // A feed needs a column, even where every value is a constant.
-    if (this.columns.length === 0) this.addColumn('line', { of: 'line' });
-    this.spare = sparesFor(JSON.stringify(this.columns.map(({ destination }) => destination)));
+    if (columns.length === 0)
+      columns.push({ destination: { table: target.table, name: 'line', type: sourceType(LINE) }, source: LINE });
+    this.parcels = Parcels.of(columns);
+    this.cells = columns.map(({ source }) => new Cells(source));
     const names = target.columns.map(({ name }) => quoteName(name));
     this.insert = `insert into ${quoteTable(target.table)} (${names.join(', ')}) select ${values.join(', ')}`;
   }
 
-  encode(batch: Batch): number {
-    const rows = batch.rows[this.target.record];
-    if (!rows || rows.count === 0) return 0;
-    for (const { cells } of this.columns) cells.pointAt(batch, rows);
-    for (let from = 0; from < rows.count; ) {
-      const parcel = this.filling ?? this.spare.pop() ?? this.newParcel();
-      this.filling = parcel;
-      const count = Math.min(rows.count - from, VECTOR_ROWS - parcel.count, TILE_ROWS);
-      for (let place = 0; place < this.columns.length; place++)
-        parcel.vectors[place]!.fill(batch, this.columns[place]!.cells, from, parcel.count, count);
-      from += count;
-      parcel.count += count;
-      if (parcel.count === VECTOR_ROWS || sizeOf(parcel) > PARCEL_BYTES) this.seal();
-    }
-    return rows.count;
+  encode(batch: Batch, from: number): number {
+    const rows = batch.rows[this.record]!;
+    if (from === 0) for (const cells of this.cells) cells.pointAt(batch, rows);
+    this.filling ??= this.parcels.take();
+    const count = Math.min(rows.count - from, VECTOR_ROWS - this.filling.count);
+    this.parcels.fill(this.filling, batch, this.cells, from, count);
+    if (this.filling.count === VECTOR_ROWS || sizeOf(this.filling) > PARCEL_BYTES) this.seal();
+    return from + count;
   }
 
   seal(): void {
@@ -99,7 +76,7 @@ export class VectorChannel implements Channel {
   }
 
   send(onSent: () => void): Promise<void> {
-    const types = this.columns.map(({ form }) => form.logicalType);
+    const types = this.parcels.columns.map(({ form }) => form.logicalType);
     const fill = (chunk: DataChunk): void => {
       this.handOver(chunk);
       onSent();
@@ -116,16 +93,6 @@ export class VectorChannel implements Channel {
     for (const [place, vector] of parcel.vectors.entries())
       vector.copyTo(duckdb.data_chunk_get_vector(chunk, place), parcel.count);
     this.waiting -= size;
-    parcel.count = 0;
-    if (size <= PARCEL_BYTES) this.spare.push(parcel);
-  }
-
-  private addColumn(name: string, source: VaryingSource): string {
-    const destination = { table: this.target.table, name, type: sourceType(source) };
-    return `c${this.columns.push({ destination, form: formOf(destination.type), cells: new Cells(source) }) - 1}`;
-  }
-
-  private newParcel(): Parcel {
-    return { vectors: this.columns.map(({ destination, form }) => new VectorBuffer(destination, form)), count: 0 };
+    if (size <= PARCEL_BYTES) this.parcels.giveBack(parcel);
   }
 }

@@ -1,4 +1,4 @@
-// Columns in DuckDB's own memory layout, filled from cells with no string, object or BigInt for each.
+// A column in DuckDB's own memory layout.
 import { BIGINT, BOOLEAN, DATE, DECIMAL, type DuckDBType, INTEGER, TIME, TIMESTAMP, VARCHAR } from '@duckdb/node-api';
 import duckdb, { type Vector } from '@duckdb/node-bindings';
 import { type Batch, HEAP, VALUE } from '../../codec/batch.ts';
@@ -42,7 +42,7 @@ export function formOf(type: ColumnType): VectorForm {
 export class VectorBuffer {
   private readonly destination: Destination;
   private readonly form: VectorForm;
-  private readonly limit: number;
+  private readonly isText: boolean;
   private readonly bytes: Uint8Array<ArrayBuffer>;
   private readonly words: Int32Array;
   private readonly validity = new Int32Array(VECTOR_ROWS / 32).fill(-1);
@@ -51,65 +51,38 @@ export class VectorBuffer {
   private long: Uint8Array = new Uint8Array(0);
   private longLength = 0;
 
-  constructor(destination: Destination, form: VectorForm) {
+  constructor(destination: Destination, form: VectorForm, memory: ArrayBuffer, offset: number) {
     this.destination = destination;
     this.form = form;
-    this.limit = Number(form.limit);
-    this.bytes = new Uint8Array(VECTOR_ROWS * form.width);
-    this.words = new Int32Array(this.bytes.buffer);
+    this.isText = destination.type.kind === 'text';
+    this.bytes = new Uint8Array(memory, offset, VECTOR_ROWS * form.width);
+    this.words = new Int32Array(memory, offset, this.bytes.length / 4);
   }
 
   get size(): number {
     return this.bytes.length + this.longLength;
   }
 
-  /** Copies `count` rows of `cells`, from its row `from`, to this buffer's row `to`. */
-  fill(batch: Batch, cells: Cells, from: number, to: number, count: number): void {
+  /** Sets a row to the cell of the batch's row `from`, whatever that holds. Usual values go by `compileCopy`. */
+  set(row: number, batch: Batch, cells: Cells, from: number): void {
     const cell = cells.first + from * cells.stride;
-    if (this.destination.type.kind === 'text') this.fillText(batch, cells, cell, to, to + count);
-    else this.fillNumbers(batch, cells, cell, to, to + count);
+    const state = cells.states[cell]!;
+    if (state > HEAP) this.setNull(row);
+    else if (this.isText) this.setText(row, state === VALUE ? batch.bytes : batch.heap, cells.spans, cell);
+    else this.setWide(row, state === HEAP ? heapNumber(batch, cells, cell) : BigInt(cells.numbers[cell]!));
   }
 
   /** Hands over the first `count` rows, and leaves the buffer empty. */
   copyTo(vector: Vector, count: number): void {
     if (this.longLength > 0) this.placeLongText(vector, count);
-    duckdb.copy_data_to_vector(vector, 0, this.bytes.buffer, 0, count * this.form.width);
+    duckdb.copy_data_to_vector(vector, 0, this.bytes.buffer, this.bytes.byteOffset, count * this.form.width);
     if (this.hasNulls) {
       duckdb.vector_ensure_validity_writable(vector);
       duckdb.copy_data_to_vector_validity(vector, 0, this.validity.buffer, 0, this.validity.byteLength);
       this.validity.fill(-1);
     }
-    // Inline text must end in zeros, since DuckDB compares all its bytes.
-    if (this.form.width === 16) this.words.fill(0);
     this.hasNulls = false;
     this.longLength = 0;
-  }
-
-  private fillNumbers(batch: Batch, cells: Cells, cell: number, row: number, end: number): void {
-    const { states, numbers, stride } = cells;
-    const { words, limit } = this;
-    const { width } = this.form;
-    for (; row < end; row++, cell += stride) {
-      const state = states[cell]!;
-      if (state !== VALUE) {
-        if (state === HEAP) this.setWide(row, heapNumber(batch, cells, cell));
-        else this.setNull(row);
-        continue;
-      }
-      const value = numbers[cell]!;
-      if (!(Math.abs(value) < limit)) throw tooLarge(this.destination, value);
-      if (width === 4) words[row] = value;
-      else if (width === 8) {
-        // Storing a number in an Int32Array keeps its low 32 bits.
-        words[2 * row] = value;
-        words[2 * row + 1] = Math.floor(value / TWO_TO_32);
-      } else if (width === 1) this.bytes[row] = value;
-      else {
-        words[4 * row] = value;
-        words[4 * row + 1] = Math.floor(value / TWO_TO_32);
-        words[4 * row + 2] = words[4 * row + 3] = value < 0 ? -1 : 0;
-      }
-    }
   }
 
   private setWide(row: number, value: bigint): void {
@@ -120,23 +93,15 @@ export class VectorBuffer {
     }
   }
 
-  private fillText(batch: Batch, cells: Cells, cell: number, row: number, end: number): void {
-    const { states, spans, stride } = cells;
+  private setText(row: number, source: Buffer, spans: Int32Array, cell: number): void {
     const { bytes, words } = this;
-    for (; row < end; row++, cell += stride) {
-      const state = states[cell]!;
-      if (state > HEAP) {
-        this.setNull(row);
-        continue;
-      }
-      const source = state === VALUE ? batch.bytes : batch.heap;
-      const start = spans[2 * cell]!;
-      const length = spans[2 * cell + 1]! - start;
-      const inline = length <= INLINE_BYTES ? length : 4;
-      words[4 * row] = length;
-      for (let byte = 0, at = 16 * row + 4; byte < inline; byte++) bytes[at + byte] = source[start + byte]!;
-      if (length > INLINE_BYTES) words[4 * row + 2] = this.keepLong(source, start, length);
-    }
+    const start = spans[2 * cell]!;
+    const length = spans[2 * cell + 1]! - start;
+    const inline = length <= INLINE_BYTES ? length : 4;
+    words[4 * row] = length;
+    words[4 * row + 1] = words[4 * row + 2] = words[4 * row + 3] = 0;
+    for (let byte = 0, at = 16 * row + 4; byte < inline; byte++) bytes[at + byte] = source[start + byte]!;
+    if (length > INLINE_BYTES) words[4 * row + 2] = this.keepLong(source, start, length);
   }
 
   private keepLong(source: Buffer, start: number, length: number): number {
@@ -176,5 +141,7 @@ export class VectorBuffer {
   private setNull(row: number): void {
     this.validity[row >> 5]! &= ~(1 << (row & 31));
     this.hasNulls = true;
+    // An earlier value's length would pass for that of long text.
+    if (this.form.width === 16) this.words[4 * row] = 0;
   }
 }

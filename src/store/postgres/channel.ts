@@ -12,6 +12,8 @@ const HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const TRAILER = Buffer.from([0xff, 0xff]);
 /** More than a socket's high-water mark, so that a write of a full parcel calls back only once its bytes have left. */
 const PARCEL_BYTES = 512 << 10;
+/** A local socket holds about 200 kB, and the server must not run through that while this thread encodes. */
+const TURN_BYTES = 128 << 10;
 const BUFFER_BYTES = PARCEL_BYTES + (32 << 10);
 
 interface Parcel {
@@ -22,8 +24,8 @@ interface Parcel {
 /** Carries rows into PostgreSQL by binary COPY. */
 export class CopyChannel implements Channel {
   waiting = 0;
+  readonly record: number;
   private readonly client: pg.PoolClient;
-  private readonly record: number;
   private readonly plan: CopyPlan;
   private readonly writer: TupleWriter;
   private readonly ready: Parcel[] = [];
@@ -37,16 +39,14 @@ export class CopyChannel implements Channel {
     this.writer = new TupleWriter(plan.columns);
   }
 
-  encode(batch: Batch): number {
-    const rows = batch.rows[this.record];
-    if (!rows) return 0;
-    this.writer.pointAt(batch, rows);
-    for (let row = 0; row < rows.count; ) {
-      if (this.writer.length === 0) this.writer.writeTo(this.spare.pop() ?? Buffer.allocUnsafeSlow(BUFFER_BYTES));
-      row = this.writer.write(batch, row, rows.count, PARCEL_BYTES);
-      if (this.writer.length >= PARCEL_BYTES) this.seal();
-    }
-    return rows.count;
+  encode(batch: Batch, from: number): number {
+    const { writer } = this;
+    const rows = batch.rows[this.record]!;
+    if (from === 0) writer.pointAt(batch, rows);
+    if (writer.length === 0) writer.writeTo(this.spare.pop() ?? Buffer.allocUnsafeSlow(BUFFER_BYTES));
+    const next = writer.write(batch, from, rows.count, Math.min(writer.length + TURN_BYTES, PARCEL_BYTES));
+    if (writer.length >= PARCEL_BYTES) this.seal();
+    return next;
   }
 
   seal(): void {
