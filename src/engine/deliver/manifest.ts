@@ -1,7 +1,9 @@
 // The archive's own record of what went out, which outlives a store that is restored from an older backup.
 import { randomUUID } from 'node:crypto';
 import type { Archive } from '../../archive/archive.ts';
+import { anyOf } from '../../load/conditions.ts';
 import type { Delivery } from '../../store/ledger/deliveries.ts';
+import { quoteText } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import type { Queue } from './moves.ts';
 
@@ -23,7 +25,7 @@ export interface Origin {
   readonly kind: string;
   readonly date: string | null;
   /** Of an outbox's due rows. */
-  readonly keys: string[];
+  readonly keys: readonly string[];
 }
 
 const pathAt = (time: string): string => `${FOLDER}/${time.slice(0, 10)}/${time.slice(11, 23).replace(/\D/g, '')}`;
@@ -31,19 +33,20 @@ const pathAt = (time: string): string => `${FOLDER}/${time.slice(0, 10)}/${time.
 /** By file. */
 export async function originsOf(transaction: Transaction, { outboxes = {} }: Queue, deliveries: readonly Delivery[]) {
   const ids = deliveries.map(({ file_id }) => file_id);
+  // The range lets DuckDB pass over the rest of each table.
   const span = `between ${Math.min(...ids)} and ${Math.max(...ids)}`;
-  const files = await transaction.query<{ id: number; kind: string; date: string | null }>(
-    `select id, kind, business_date as date from waybill.file where id ${span} and id in (${ids.join(', ')})`,
+  const isDue = Object.entries(outboxes).map(
+    ([kind, table]) => `f.kind = ${quoteText(kind)} and c.source = ${quoteText(table)}`,
   );
-  const origins = new Map(files.map(({ id, kind, date }): [number, Origin] => [id, { kind, date, keys: [] }]));
-  for (const [kind, table] of Object.entries(outboxes)) {
-    const ofKind = files.filter((file) => file.kind === kind).map(({ id }) => id);
-    if (ofKind.length === 0) continue;
-    const query = `select file_id, key from waybill.covered where file_id ${span} and file_id in (${ofKind.join(', ')}) and source = $1`;
-    for await (const { rows } of transaction.stream(query, [table]))
-      for (const [id, key] of rows) origins.get(id as number)!.keys.push(key as string);
-  }
-  return origins;
+  const files = await transaction.query<Omit<Origin, 'keys'> & { id: number; keys: string | null }>(
+    `select f.id, f.kind, f.business_date as date,
+       cast(to_json(array_agg(c.key) filter (where ${anyOf(...isDue)})) as text) as keys
+     from waybill.file f left join (select * from waybill.covered where file_id ${span} and ${isDue.length > 0}) c on c.file_id = f.id
+     where f.id ${span} and f.id in (${ids.join(', ')}) group by 1, 2, 3`,
+  );
+  return new Map<number, Origin>(
+    files.map(({ id, keys, ...file }) => [id, { ...file, keys: JSON.parse(keys ?? '[]') }]),
+  );
 }
 
 export function noteDispatches(
