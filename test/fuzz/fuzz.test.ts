@@ -26,6 +26,6 @@ test('a planted wrong row is found, and its input is shrunk', async () => {
 
 test('so are a planted crash and a planted hang', async () => {
   expect((await planting("this.broken = 'unclosed'", 'null.broken()', { shrinks: 0 })).failure).toContain('TypeError');
-  const hang = await planting('at < this.end && (b[at] !== quote', '(b[at] !== quote', { shrinks: 0, patience: 1 });
+  const hang = await planting('for (at++; at < end; at++)', 'for (at++; ; at++)', { shrinks: 0, patience: 1 });
   expect(hang.failure).toBe(HANG);
 });
