@@ -5,6 +5,7 @@ import { FLAG, type ValueType } from '../value.ts';
 
 /** By code point, as both stores order UTF-8. JavaScript's own order differs above U+FFFF. */
 function compareText(a: string, b: string): number {
+  if (a === b) return 0;
   let i = 0;
   while (i < a.length && a.charCodeAt(i) === b.charCodeAt(i)) i++;
   return (a.codePointAt(i) ?? -1) - (b.codePointAt(i) ?? -1);

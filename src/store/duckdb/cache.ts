@@ -6,6 +6,8 @@ import type { Feeds } from './feeds.ts';
 
 /** Room for the ledger and its indexes, which were used last and so are the last to go. */
 const KEPT_MEGABYTES = 64;
+/** About 15 MB of blocks. */
+const TRIM_VECTORS = 8192;
 /** The row groups that hold this many vectors leave about 15 MB behind, and renewing takes a tenth of a second. */
 const RENEWAL_VECTORS = 65_536;
 
@@ -57,8 +59,8 @@ export class Cache {
 
   private async leave(): Promise<void> {
     const { feeds } = this;
-    if (--this.users > 0 || feeds.longOnes === this.trimmedAfter) return;
-    this.trimmedAfter = feeds.longOnes;
+    if (--this.users > 0 || feeds.vectors - this.trimmedAfter < TRIM_VECTORS) return;
+    this.trimmedAfter = feeds.vectors;
     this.trimming = feeds.vectors - this.renewedAfter < RENEWAL_VECTORS ? this.trim() : this.renew();
     await this.trimming;
   }

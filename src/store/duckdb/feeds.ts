@@ -24,9 +24,7 @@ const SETTINGS = {
  * threads of its own, where its appender would do so on ours; and defaults, casts and constants come free.
  */
 export class Feeds {
-  /** How many long feeds there have been. */
-  longOnes = 0;
-  /** How many vectors they have carried. */
+  /** How many vectors the long feeds have carried. */
   vectors = 0;
   private readonly open = new Map<number, Feed>();
   private readonly connection: DuckDBConnection;
@@ -57,7 +55,6 @@ export class Feeds {
   async reading(feed: Feed, use: (from: string) => Promise<unknown>): Promise<void> {
     const number = ++this.opened;
     this.open.set(number, feed);
-    if (feed.long) this.longOnes++;
     const [setting, value] = feed.long ? SETTINGS[feed.long] : [];
     try {
       if (setting) await this.connection.run(`set ${setting} = ${value}`);
