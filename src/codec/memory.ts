@@ -125,6 +125,13 @@ export function adoptBatch(batch: Batch): Batch {
   return Object.assign(batch, { bytes: Buffer.from(batch.bytes.buffer), heap: Buffer.from(batch.heap.buffer) });
 }
 
+export function keepSpan(rows: Rows, row: number, cell: number, state: number, from: number, to: number): void {
+  rows.states[row * rows.width + cell] = state;
+  if (cell >= rows.stride) return;
+  rows.spans[2 * (row * rows.stride + cell)] = from;
+  rows.spans[2 * (row * rows.stride + cell) + 1] = to;
+}
+
 export function storeValue(batch: Batch, rows: Rows, row: number, cell: number, value: Value): void {
   const wide = typeof value === 'string' || typeof value === 'bigint';
   rows.states[row * rows.width + cell] = value === null ? EMPTY : wide ? HEAP : VALUE;

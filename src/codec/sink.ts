@@ -1,5 +1,5 @@
 import { type Charset, charsetNamed } from '../contract/charset.ts';
-import type { Field, Layout } from '../contract/model.ts';
+import type { Layout } from '../contract/model.ts';
 import type { Value } from '../expression/value.ts';
 import { type FindingCode, findingCodes } from '../finding/codes.ts';
 import type { Severity } from '../finding/finding.ts';
@@ -10,7 +10,6 @@ import {
   ENTRY,
   FAULT,
   FAULT_RECORD,
-  HEAP,
   INVALID,
   NOTE,
   type Rows,
@@ -19,12 +18,11 @@ import {
 } from './batch.ts';
 import { byteOf, type Dialect, type Habits } from './dialect.ts';
 import { type FieldEntry, FieldTable } from './fields.ts';
-import { growFaults, growIndex, growRows, heapText, reserveHeap, storeValue, textOf } from './memory.ts';
+import { growFaults, growIndex, growRows, heapText, keepSpan, storeValue } from './memory.ts';
+import { PlainText } from './plain-text.ts';
 import type { Report } from './report.ts';
 import { shownText } from './types/cell-mark.ts';
-import { mayBeDamage } from './types/damage.ts';
 import { Fault } from './types/field-type.ts';
-import { codePoints, countCharacters, isMislabelledUtf8, transcode } from './types/foreign-text.ts';
 import { fitted } from './types/number.ts';
 import { readRawNumber } from './types/raw-number.ts';
 import { constrain, readValue, unpad } from './types/value.ts';
@@ -35,19 +33,6 @@ const KINDS = new Map(CODES.map((code, i) => [code, 2 * i]));
 export const faultCode = (kind: number): FindingCode => CODES[kind >> 1]!;
 export const faultSeverity = (kind: number): Severity => (kind & 1 ? 'warning' : 'error');
 
-const isPlainText = (field: Field): boolean =>
-  field.type.kind === 'text' &&
-  field.cell >= 0 &&
-  field.spelling.usage === 'text' &&
-  field.spelling.pad === ' ' &&
-  !field.mustBeBlank &&
-  !field.means.length;
-
-const isTested = ({ constants, codes, pattern }: Field): boolean => Boolean(constants ?? codes ?? pattern);
-
-const passes = (field: Field, text: string): boolean =>
-  (field.constants?.includes(text) ?? true) && constrain(text, field) === text;
-
 /** Where a framing puts what it finds: records, the cells that its fast paths did not take, and faults. */
 export class Sink {
   batch!: Batch;
@@ -55,15 +40,12 @@ export class Sink {
   file: Report['file'] = {};
   readonly fields: FieldTable;
   readonly charset: Charset;
+  readonly text: PlainText;
   /** Set whenever the exact path runs. */
   strayed = false;
   private readonly habits: Habits;
   private readonly transcoded: boolean;
   private readonly blank: number;
-  private readonly points?: Uint16Array;
-  private readonly plainText: readonly boolean[];
-  /** By field: whether any text that is short enough is a sound value. */
-  readonly freeText: readonly boolean[];
 
   constructor(layout: Layout, dialect: Dialect) {
     this.fields = new FieldTable(layout);
@@ -71,9 +53,7 @@ export class Sink {
     this.habits = dialect.habits;
     this.transcoded = dialect.transcoded;
     this.blank = byteOf(this.charset, ' ');
-    if (this.charset.family === 'extended' || this.charset.family === 'ebcdic') this.points = codePoints(this.charset);
-    this.plainText = this.fields.entries.map(({ field }) => isPlainText(field));
-    this.freeText = this.fields.entries.map(({ field }) => isPlainText(field) && !isTested(field));
+    this.text = new PlainText(this.fields, this.charset, dialect);
   }
 
   /** Adds an entry to the index, and gives its number. */
@@ -124,7 +104,7 @@ export class Sink {
   /** Whether text decoded from these bytes shows no sign of the wrong encoding. */
   isSoundText(text: string, start: number, end: number): boolean {
     if (this.transcoded) return !text.includes('\uFFFD');
-    return this.charset.family !== 'extended' || !isMislabelledUtf8(this.points!, this.batch.bytes, start, end);
+    return !this.text.isMislabelled(this.batch.bytes, start, end);
   }
 
   /** Notes a fault of one field, or with `field` -1 of the record, whose `text` is then the finding's message. */
@@ -171,7 +151,7 @@ export class Sink {
     this.strayed = true;
     const entry = this.fields.entries[id]!;
     const { field } = entry;
-    if (this.plainText[id] && this.keepText(entry, row, start, end)) return;
+    if (this.text.keep(this.batch, entry, row, start, end)) return;
     if (!field.name && !field.constants && !field.mustBeBlank) return;
     const bytes = this.batch.bytes.subarray(start, end);
     if (field.spelling.usage !== 'text') {
@@ -236,46 +216,7 @@ export class Sink {
     const rows = batch.rows[record.index]!;
     const from = batch.heapLength;
     this.fault(rows.records[row]!, id, code, start, end, text.replaceAll('\0', '\uFFFD'));
-    if (field.cell >= 0) this.keepSpan(rows, row, field.cell, INVALID, from, batch.heapLength);
-  }
-
-  keepSpan(rows: Rows, row: number, cell: number, state: number, from: number, to: number): void {
-    rows.states[row * rows.width + cell] = state;
-    if (cell >= rows.stride) return;
-    rows.spans[2 * (row * rows.stride + cell)] = from;
-    rows.spans[2 * (row * rows.stride + cell) + 1] = to;
-  }
-
-  /** Sound text in UTF-8 or a single-byte encoding is common enough to deserve a path with no string. */
-  private keepText({ id, field, record }: FieldEntry, row: number, start: number, end: number): boolean {
-    const { batch, blank, points } = this;
-    const { bytes } = batch;
-    const { align, trim } = field.spelling;
-    let from = start;
-    let to = end;
-    if (this.habits.padded) {
-      if (trim) return false;
-      if (align === 'left') while (to > from && bytes[to - 1] === blank) to--;
-      else while (from < to && bytes[from] === blank) from++;
-    }
-    if (from === to || (this.habits.loose && mayBeDamage(bytes, from, to))) return false;
-    const rows = batch.rows[record.index]!;
-    const size = field.type.size ?? to - from;
-    if (!points) {
-      const count = this.charset.family === 'utf-8' ? countCharacters(bytes, from, to) : -1;
-      if (count < 0 || count > size || !(this.freeText[id] || passes(field, textOf(bytes, from, to)))) return false;
-      this.keepSpan(rows, row, field.cell, VALUE, from, to);
-      return true;
-    }
-    if (to - from > size || (this.charset.family === 'extended' && isMislabelledUtf8(points, bytes, from, to)))
-      return false;
-    reserveHeap(batch, 3 * (to - from));
-    const written = transcode(points, bytes, from, to, batch.heap, batch.heapLength);
-    if (written < 0 || !(this.freeText[id] || passes(field, textOf(batch.heap, batch.heapLength, written))))
-      return false;
-    this.keepSpan(rows, row, field.cell, HEAP, batch.heapLength, written);
-    if (field.cell < rows.stride) batch.heapLength = written;
-    return true;
+    if (field.cell >= 0) keepSpan(rows, row, field.cell, INVALID, from, batch.heapLength);
   }
 
   private settleRaw({ id, field }: FieldEntry, row: number, bytes: Buffer, start: number): void {

@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { HEAP, VALUE } from './batch.ts';
 import { charactersIn } from './columns.ts';
-import { reserveHeap } from './memory.ts';
+import { keepSpan, reserveHeap } from './memory.ts';
 import type { Sink } from './sink.ts';
 import { mayBeDamage } from './types/damage.ts';
 
@@ -29,7 +29,7 @@ export class ValidText {
   constructor(sink: Sink, loose: boolean) {
     this.sink = sink;
     this.loose = loose;
-    this.room = sink.fields.entries.map(({ id, field }) => (sink.freeText[id] ? (field.type.size ?? 2 ** 30 - 1) : 0));
+    this.room = sink.fields.entries.map(({ id, field }) => (sink.text.free[id] ? (field.type.size ?? 2 ** 30 - 1) : 0));
   }
 
   /** Looks at the data up to `end`. Unless that is `final`, it may stop inside a character, in a value that is read again. */
@@ -50,7 +50,7 @@ export class ValidText {
     if (!this.holds || from === to || !fits(source, from, to, this.room[id]!)) return false;
     if (this.loose && mayBeDamage(source, from, to)) return false;
     const { field, record } = sink.fields.entries[id]!;
-    sink.keepSpan(batch.rows[record.index]!, row, field.cell, state, from, to);
+    keepSpan(batch.rows[record.index]!, row, field.cell, state, from, to);
     return true;
   }
 

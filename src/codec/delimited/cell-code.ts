@@ -45,7 +45,7 @@ export class CellCode {
     const { sink } = this.code;
     const { quote } = this.cursor;
     const setting = this.code.setting(record, field);
-    const isFree = sink.freeText[sink.fields.idOf(field)];
+    const isFree = sink.text.free[sink.fields.idOf(field)];
     const { bare, quoted } = isFree ? this.stops.free : this.stops.ascii;
     const doubled = isFree && !setting.kept ? js`b[q] === ${quote} && b[q + 1] === ${quote}` : js`false`;
     const { size, ...unsized } = field.type;

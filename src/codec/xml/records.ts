@@ -80,7 +80,7 @@ export class OpenRecords {
       id,
       field,
       owner: this.byType[record.index]!,
-      read: sink.freeText[id] && !field.type.size && !code.keeps(record, field) ? undefined : readers[id],
+      read: sink.text.free[id] && !field.type.size && !code.keeps(record, field) ? undefined : readers[id],
       trim: field.spelling.trim || field.type.kind !== 'text',
       placed: needsPlace(layout, record, field),
       joins: field.location.join !== undefined,
