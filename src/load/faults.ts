@@ -42,6 +42,8 @@ export interface Probe {
 }
 
 const WORTH_A_PASS = 4;
+/** PostgreSQL selects at most 1,664 values, and DuckDB nests an expression at most 1,000 deep. */
+const MOST_IN_A_PASS = 500;
 
 const numbers = ['target', 'ordinal', 'file_id', 'line', 'rule'] as const;
 const texts = ['verdict', 'code', 'record', 'field', 'message', 'found', 'detail'] as const;
@@ -110,7 +112,9 @@ export class Faults {
    */
   private async idleAmong(probes: readonly Probe[]): Promise<Probe[]> {
     const { from } = probes[0]!;
-    const plain = probes.filter((probe) => probe.from === from && !probe.broken.includes('(select '));
+    const plain = probes
+      .filter((probe) => probe.from === from && !probe.broken.includes('(select '))
+      .slice(0, MOST_IN_A_PASS);
     if (plain.length < WORTH_A_PASS) return [];
     const tests = plain.map(({ broken }, at) => `bool_or(${broken}) as p${at}`);
     const any = anyOf(...plain.map(({ broken }) => broken));

@@ -16,7 +16,7 @@ import { Emitter } from '../../expression/javascript.ts';
 import { ordered } from '../../expression/operators/logic.ts';
 import { referencesOf } from '../../expression/tree.ts';
 import { isNumeric } from '../../expression/value.ts';
-import { DETAIL, EMPTY, ENTRY, HEAP } from '../batch.ts';
+import { DETAIL, EMPTY, ENTRY, HEAP, VALUE } from '../batch.ts';
 import { locatedFields } from '../fields.ts';
 import { cellCode, register } from '../registers.ts';
 import { accumulator, type State } from './state.ts';
@@ -87,7 +87,15 @@ export class RuleCode {
     return this.loadCells(record, (field) => this.isReloaded(record, field));
   }
 
-  private assign(field: Field, value: Code): Code {
+  /** A value that is worked out before its group closes still has its row in hand. */
+  private store(field: Field, late: boolean): Code {
+    const own = register(this.record.index, field);
+    const general = js`host.derived.store(${field}, at, ${own});`;
+    if (late || field.type.kind === 'text' || field.type.kind === 'flag') return general;
+    return js`if (typeof ${own} === 'number') { states[z + ${field.cell}] = ${VALUE}; numbers[c + ${field.cell}] = ${own}; } else ${general}`;
+  }
+
+  private assign(field: Field, value: Code, late: boolean): Code {
     const own = register(this.record.index, field);
     const limit = 10n ** BigInt(field.type.precision);
     const bound =
@@ -98,7 +106,7 @@ export class RuleCode {
     const stored = this.mode.values || (revisits && this.isReloaded(this.record, field));
     return js`${own} = ${value};
       ${isNumeric(field.type) ? js`if (${bound}) { host.breaches.fieldFault(${field}, 'overflow', at, ${own}); ${own} = undefined; }` : nothing}
-      ${stored ? js`host.derived.store(${field}, at, ${own});` : nothing}`;
+      ${stored ? this.store(field, late) : nothing}`;
   }
 
   /** Defaults and derived fields, in the layout's order. */
@@ -106,9 +114,9 @@ export class RuleCode {
     const steps = this.record.fields.flatMap((field) => {
       const own = register(this.record.index, field);
       if (field.default && !late)
-        return js`${this.feeds('before', field)} if (${own} === null) { ${this.assign(field, this.value(field.default))} }`;
+        return js`${this.feeds('before', field)} if (${own} === null) { ${this.assign(field, this.value(field.default), late)} }`;
       if (!field.value || field.late !== late) return [];
-      return js`${this.feeds('before', field)} ${this.assign(field, this.value(field.value))} ${field.required === true ? js`if (${own} === null) { host.breaches.fieldFault(${field}, 'required', at); ${own} = undefined; }` : nothing}`;
+      return js`${this.feeds('before', field)} ${this.assign(field, this.value(field.value), late)} ${field.required === true ? js`if (${own} === null) { host.breaches.fieldFault(${field}, 'required', at); ${own} = undefined; }` : nothing}`;
     });
     return js`${steps}`;
   }
@@ -156,7 +164,7 @@ export class RuleCode {
       host.breaches.notEqual(${rule}, at, ${own}, x); ${rule.severity === 'error' ? js`${own} = undefined;` : nothing}
     }`;
     return js`x = ${this.value(rule.expression)};
-      ${this.mode.writing ? js`if (${computes}) { ${this.assign(field, js`x`)} } else if (${own} === null && x !== undefined && ${field.required === true}) host.breaches.fieldFault(${field}, 'required', at);` : nothing}
+      ${this.mode.writing ? js`if (${computes}) { ${this.assign(field, js`x`, rule.late)} } else if (${own} === null && x !== undefined && ${field.required === true}) host.breaches.fieldFault(${field}, 'required', at);` : nothing}
       ${ofTheFile ? js`host.breaches.total(${this.record}, ${field}, ${own}, x);` : nothing}
       ${check}`;
   }
