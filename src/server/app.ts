@@ -101,7 +101,7 @@ function api(site: Site, { gate, siblings, stopping }: Estate): App {
     app.on(
       route.method,
       route.path,
-      known((c, who) => handle(route, c.req, who, site)),
+      known((c, who) => handle(route, c, who, site)),
     );
   for (const path of new Set(table.map((route) => route.path))) {
     const allowed = table

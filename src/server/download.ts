@@ -1,5 +1,17 @@
 import type { Download } from '../operations/download.ts';
 
+/** Its pieces are the reader's to keep, as a socket does until it has sent them. */
+export interface OwnDownload extends Download {
+  readonly pieces: AsyncGenerator<Uint8Array, void>;
+}
+
+export function ownPieces(file: Download): OwnDownload {
+  async function* copies(): AsyncGenerator<Uint8Array, void> {
+    for await (const piece of file.pieces) yield Buffer.from(piece);
+  }
+  return { ...file, pieces: copies() };
+}
+
 /** The plain name is for old clients. Neither can hold a quote, a line end or a folder. */
 function attachment(name: string): string {
   const tame = name.toWellFormed().replace(/[/\\\p{C}]/gu, '_');
@@ -21,13 +33,10 @@ export function fileHeaders({ name, size }: Download): Record<string, string> {
  * Once this resolves, `done` is called when the body ends, however it ends.
  */
 export async function bodyOf(
-  pieces: Download['pieces'],
+  source: OwnDownload['pieces'],
   abandoned: AbortSignal,
   done: () => Promise<void>,
 ): Promise<ReadableStream<Uint8Array>> {
-  const source = (async function* () {
-    for await (const piece of pieces) yield Buffer.from(piece);
-  })();
   let first: IteratorResult<Uint8Array> | undefined = await source.next();
   let ended: Promise<void> | undefined;
   const end = (): Promise<void> => (ended ??= source.return().then(done, done));

@@ -28,7 +28,7 @@ export function withoutPaths(text: string, workspace: string): string {
   const folders = [workspace, relative('.', workspace), packagePath()].filter((folder) => /[^./\\]/.test(folder));
   const prefixes = folders.map((folder) => inside(folder + sep));
   return text
-    .replace(/[^\s"'`(]*[/\\]waybill-\w{6}[/\\](upload-\d+[/\\])?/g, '')
+    .replace(/[^\s"'`(]*[/\\]waybill-[^/\\\s]*@\d+@\w{6}[/\\](upload-\d+[/\\])?/g, '')
     .replace(new RegExp(prefixes.join('|'), 'g'), '')
     .replace(new RegExp(`${inside(workspace)}(?![\\w-])`, 'g'), 'the workspace');
 }

@@ -11,7 +11,7 @@ import type { SignOn } from './proxy.ts';
 import type { Site } from './site.ts';
 import { Throttle } from './throttle.ts';
 
-export type Exchange = HonoContext<{ Bindings: Partial<HttpBindings> | undefined }>;
+export type Exchange = HonoContext<{ Bindings: HttpBindings }>;
 
 export interface Identity extends sessions.Holder {
   readonly via: About['via'];
@@ -26,7 +26,7 @@ export interface Keys {
 
 const LINK_HOLDER: Identity = { name: OWNER, role: 'admin', via: 'link' };
 
-const peerOf = (c: Exchange): string => c.env?.incoming?.socket.remoteAddress ?? '';
+const peerOf = (c: Exchange): string => c.env.incoming.socket.remoteAddress ?? '';
 /** A browser shares a host's cookies among its ports. */
 const cookieName = (c: Exchange): string => `waybill_${new URL(c.req.url).port || 'session'}`;
 const unknown = (message: string): Refusal => new Refusal(401, message, { 'WWW-Authenticate': 'Bearer' });

@@ -4,11 +4,14 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
-import type { HonoRequest } from 'hono';
 import { exactSize } from '../contract/scalars.ts';
 import type { ServerSettings } from '../contract/server.ts';
 import { raise } from '../finding/limit.ts';
 import { Refusal } from './errors.ts';
+import type { Exchange } from './gate.ts';
+
+/** A socket's pieces are small, and those that wait are written together. */
+const WRITE_BYTES = 1 << 20;
 
 export type UploadLimits = Pick<ServerSettings, 'max_upload' | 'max_upload_files'>;
 
@@ -27,9 +30,9 @@ function checkedName(name: string | undefined): string {
   return name;
 }
 
-async function* limited(body: AsyncIterable<Uint8Array> | null, limit: number): AsyncGenerator<Uint8Array> {
+async function* limited(body: AsyncIterable<Uint8Array>, limit: number): AsyncGenerator<Uint8Array> {
   let size = 0;
-  for await (const piece of body ?? []) {
+  for await (const piece of body) {
     size += piece.length;
     if (size > limit) throw tooLarge(limit);
     yield piece;
@@ -65,7 +68,11 @@ async function saveParts(type: string, body: AsyncIterable<Uint8Array>, save: Sa
 }
 
 /** Gives the files' paths, once every byte of them has come. */
-export async function receiveFiles(request: HonoRequest, folder: string, limits: UploadLimits): Promise<string[]> {
+export async function receiveFiles(
+  { req: request, env }: Exchange,
+  folder: string,
+  limits: UploadLimits,
+): Promise<string[]> {
   const limit = limits.max_upload;
   if (Number(request.header('Content-Length')) > limit) throw tooLarge(limit);
   let count = 0;
@@ -73,11 +80,12 @@ export async function receiveFiles(request: HonoRequest, folder: string, limits:
     const own = join(folder, `upload-${++count}`);
     const path = join(own, checkedName(name));
     mkdirSync(own);
-    await pipeline(bytes, createWriteStream(path, { flags: 'wx' }));
+    await pipeline(bytes, createWriteStream(path, { flags: 'wx', highWaterMark: WRITE_BYTES }));
     return path;
   };
   const type = request.header('Content-Type') ?? '';
-  const body = limited(request.raw.body, limit);
+  // Node's own stream costs far less than the web one around it. It must outlive a refusal, which is sent on its socket.
+  const body = limited(env.incoming.iterator({ destroyOnReturn: false }), limit);
   const paths = /^multipart\//i.test(type)
     ? await saveParts(type, body, save, limits.max_upload_files)
     : [await save(request.query('name'), body)];
