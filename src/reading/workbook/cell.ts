@@ -2,6 +2,7 @@
 import { typedCell, untypedCell } from '../../codec/types/cell-mark.ts';
 import { plainDigits } from '../../codec/types/loose-number.ts';
 import { shownDigits } from '../../codec/types/sheet-number.ts';
+import { typeOf, valueText } from '../../expression/value.ts';
 import type { Book } from './book.ts';
 import { GENERAL, type NumberFormat } from './formats.ts';
 import { unescaped } from './strings.ts';
@@ -19,10 +20,18 @@ const EPOCH = { 1900: 25_569, 1904: 24_107 };
 /** The 1900 system counts a 29 February 1900, which never was. */
 const LEAP_DAY = 60;
 const LAST_DAY = Date.UTC(9999, 11, 31) / DAY;
+const DATE = typeOf('date');
+/** A number as it would be written plainly, as most are saved. */
+const PLAIN = /^(?!-0$)-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?$/;
+/** A spreadsheet vouches for this many. */
+const SOUND_DIGITS = 15;
+
+const padded = (number: number, width: number): string => String(Math.floor(number)).padStart(width, '0');
 
 function clock(milliseconds: number): string {
-  const hours = String(Math.floor(milliseconds / 3_600_000)).padStart(2, '0');
-  return hours + new Date(milliseconds).toISOString().slice(13, milliseconds % 1000 ? 23 : 19);
+  const [seconds, fraction] = [milliseconds / 1000, milliseconds % 1000];
+  const whole = `${padded(seconds / 3600, 2)}:${padded((seconds / 60) % 60, 2)}:${padded(seconds % 60, 2)}`;
+  return fraction ? `${whole}.${padded(fraction, 3)}` : whole;
 }
 
 /** Undefined for a number that a sheet cannot show as a date. */
@@ -33,16 +42,15 @@ function momentCell(serial: number, { shows }: NumberFormat, from1904: boolean):
   if (serial < 0 || date > LAST_DAY) return undefined;
   if (shows === 'duration' || (day === 0 && (shows === 'time' || !from1904)))
     return typedCell('moment', clock(milliseconds));
-  const iso = !from1904 && day === LEAP_DAY ? '1900-02-29' : new Date(date * DAY).toISOString().slice(0, 10);
+  const iso = !from1904 && day === LEAP_DAY ? '1900-02-29' : valueText(date, DATE);
   return typedCell(shows === 'part-date' ? 'part-date' : 'moment', time ? `${iso}T${clock(time)}` : iso);
 }
 
 /** Excel prints a binary number to 17 digits, as 7.0095000000000001. Digits that are no such print are kept. */
-function digitsOf(saved: string): string | undefined {
-  const digits = plainDigits(saved);
-  const count = digits?.replace(/^[-0.]+|\./g, '').length ?? 0;
-  const isPrint = count > 15 && count <= 100 && plainDigits(Number(saved).toPrecision(count)) === digits;
-  return isPrint ? plainDigits(String(Number(saved))) : digits;
+function withoutPrint(digits: string): string {
+  const count = digits.replace(/^[-0.]+|\./g, '').length;
+  const isPrint = count > SOUND_DIGITS && count <= 100 && plainDigits(Number(digits).toPrecision(count)) === digits;
+  return isPrint ? plainDigits(String(Number(digits)))! : digits;
 }
 
 /** Fills out a number with the zeros and dashes of its format. No digit is dropped. */
@@ -56,12 +64,14 @@ function masked(digits: string, mask: string): string {
 }
 
 function numberCell(saved: string, { style, formula }: Cell, book: Book): string {
-  const digits = digitsOf(saved);
-  if (digits === undefined) return typedCell('error', saved);
+  const written = PLAIN.test(saved) ? saved : plainDigits(saved);
+  if (written === undefined) return typedCell('error', saved);
   const format = book.formats[style] ?? GENERAL;
   const moment = format.shows === 'number' ? undefined : momentCell(Number(saved), format, book.from1904);
   if (moment) return moment;
-  const plain = shownDigits(digits);
+  const isShort = written.length <= SOUND_DIGITS;
+  const digits = isShort ? written : withoutPrint(written);
+  const plain = isShort ? digits : shownDigits(digits);
   const shown = format.shows === 'number' && format.mask ? masked(plain, format.mask) : plain;
   return /^\d{1,15}$/.test(shown) && plain === digits ? shown : typedCell(formula ? 'result' : 'number', shown, digits);
 }

@@ -4,6 +4,7 @@ import type { DelimitedFraming, Layout } from '../../contract/model.ts';
 import type { Row } from './rows.ts';
 import { Unreadable } from './unreadable.ts';
 
+const PIECE_LENGTH = 1 << 16;
 const forSheets = new WeakMap<Layout, Layout>();
 
 export function sheetLayout(layout: Layout): Layout {
@@ -34,13 +35,20 @@ export async function* csvOf(sheet: AsyncIterable<readonly Row[]>, layout: Layou
   const { header } = layout.framing as DelimitedFraming;
   let [width, last] = [leastCells(layout), 0];
   for await (const rows of sheet) {
+    let text = '';
     for (const { number, cells } of rows) {
-      if (cells.reduce((sum, cell) => sum + cell.length, 0) > layout.limits.recordBytes)
-        throw new Unreadable('too-long', tooLong('This row', layout), number);
+      const isTooLong = cells.reduce((sum, cell) => sum + cell.length, 0) > layout.limits.recordBytes;
+      // Shared strings can make a few rows of a sheet into any amount of text.
+      if (isTooLong || text.length > PIECE_LENGTH) {
+        yield Buffer.from(text);
+        text = '';
+      }
+      if (isTooLong) throw new Unreadable('too-long', tooLong('This row', layout), number);
       if (header) width = Math.max(width, cells.length);
       const filling = ','.repeat(Math.max(width - cells.length, 0));
-      yield Buffer.from(`${'\n'.repeat(number - last - 1)}${cells.map(csvCell).join()}${filling}\n`);
+      text += `${'\n'.repeat(number - last - 1)}${cells.map(csvCell).join()}${filling}\n`;
       last = number;
     }
+    yield Buffer.from(text);
   }
 }

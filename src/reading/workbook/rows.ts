@@ -14,11 +14,17 @@ export interface Row {
 
 const MAX_ROWS = 1 << 20;
 const MAX_COLUMNS = 1 << 14;
+const [ZERO, NINE, BEFORE_A, LOWER_CASE] = [0x30, 0x39, 0x60, 0x20];
 
 /** From 1: C7 is in column 3. */
 function columnOf(reference: string): number {
   let column = 0;
-  for (const letter of reference.replace(/\d+$/, '')) column = 26 * column + Number.parseInt(letter, 36) - 9;
+  for (let at = 0; at < reference.length; at++) {
+    const code = reference.charCodeAt(at);
+    if (code >= ZERO && code <= NINE) continue;
+    const letter = (code | LOWER_CASE) - BEFORE_A;
+    column = letter >= 1 && letter <= 26 ? 26 * column + letter : Number.NaN;
+  }
   return column;
 }
 
