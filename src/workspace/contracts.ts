@@ -40,6 +40,7 @@ export class Contracts {
   readonly #modules: (layoutPath: string) => ModuleLoader;
   readonly #layouts = new Map<string, Layout>();
   readonly #documents = new WeakMap<Layout | Interface, Document>();
+  readonly #resolved = new Map<string, Contract>();
   readonly #interfaces = new Map<string, Interface>();
 
   /** `modules` finds the code of the layout at a path. By default none may run. */
@@ -122,8 +123,12 @@ export class Contracts {
 
   resolve(reference: string): Contract {
     const path = this.find(reference);
-    const document = readDocument(path);
+    if (!this.#resolved.has(path)) this.#resolved.set(path, this.#contractAt(path));
+    return this.#resolved.get(path)!;
+  }
 
+  #contractAt(path: string): Contract {
+    const document = readDocument(path);
     if (!describesInterface(document)) return withOneLayout(null, this.#layoutAt(path, document));
     // Rules and steps play no part in reading a file, so where there is no kind to choose they are left uncompiled.
     const { layout: name, kinds, versions, unwrap } = Object(document.data);

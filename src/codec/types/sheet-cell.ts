@@ -11,14 +11,19 @@ import { withoutNoise } from './sheet-number.ts';
 /** The decimals that matter in a number that is read as text. */
 const TEXT_SCALE = 4;
 const DOTTED = { loose: true, dot: 'decimal', comma: 'group', presumed: false } as const;
+/** Each field and file as a number cell is read for it. Copying them for every cell cost more than the reading. */
+const freeFields = new WeakMap<Field, Field>();
+const dottedHabits = new WeakMap<Habits, Habits>();
 
 function readNumber({ kind, digits, shown }: TypedCell, field: Field, habits: Habits, codec: FieldCodec): Reading {
   const { type, spelling } = field;
   const sound = withoutNoise(digits, kind === 'result', isNumeric(type) ? type.scale : TEXT_SCALE);
   if (sound instanceof Fault) return sound;
   if (!isNumeric(type)) return codec.read(shown, field, habits);
-  const point = spelling.point === 'implied' ? 'implied' : 'free';
-  return codec.read(sound, { ...field, spelling: { ...spelling, point } }, { ...habits, ...DOTTED });
+  if (!freeFields.has(field) && spelling.point !== 'implied')
+    freeFields.set(field, { ...field, spelling: { ...spelling, point: 'free' } });
+  if (!dottedHabits.has(habits)) dottedHabits.set(habits, { ...habits, ...DOTTED });
+  return codec.read(sound, freeFields.get(field) ?? field, dottedHabits.get(habits)!);
 }
 
 export function readSheetCell(text: string, field: Field, habits: Habits, codec: FieldCodec): Reading {

@@ -31,6 +31,7 @@ export const shownDigits = (digits: string): string => rounded(digits, Math.max(
  * where the field could not hold them. A subtraction brings noise forward: 100.1 - 100 is 0.0999999999999943.
  */
 export function withoutNoise(digits: string, calculated: boolean, scale: number): string | Fault {
+  if (!calculated && digits.length <= SOUND_DIGITS) return digits;
   const places = soundPlaces(digits);
   const shown = rounded(digits, Math.max(places, 0));
   if (places < 0 || shown.moved >= Math.max(10 ** -scale / 2, NOISE)) return PAST_THE_LIMIT;
