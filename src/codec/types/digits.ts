@@ -10,7 +10,8 @@ const POWERS = Float64Array.from({ length: 17 }, (_, exponent) => 10 ** exponent
 
 /** For a whole number below 10^16. */
 export function digitCount(value: number): number {
-  let count = value < 1e4 ? 1 : value < 1e8 ? 5 : 9;
+  if (value < 1e4) return 1 + Number(value >= 10) + Number(value >= 100) + Number(value >= 1000);
+  let count = value < 1e8 ? 5 : 9;
   while (value >= POWERS[count]!) count++;
   return count;
 }
@@ -21,7 +22,7 @@ export function putDigits(view: DataView, end: number, count: number, value: num
   let at = end;
   let left = value;
   for (; at - start >= 4; at -= 4) {
-    const rest = Math.floor(left / 1e4);
+    const rest = left < 2 ** 31 ? ((left | 0) / 10_000) | 0 : Math.floor(left / 1e4);
     view.setInt32(at - 4, QUADS[(left - rest * 1e4) | 0]!, true);
     left = rest;
   }

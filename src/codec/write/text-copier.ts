@@ -3,8 +3,8 @@ import { type Rows, VALUE } from '../batch.ts';
 import { codePoints } from '../types/foreign-text.ts';
 import type { Output } from './output.ts';
 
-/** Shorter text goes a byte at a time, and is not worth the making of a table of pairs. */
-const LONG_TEXT = 16;
+/** Until this many bytes have been copied, a table of pairs is not worth making. */
+const PAIRS_AFTER = 1 << 16;
 
 /** Copies text into the output in the file's encoding, unless it has a character that needs the exact path. */
 export class TextCopier {
@@ -12,6 +12,7 @@ export class TextCopier {
   /** What each byte of UTF-8 becomes, or 0 where it cannot be copied alone. */
   private readonly bytes: Uint8Array;
   private pairs?: Uint16Array;
+  private copied = 0;
   /** For a single-byte encoding: the byte of each code point, or 0. */
   private readonly narrow?: Uint8Array;
 
@@ -33,47 +34,45 @@ export class TextCopier {
 
   /** Gives how many bytes it wrote at `at`, or -1 if they would be over `most`. After -1 some may have been written. */
   copy(rows: Rows, cell: number, at: number, most: number): number {
-    const { output, bytes } = this;
+    const { output, pairs } = this;
     const source = rows.states[cell] === VALUE ? output.cellBytes : output.cellHeap;
-    const to = rows.spans[2 * cell + 1]!;
-    let from = rows.spans[2 * cell]!;
-    const length = to - from;
-    const out = output.reserve(at + length);
-    if (length > most) return this.copyNarrow(source, from, to, at, most);
-    let o = at;
-    if (length >= LONG_TEXT) {
-      o += this.copyWords(source, from, to, at);
-      from += o - at;
-    }
-    for (; from < to; from++) {
-      const byte = bytes[source.getUint8(from)]!;
-      if (byte === 0) return this.copyNarrow(source, to - length, to, at, most);
-      out[o++] = byte;
+    const from = rows.spans[2 * cell]!;
+    const length = rows.spans[2 * cell + 1]! - from;
+    output.reserve(at + length);
+    if (length > most) return this.copyNarrow(source, from, from + length, at, most);
+    if (pairs === undefined || length < 4) return this.copyBytes(source, from, length, at, most);
+    const { view } = output;
+    // The last four bytes may overlap those before them.
+    for (let done = 0; done < length; done += 4) {
+      const next = Math.min(done, length - 4);
+      const word = source.getInt32(from + next, true);
+      const low = pairs[word & 65535]!;
+      const high = pairs[word >>> 16]!;
+      if (low === 0 || high === 0) return this.copyNarrow(source, from, from + length, at, most);
+      view.setInt32(at + next, low | (high << 16), true);
     }
     return length;
   }
 
-  /** Copies four bytes at a time while it can, and gives how many. */
-  private copyWords(source: DataView, from: number, to: number, at: number): number {
-    const { view } = this.output;
-    const pairs = this.pairs ?? this.makePairs();
-    let done = 0;
-    for (; from + done + 4 <= to; done += 4) {
-      const word = source.getInt32(from + done, true);
-      const low = pairs[word & 65535]!;
-      const high = pairs[word >>> 16]!;
-      if (low === 0 || high === 0) break;
-      view.setInt32(at + done, low | (high << 16), true);
+  private copyBytes(source: DataView, from: number, length: number, at: number, most: number): number {
+    const { bytes } = this;
+    const out = this.output.bytes;
+    if (!this.pairs) this.count(length);
+    for (let done = 0; done < length; done++) {
+      const byte = bytes[source.getUint8(from + done)]!;
+      if (byte === 0) return this.copyNarrow(source, from, from + length, at, most);
+      out[at + done] = byte;
     }
-    return done;
+    return length;
   }
 
-  private makePairs(): Uint16Array {
+  private count(length: number): void {
     const { bytes } = this;
+    this.copied += length;
+    if (this.copied < PAIRS_AFTER) return;
     this.pairs = new Uint16Array(1 << 16);
     for (let pair = 0; pair < this.pairs.length; pair++)
       if (bytes[pair & 255] && bytes[pair >> 8]) this.pairs[pair] = bytes[pair & 255]! | (bytes[pair >> 8]! << 8);
-    return this.pairs;
   }
 
   /** A cell is valid UTF-8, and no single-byte encoding has a character of four bytes. */
