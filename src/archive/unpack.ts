@@ -20,22 +20,37 @@ export interface Packed {
   read(offset: number, length: number): Promise<Buffer>;
 }
 
+/** These are fetched and decompressed on other threads while one is hashed and used. */
+const BLOCKS_AHEAD = 3;
+
+async function blockAt(packed: Packed, offset: number, entry: Entry, number: number, length: number): Promise<Buffer> {
+  const stored = await packed.read(offset, entry.length);
+  const block = crc32(stored) === entry.checksum ? await decompress(stored, length).catch(() => null) : null;
+  if (block?.length !== length) throw damaged(packed, `block ${number + 1} is not as it was written`);
+  return block;
+}
+
 /** Gives original bytes from the blocks that hold them. Each block is checked first, and a whole file's hash at its end. */
 export async function* unpack(packed: Packed, hash: string, start: number, end: number): AsyncGenerator<Uint8Array> {
   const { blockBytes, size, entries } = await readContents(packed, hash);
   const whole = start === 0 && end >= size ? createHash('sha256') : null;
-  let offset = HEADER_BYTES;
-  for (const [number, entry] of entries.entries()) {
-    const first = number * blockBytes;
-    const length = Math.min(blockBytes, size - first);
-    if (Math.max(first, start) < Math.min(first + length, end)) {
-      const stored = await packed.read(offset, entry.length);
-      const block = crc32(stored) === entry.checksum ? await decompress(stored, length).catch(() => null) : null;
-      if (block?.length !== length) throw damaged(packed, `block ${number + 1} is not as it was written`);
+  const ahead: Promise<Buffer>[] = [];
+  let next = Math.floor(start / blockBytes);
+  const last = start < Math.min(end, size) ? Math.ceil(Math.min(end, size) / blockBytes) : next;
+  let offset = entries.slice(0, next).reduce((sum, { length }) => sum + length, HEADER_BYTES);
+  try {
+    for (let number = next; number < last; number++) {
+      for (; next < Math.min(number + 1 + BLOCKS_AHEAD, last); offset += entries[next++]!.length) {
+        ahead.push(blockAt(packed, offset, entries[next]!, next, Math.min(blockBytes, size - next * blockBytes)));
+        // Damage is met when its block is wanted.
+        ahead.at(-1)!.catch(() => {});
+      }
+      const block = await ahead.shift()!;
       whole?.update(block);
-      yield block.subarray(Math.max(start - first, 0), Math.min(end - first, length));
+      yield block.subarray(Math.max(start - number * blockBytes, 0), Math.min(end - number * blockBytes, block.length));
     }
-    offset += entry.length;
+  } finally {
+    await Promise.allSettled(ahead);
   }
   if (whole && whole.digest('hex') !== hash) throw damaged(packed, 'its bytes do not have its hash');
 }
