@@ -20,11 +20,10 @@ export interface Packed {
   read(offset: number, length: number): Promise<Buffer>;
 }
 
-/** These are fetched and decompressed on other threads while one is hashed and used. */
+/** These are decompressed on other threads while one is hashed and used. */
 const BLOCKS_AHEAD = 3;
 
-async function blockAt(packed: Packed, offset: number, entry: Entry, number: number, length: number): Promise<Buffer> {
-  const stored = await packed.read(offset, entry.length);
+async function blockOf(packed: Packed, stored: Buffer, entry: Entry, number: number, length: number): Promise<Buffer> {
   const block = crc32(stored) === entry.checksum ? await decompress(stored, length).catch(() => null) : null;
   if (block?.length !== length) throw damaged(packed, `block ${number + 1} is not as it was written`);
   return block;
@@ -38,19 +37,16 @@ export async function* unpack(packed: Packed, hash: string, start: number, end: 
   let next = Math.floor(start / blockBytes);
   const last = start < Math.min(end, size) ? Math.ceil(Math.min(end, size) / blockBytes) : next;
   let offset = entries.slice(0, next).reduce((sum, { length }) => sum + length, HEADER_BYTES);
-  try {
-    for (let number = next; number < last; number++) {
-      for (; next < Math.min(number + 1 + BLOCKS_AHEAD, last); offset += entries[next++]!.length) {
-        ahead.push(blockAt(packed, offset, entries[next]!, next, Math.min(blockBytes, size - next * blockBytes)));
-        // Damage is met when its block is wanted.
-        ahead.at(-1)!.catch(() => {});
-      }
-      const block = await ahead.shift()!;
-      whole?.update(block);
-      yield block.subarray(Math.max(start - number * blockBytes, 0), Math.min(end - number * blockBytes, block.length));
+  for (let number = next; number < last; number++) {
+    for (; next < Math.min(number + 1 + BLOCKS_AHEAD, last); offset += entries[next++]!.length) {
+      const stored = await packed.read(offset, entries[next]!.length);
+      ahead.push(blockOf(packed, stored, entries[next]!, next, Math.min(blockBytes, size - next * blockBytes)));
+      // Damage is met when its block is wanted.
+      ahead.at(-1)!.catch(() => {});
     }
-  } finally {
-    await Promise.allSettled(ahead);
+    const block = await ahead.shift()!;
+    whole?.update(block);
+    yield block.subarray(Math.max(start - number * blockBytes, 0), Math.min(end - number * blockBytes, block.length));
   }
   if (whole && whole.digest('hex') !== hash) throw damaged(packed, 'its bytes do not have its hash');
 }

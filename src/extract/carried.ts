@@ -2,13 +2,7 @@
 import type { Formula } from '../contract/interface/model.ts';
 import { formulasAmong } from '../contract/interface/walk.ts';
 import type { MessageType, RowSource, RowsPart } from '../contract/send/model.ts';
-import {
-  everyPart,
-  fillingFormulas,
-  isRows,
-  markFormulas,
-  partFormulas,
-} from '../contract/send/walk.ts';
+import { everyPart, fillingFormulas, isRows, markFormulas, partFormulas } from '../contract/send/walk.ts';
 import { keyOf } from './rows.ts';
 import { type Column, columnsRead, type Reading, sameColumn } from './sql.ts';
 

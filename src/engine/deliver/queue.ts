@@ -23,9 +23,23 @@ export interface Outgoing
 
 export type Order = Pick<Delivery, 'interface' | 'purpose' | 'file_id' | 'name' | 'content' | 'size'>;
 
-export async function queueDeliveries(transaction: Transaction, act: number, orders: readonly Order[]): Promise<void> {
+/** Sets ids aside, and gives the first. */
+export type Reserve = (of: 'file' | 'delivery', count: number) => Promise<number>;
+
+/** It takes the lock `counter`, so a transaction that works on a snapshot should take that first, or be ready to start again. */
+export const reserveIn =
+  (transaction: Transaction): Reserve =>
+  (of, count) =>
+    reserveIds(transaction, of, count);
+
+export async function queueDeliveries(
+  transaction: Transaction,
+  act: number,
+  orders: readonly Order[],
+  reserve = reserveIn(transaction),
+): Promise<void> {
   if (orders.length === 0) return;
-  const first = await reserveIds(transaction, 'delivery', orders.length);
+  const first = await reserve('delivery', orders.length);
   const rows = orders.map((order, at) => ({ ...order, id: first + at, act_id: act, state: 'queued', attempt: 0 }));
   await appendRecords(transaction, 'delivery', rows);
 }
@@ -36,18 +50,16 @@ export function orderFor(file: FileEntry): Order {
   return { interface: file.interface, purpose: 'file', file_id: id, name, content, size };
 }
 
-/**
- * Enters files as `pending`, to be delivered in this order, and gives their ids. It takes the lock `counter`, so a
- * transaction that works on a snapshot should take that first, or be ready to start again.
- */
+/** Enters files as `pending`, to be delivered in this order, and gives their ids. */
 export async function queueFiles(
   transaction: Transaction,
   engine: Engine,
   act: number,
   files: readonly Outgoing[],
+  reserve = reserveIn(transaction),
 ): Promise<number[]> {
   if (files.length === 0) return [];
-  const first = await reserveIds(transaction, 'file', files.length);
+  const first = await reserve('file', files.length);
   const received_at = storedTime(engine.now());
   const entries = files.map(
     (file, at): FileEntry => ({
@@ -81,7 +93,7 @@ export async function queueFiles(
   await addFiles(transaction, entries);
   await reclaim(transaction, engine, first, first + files.length - 1);
   await addFindings(transaction, new Map(files.map(({ findings }, at) => [first + at, findings])));
-  await queueDeliveries(transaction, act, entries.map(orderFor));
+  await queueDeliveries(transaction, act, entries.map(orderFor), reserve);
   await doubtRepeats(transaction, act, entries[0]!);
   return entries.map(({ id }) => id);
 }

@@ -5,6 +5,7 @@ import { storedTime, tableOf } from '../../store/ledger/rows.ts';
 import type { Transaction } from '../../store/store.ts';
 import { severalAtOnce } from '../../transport/several.ts';
 import type { Engine } from '../engine.ts';
+import { extractLock } from '../send/snapshot.ts';
 import { dueFiles } from './due.ts';
 
 /** So that no load waits long. */
@@ -13,8 +14,13 @@ const UNREMOVED = 'pruned_at is not null and removed is null';
 
 /** Any interface may be entering the same bytes. Each does so under one of these locks, and then calls `reclaim`. */
 async function lockOutEntries(transaction: Transaction, engine: Engine): Promise<void> {
-  const names = engine.interfaces().map(({ name }) => name);
-  for (const name of names.sort()) await transaction.lock(`interface ${name}`);
+  const names = engine
+    .interfaces()
+    .map(({ name }) => name)
+    .sort();
+  // These come first, since an extract that holds one may yet wait for `counter`.
+  for (const name of engine.dryRun ? [] : names) await transaction.lock(extractLock(name));
+  for (const name of names) await transaction.lock(`interface ${name}`);
   await transaction.lock('counter');
 }
 

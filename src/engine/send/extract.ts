@@ -16,10 +16,12 @@ import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
 import type { Fingerprint } from '../../store/ledger/effects.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
 import { extractedDays, saveExtractedDay } from '../../store/ledger/sends.ts';
+import type { Reserve } from '../deliver/queue.ts';
 import type { Engine } from '../engine.ts';
 import type { Bound } from '../tables/bind.ts';
 import { Maker } from './maker.ts';
 import { onSnapshot, readingOf } from './snapshot.ts';
+import { placing } from './written.ts';
 
 export interface Day {
   readonly date: string;
@@ -50,7 +52,14 @@ function unwritable(date: string, errors: readonly Finding[]): Failure {
 }
 
 /** Gives each file's account by its id. */
-async function extractMessage(engine: Engine, { contract }: Bound, reading: Reading, message: MessageType, day: Day) {
+async function extractMessage(
+  engine: Engine,
+  { contract }: Bound,
+  reading: Reading,
+  message: MessageType,
+  day: Day,
+  reserve: Reserve,
+) {
   const staged = await stageMessage(reading, message);
   const accountOf = await accountsOf(staged.due, message);
   const maker = await Maker.open(engine, contract, message, staged, day.date);
@@ -58,10 +67,10 @@ async function extractMessage(engine: Engine, { contract }: Bound, reading: Read
     const { sent, withheld } = accountOf(file);
     if (!day.working && sent + withheld === 0) continue;
     const errors = await maker.write(new Set(), 'folded');
-    if (errors.length > 0) throw unwritable(day.date, errors.map(await maker.placed(errors)));
+    if (errors.length > 0) throw unwritable(day.date, errors.map(await placing(staged.due, message, errors)));
   }
   if (maker.count === 0) return [];
-  const ids = await maker.queue(accountOf);
+  const ids = await maker.queue(accountOf, reserve);
   const gone = await goneIn(staged, ids, new Set());
   await applyMarks(staged, message, gone);
   await recordCovered(staged, message, gone);
@@ -82,7 +91,7 @@ function withheldCauses(date: string, files: readonly (Account & { id: number })
 export async function extractDay(engine: Engine, bound: Bound, asked: Day): Promise<number> {
   const { name, send } = bound.contract;
   const { date, whole } = asked;
-  const { count, withheld } = await onSnapshot(engine, bound, async (transaction) => {
+  const { count, withheld } = await onSnapshot(engine, bound, async (transaction, reserve) => {
     // The partner already has a file for this day, which only another can take the place of.
     const [earlier] = await extractedDays(transaction, name, 'business_date = $2 and file_id is not null', date);
     const day = { ...asked, working: asked.working || earlier !== undefined };
@@ -92,7 +101,7 @@ export async function extractDay(engine: Engine, bound: Bound, asked: Day): Prom
       const reading = readingOf(engine, bound, transaction, { kind: message.name, date });
       if (message.date !== undefined && message.marks.length === 0)
         fingerprints[message.name] = await fingerprintOf(reading, message);
-      files.push(...(await extractMessage(engine, bound, reading, message, day)));
+      files.push(...(await extractMessage(engine, bound, reading, message, day, reserve)));
     }
     const [made_at, file_id] = [storedTime(engine.now()), files[0]?.id ?? earlier?.file_id ?? null];
     await saveExtractedDay(transaction, {

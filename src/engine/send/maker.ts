@@ -1,5 +1,4 @@
 // Writes one message type's files from its staged rows, and enters them in the ledger.
-import type { Report } from '../../codec/report.ts';
 import { Fault } from '../../codec/types/field-type.ts';
 import { writeBatches } from '../../codec/write/writer.ts';
 import type { Interface } from '../../contract/interface/model.ts';
@@ -7,22 +6,16 @@ import type { MessageType } from '../../contract/send/model.ts';
 import { usesFact } from '../../contract/send/walk.ts';
 import type { Account } from '../../extract/accounts.ts';
 import { Content } from '../../extract/content.ts';
-import { describeRows } from '../../extract/describe.ts';
 import type { Staged } from '../../extract/stage.ts';
 import type { Finding } from '../../finding/finding.ts';
 import { readBackAside } from '../../reading/proof.ts';
 import { counterOf, setCounter } from '../../store/ledger/sends.ts';
-import { type Outgoing, queueFiles } from '../deliver/queue.ts';
+import { type Outgoing, queueFiles, type Reserve } from '../deliver/queue.ts';
 import { beginAct, type Engine } from '../engine.ts';
 import { contractHash } from '../tables/bind.ts';
 import { Contents, Draft } from './bytes.ts';
-import { type Counters, type Naming, nameFinding, nextName, stampStep } from './naming.ts';
-
-interface Written {
-  readonly number: number;
-  readonly naming: Naming;
-  readonly report: Report;
-}
+import { type Counters, nameFinding, nextName, stampStep } from './naming.ts';
+import { contentsOf, placing, type Written } from './written.ts';
 
 const STAMP = 'stamp';
 
@@ -116,54 +109,28 @@ export class Maker {
     }
   }
 
-  /** Says in each finding which row it is about, in place of a line that no file has. */
-  async placed(findings: readonly Finding[]): Promise<(finding: Finding) => Finding> {
-    const numbers = [...new Set(findings.flatMap(({ line }) => line || []))];
-    const rows = numbers.length > 0 ? await describeRows(this.staged.due, this.message, numbers) : [];
-    const names = new Map(rows.map(({ number, name }) => [number, name]));
-    return ({ excerpt: _, lastLine: __, ordinal: ___, ...finding }) => {
-      const message = finding.line ? `${names.get(finding.line)}: ${finding.message}` : finding.message;
-      return { ...finding, line: null, column: null, message };
-    };
-  }
-
   /** Archives and queues the files that were written, and gives each one's id by its number. */
-  async queue(accountOf?: (file: number) => Account): Promise<Map<number, number>> {
+  async queue(accountOf?: (file: number) => Account, reserve?: Reserve): Promise<Map<number, number>> {
     const { engine, contract, message, written } = this;
     const { transaction } = this.staged.due;
     const contents = await this.contents.stored();
-    const place = await this.placed(written.flatMap(({ report }) => report.findings));
+    const place = await placing(
+      this.staged.due,
+      message,
+      written.flatMap(({ report }) => report.findings),
+    );
     const numbered = usesFact(message, 'file.sequence') || this.date !== null;
-    const files = written.map(({ number, naming, report }, at): Outgoing => {
-      const account = accountOf?.(number);
-      const held = Object.entries(report.records).map(([record, count]) => ({
-        record,
-        outcome: 'loaded' as const,
-        count,
-      }));
-      return {
-        interface: contract.name,
-        kind: message.name,
-        name: naming.name,
-        content: contents[at]!,
-        business_date: this.date,
-        sequence: numbered ? naming.sequence : null,
-        tally: [...held, ...(account?.tally ?? [])],
-        totals: report.totals,
-        balances: account?.balances,
-        findings: [...naming.warnings, ...report.findings.map(place), ...(account?.findings ?? [])],
-      };
+    const about = { interface: contract.name, kind: message.name, business_date: this.date };
+    const files = written.map((file, at): Outgoing => {
+      const sequence = numbered ? file.naming.sequence : null;
+      return { ...about, sequence, content: contents[at]!, ...contentsOf(file, place, accountOf?.(file.number)) };
     });
     const { wrap } = contract.send!;
     const groups = wrap
       ? await (await import('./wrap.ts')).wrapFiles(engine, wrap, files)
       : files.map((file) => [file]);
-    const ids = await queueFiles(
-      transaction,
-      engine,
-      await beginAct(transaction, engine, contractHash(message)),
-      groups.flat(),
-    );
+    const act = await beginAct(transaction, engine, contractHash(message));
+    const ids = await queueFiles(transaction, engine, act, groups.flat(), reserve);
     if (numbered) await setCounter(transaction, contract.name, this.counter, this.last.sequence);
     if (usesFact(message, 'file.stamp')) await setCounter(transaction, contract.name, STAMP, this.last.stamp);
     return new Map(written.map(({ number }, at) => [number, ids[at * groups[0]!.length]!]));

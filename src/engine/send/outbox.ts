@@ -2,14 +2,12 @@
 import type { Interface } from '../../contract/interface/model.ts';
 import type { MessageType } from '../../contract/send/model.ts';
 import { accountsOf } from '../../extract/accounts.ts';
-import { type DueRow, describeRows } from '../../extract/describe.ts';
 import { recordCovered } from '../../extract/drawn.ts';
 import { apartFrom, applyMarks, goneIn, stillDue } from '../../extract/marks.ts';
 import { dueRows } from '../../extract/rows.ts';
 import type { Reading } from '../../extract/sql.ts';
 import { type Staged, stageMessage } from '../../extract/stage.ts';
 import { Failure } from '../../finding/failure.ts';
-import type { Finding } from '../../finding/finding.ts';
 import { type Cause, reconcileAlerts } from '../../store/ledger/alerts.ts';
 import type { Transaction } from '../../store/store.ts';
 import { doubtRows } from '../deliver/doubt.ts';
@@ -19,6 +17,7 @@ import { Holds } from './holds.ts';
 import { Maker } from './maker.ts';
 import { paced } from './pace.ts';
 import { repeatsFirst } from './repeats.ts';
+import { writeAll } from './sift.ts';
 import { onSnapshot, readingOf, rebind, withLastBound } from './snapshot.ts';
 
 /** The most files in one transaction. */
@@ -27,57 +26,6 @@ const HELD = 'send held';
 
 const dueCount = (reading: Reading, message: MessageType): string =>
   `(select count(*) from ${dueRows(reading, message)})`;
-
-async function rowsByFile({ due }: Staged, message: MessageType): Promise<Map<number, DueRow[]>> {
-  const files = new Map<number, DueRow[]>();
-  for (const row of await describeRows(due, message)) {
-    if (!files.has(row.file)) files.set(row.file, []);
-    files.get(row.file)!.push(row);
-  }
-  return files;
-}
-
-/** Why each row cannot be written. An error that blames no one row is every row's. */
-function reasonsOf(errors: readonly Finding[], rows: readonly DueRow[]): Map<number, string[]> {
-  const reasons = new Map<number, string[]>();
-  const blamed = errors.filter(({ line }) => line);
-  for (const { line, message } of blamed) reasons.set(line!, [...(reasons.get(line!) ?? []).slice(0, 3), message]);
-  const general = errors.map(({ message }) => message);
-  return blamed.length > 0 ? reasons : new Map(rows.map(({ number }) => [number, general]));
-}
-
-/** Writes each file with the rows that can go, and gives the numbers of those that cannot. */
-async function writeAll(maker: Maker, staged: Staged, message: MessageType, holds: Holds): Promise<Set<number>> {
-  const skipped = new Set<number>();
-  // The rows are described only once something is wrong.
-  let described = holds.any || message.rules.length > 0 ? await rowsByFile(staged, message) : undefined;
-  const sift = (file: number, reasons: ReadonlyMap<number, string[]>): DueRow[] =>
-    (described!.get(file) ?? []).filter((row) => {
-      if (skipped.has(row.number)) return false;
-      const why = row.why === null ? reasons.get(row.number) : [row.why];
-      const waits = holds.stops(row);
-      if (why && !waits) holds.hold(message.name, row, why);
-      if (why || waits) skipped.add(row.number);
-      return !skipped.has(row.number);
-    });
-  let sifted = 0;
-  // A file whose only row broke a rule is never in hand.
-  const siftUpTo = (file: number): void => {
-    while (described && ++sifted < file) sift(sifted, new Map());
-    sifted = file;
-  };
-  for await (const file of maker.files()) {
-    siftUpTo(file);
-    for (let rows = described && sift(file, new Map()); rows?.length !== 0; ) {
-      const errors = await maker.write(skipped, 'each');
-      if (errors.length === 0) break;
-      described ??= await rowsByFile(staged, message);
-      rows = sift(file, reasonsOf(errors, described.get(file)!));
-    }
-  }
-  siftUpTo(staged.files.count + 1);
-  return skipped;
-}
 
 /** Makes, queues and marks what it can of some staged rows, and gives the files' ids. */
 async function sendStaged(engine: Engine, contract: Interface, message: MessageType, staged: Staged, holds: Holds) {

@@ -4,9 +4,11 @@ import type { Interface } from '../../contract/interface/model.ts';
 import { parseValue, typeOf, type Value } from '../../expression/value.ts';
 import { requireKeys } from '../../extract/rows.ts';
 import type { Reading } from '../../extract/sql.ts';
+import { reserveIds } from '../../store/ledger/files.ts';
 import { quoteTable } from '../../store/names.ts';
 import type { Transaction } from '../../store/store.ts';
 import { localTime } from '../calendar/zone.ts';
+import { type Reserve, reserveIn } from '../deliver/queue.ts';
 import type { Engine } from '../engine.ts';
 import { REHEARSAL_LOCK } from '../rehearsal.ts';
 import { type Bound, bind, lockAll } from '../tables/bind.ts';
@@ -55,30 +57,31 @@ export function readingOf(
   return { transaction, tables, facts };
 }
 
+/** Held through an extract that marks nothing, in place of `counter`. */
+export const extractLock = (interfaceName: string): string => `extract ${interfaceName}`;
+
+type Work<T> = (transaction: Transaction, reserve: Reserve) => Promise<T>;
+
 /**
  * Runs `work` on one state of the store, and again if another transaction has changed a row that it marks.
- * The locks on those tables are held by a transaction around it, so that its snapshot is younger than they are.
+ * Its locks are held by a transaction around it, so that its snapshot is younger than they are.
  */
-export function onSnapshot<T>(
-  engine: Engine,
-  { contract, tables }: Bound,
-  work: (transaction: Transaction) => Promise<T>,
-): Promise<T> {
+export function onSnapshot<T>(engine: Engine, { contract, tables }: Bound, work: Work<T>): Promise<T> {
   const marked = contract.send!.messages.flatMap(({ marks }) => marks.map(({ source }) => tables.get(source.table)!));
+  // Such an extract may take minutes, so it gets its ids from a short transaction, and holds up no other interface.
+  const apart = marked.length === 0 && !engine.dryRun;
+  const reserveApart: Reserve = (of, count) => engine.transact((short) => reserveIds(short, of, count));
   const attempt = async (transaction: Transaction): Promise<T> => {
-    await transaction.lock('counter');
+    if (!apart) await transaction.lock('counter');
     if (transaction.dialect.rowLocks) await transaction.run(`set local lock_timeout = '${LOCK_TIMEOUT}'`);
-    return work(transaction);
+    return work(transaction, apart ? reserveApart : reserveIn(transaction));
   };
   const retried = (): Promise<T> => engine.transact(attempt, { snapshot: true, retries: RETRIES });
-  if (marked.length === 0 || engine.dryRun) return retried();
+  if (engine.dryRun) return retried();
+  const targets = marked.map(({ table }) => quoteTable(table));
   return engine.transact(async (outer) => {
-    await outer.lock(REHEARSAL_LOCK);
-    await lockAll(
-      outer,
-      contract.name,
-      marked.map(({ table }) => quoteTable(table)),
-    );
+    await outer.lock(apart ? extractLock(contract.name) : REHEARSAL_LOCK);
+    if (!apart) await lockAll(outer, contract.name, targets);
     return retried();
   });
 }

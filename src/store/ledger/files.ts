@@ -91,7 +91,7 @@ export function countOf(tally: readonly TallyLine[], outcome?: TallyLine['outcom
   return tally.reduce((sum, line) => sum + (outcome === undefined || line.outcome === outcome ? line.count : 0), 0);
 }
 
-/** Sets ids aside, and gives the first. They rise in the order in which their transactions commit. */
+/** Sets ids aside, and gives the first. The lock is held until the transaction ends. */
 export async function reserveIds(transaction: Transaction, of: 'file' | 'delivery', count: number): Promise<number> {
   await transaction.lock('counter');
   await transaction.run(`update waybill.counter set value = value + $1 where name = $2`, [count, of]);
