@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { openReadyStore } from '../../src/operations/premises/store.ts';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 
@@ -77,6 +78,32 @@ send:
     await expect(w.send('2027-03-03T00:00:00Z', { date: '2027-03-02' })).rejects.toThrow(
       /amount has too many decimals/,
     );
+  });
+
+  it('streams a large table in order, names a bad row, and is written while others hold the ids', async () => {
+    const w = await sender(
+      kind,
+      `create table big (id integer primary key, note text);
+       insert into big select n, case when n % 7 > 0 then 'né' || n end from generate_series(1, 20000) s (n);
+       update big set note = repeat('x', 251) where id = 5000;`,
+      `{ format: fixed, name: 'big{sequence:0}.txt', records: { row: [{ name: id, picture: 9(5) }, { name: note, width: 250, optional: true }] } }`,
+      'send: { to: out, layout: l, from: big, order: id desc, daily: {} }',
+    );
+    expect((await w.send('2027-03-02T01:00:00Z')).faults[0].message).toMatch(/big 5000: note/);
+    await w.query(`update big set note = 'né5000' where id = 5000`);
+
+    let sending: Promise<unknown>;
+    await w.inContext({}, async (context) =>
+      (await openReadyStore(context)).transaction(async (transaction) => {
+        await transaction.lock('counter');
+        await new Promise((onProgress) => {
+          sending = w.send('2027-03-02T01:00:00Z', { date: '2027-03-01', onProgress });
+        });
+      }),
+    );
+    const line = (id) => `${String(id).padStart(5, '0')}${id % 7 ? `né${id}`.padEnd(249) : ' '.repeat(250)}\n`;
+    const expected = Array.from({ length: 20_000 }, (_, at) => line(20_000 - at)).join('');
+    expect(w.text((await sending).files[0]) === expected).toBe(true);
   });
 
   it('deletes what it has sent, holds what a rule withholds, and refuses marks that leave a row due', async () => {
