@@ -1,11 +1,10 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seeded } from '../examples/generating.mjs';
+import { digits, seeded } from '../examples/generating.mjs';
 import { generateOrders } from '../examples/purchase-orders/generate.mjs';
 import { decimal } from './totals.mjs';
 
 const NARRATIVES = ['Card payment', 'Standing order', '"Smith, Jones & Co"', 'Café Noël', '"Ref ""A"" refund"', ''];
-const digits = (value, width) => String(value).padStart(width, '0');
 
 /** Writes entries until the file has `size` bytes. `entry` gives its text and its amount in smallest units. */
 function writeEntries(path, size, { opening, entry, scale }) {

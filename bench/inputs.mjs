@@ -1,4 +1,4 @@
-// The files that cases read. Each is made once for its size and its generator's code, and then kept.
+// The files that cases read. Each is made once for its size, and then kept.
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { generateMeasures } from '../examples/bankbi/generate.mjs';
@@ -6,21 +6,11 @@ import { generateDay } from '../examples/horizon-mi/generate.mjs';
 import { generatePayments } from '../examples/polfs-sapads/generate.mjs';
 import { generateOrders } from '../examples/purchase-orders/generate.mjs';
 import { writeOrders, writePostings } from './generators.mjs';
-import { kept, versionOf } from './kept.mjs';
-import { root } from './processes.mjs';
+import { kept, sampleOf } from './kept.mjs';
 import { decimal, units } from './totals.mjs';
 
 const PEAK_RECORDS = 15_000_000;
-const generatorParts = readdirSync(join(root, 'examples/horizon-mi/generator')).map((name) => `generator/${name}`);
-const code = [
-  ...['generate.mjs', ...generatorParts].map((name) => `examples/horizon-mi/${name}`),
-  'examples/generating.mjs',
-  'examples/bankbi/generate.mjs',
-  'examples/purchase-orders/generate.mjs',
-  'examples/polfs-sapads/generate.mjs',
-  'bench/generators.mjs',
-];
-const version = versionOf(code);
+const SAMPLE_SIZE = 500;
 
 function horizon(files) {
   return (out, records) => {
@@ -77,7 +67,8 @@ const inputs = {
 export function input(name, scale) {
   const { size, fixed, write } = inputs[name];
   const scaled = fixed ? size : Math.ceil(size * scale);
-  const { folder, expected } = kept(`${name}-${scaled}`, version, (out) => write(out, scaled));
+  const sample = sampleOf(name, (out) => write(out, SAMPLE_SIZE));
+  const { folder, expected } = kept(`${name}-${scaled}`, sample, (out) => write(out, scaled));
   const files = readdirSync(folder).map((file) => join(folder, file));
   const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
   return { folder, files, bytes, expected };

@@ -1,14 +1,13 @@
 // A subject's files at one size, made on first use and then kept.
-import { closeSync, openSync, readdirSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { seeded } from '../../examples/generating.mjs';
-import { kept, versionOf } from '../kept.mjs';
-import { root, run, waybill } from '../processes.mjs';
+import { kept, sampleOf } from '../kept.mjs';
+import { run, waybill } from '../processes.mjs';
 import { decimal } from '../totals.mjs';
 
 const PIECES_AT_ONCE = 500;
-const version = versionOf(readdirSync(join(root, 'bench/subjects')).map((name) => `bench/subjects/${name}`));
 
 /** Gives the sum of the amounts that were drawn, in smallest units. */
 function writePieces(path, pieces, count) {
@@ -35,28 +34,33 @@ function countOf({ counts, step }, size, scale) {
   return Math.ceil((counts.usual * scale) / step) * step * (size === 'large' ? 10 : 1);
 }
 
-/** The file and its layout, with the count and the sum that any right reading gives. A bad file's count is of its errors. */
+const pathsIn = (folder, { name, extension }) => [join(folder, `${name}.${extension}`), join(folder, 'layout.yaml')];
+
+/** Gives the count and the sum that any right reading does. A bad file's count is of its errors. */
+function writeSubject(subject, count, folder) {
+  const [path, layout] = pathsIn(folder, subject);
+  writeFileSync(layout, stringify(subject.layout));
+  const sum = writePieces(path, subject.pieces, count);
+  return subject.bad ? { count } : { count, sum: subject.scale === 0 ? String(sum) : decimal(sum, subject.scale) };
+}
+
 export function fileOf(subject, size, scale) {
   const count = countOf(subject, size, scale);
-  const paths = (folder) => [`${subject.name}.${subject.extension}`, 'layout.yaml'].map((name) => join(folder, name));
-  const { folder, expected } = kept(`subject-${subject.name}-${count}`, version, (out) => {
-    const [path, layout] = paths(out);
-    writeFileSync(layout, stringify(subject.layout));
-    const sum = writePieces(path, subject.pieces, count);
-    return subject.bad ? { count } : { count, sum: subject.scale === 0 ? String(sum) : decimal(sum, subject.scale) };
-  });
-  const [path, layout] = paths(folder);
-  return { path, layout, expected };
+  const name = `subject-${subject.name}`;
+  const sample = sampleOf(name, (out) => writeSubject(subject, 10 * subject.counts.small, out));
+  const { folder, expected } = kept(`${name}-${count}`, sample, (out) => writeSubject(subject, count, out));
+  const [path, layout] = pathsIn(folder, subject);
+  return { path, layout, expected, sample };
 }
 
 /** The same records as JSONL. */
 export function rowsOf(subject, size, scale) {
-  const { path, layout, expected } = fileOf(subject, size, scale);
-  const { folder } = kept(`subject-${subject.name}-${expected.count}-rows`, version, (out) => {
+  const { path, layout, expected, sample } = fileOf(subject, size, scale);
+  const { folder } = kept(`subject-${subject.name}-${expected.count}-rows`, sample, (out) => {
     const rows = join(out, 'rows.jsonl');
     if (subject.rowPieces) writePieces(rows, subject.rowPieces, expected.count);
     else run(waybill('convert', layout, path, '--to', 'jsonl', '--out', rows));
     return expected;
   });
-  return { path: join(folder, 'rows.jsonl'), layout, expected };
+  return { path: join(folder, 'rows.jsonl'), expected };
 }

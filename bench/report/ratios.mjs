@@ -36,7 +36,7 @@ export function verdicts({ target = {}, result, peer, speed }) {
 }
 
 /** Ratios in the matrix are alike only if they are against the same kind of peer. */
-export function kindOf({ cell, peer }) {
+function kindOf({ cell, peer }) {
   if (cell.through !== 'cli') return `${cell.through === 'http' ? 'HTTP' : 'The library'}, against the CLI`;
   if (peer.baseline) return `The CLI, against ${peer.name}`;
   return `${{ small: 'Ten lines', usual: 'A usual file', large: 'A large file' }[cell.size]}, against another tool`;

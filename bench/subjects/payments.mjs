@@ -1,5 +1,6 @@
 // Files in the built-in payment formats, with their totals worked out apart from Waybill.
-import { company, digits, pick } from './records.mjs';
+import { digits } from '../../examples/generating.mjs';
+import { company, pick } from './records.mjs';
 
 const ENTRIES_IN_A_BATCH = 500;
 const ORIGIN = '12345678';

@@ -1,8 +1,8 @@
 // The flat records that subjects are made of. A column is a layout's field with `draw`, which gives its next value as
 // plain text, or '' for none.
+import { digits } from '../../examples/generating.mjs';
 import { decimal } from '../totals.mjs';
 
-export const digits = (value, width) => String(value).padStart(width, '0');
 export const pick = (random, choices) => choices[random(0, choices.length - 1)];
 
 const TREES = ['Alder', 'Beech', 'Cedar', 'Elm', 'Hazel', 'Holly', 'Larch', 'Oak', 'Rowan', 'Willow'];

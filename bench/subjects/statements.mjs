@@ -1,6 +1,8 @@
 // Files in the built-in formats that report on accounts and meters, with their totals worked out apart from Waybill.
+
+import { digits } from '../../examples/generating.mjs';
 import { decimal } from '../totals.mjs';
-import { company, digits, pick } from './records.mjs';
+import { company, pick } from './records.mjs';
 
 const DETAILS_IN_AN_ACCOUNT = 200;
 export const READINGS_IN_A_DAY = 48;
