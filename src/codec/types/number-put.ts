@@ -58,11 +58,38 @@ function floating(field: Field, habits: Habits, width?: number): Code | undefine
     o = end;`;
 }
 
+function putPacked(out: Buffer, at: number, width: number, size: number, sign: number): void {
+  let left = Math.floor(size / 10);
+  out[at + width - 1] = ((size - left * 10) << 4) | sign;
+  for (let place = at + width - 2; place >= at; place--) {
+    const rest = Math.floor(left / 100);
+    const pair = (left - rest * 100) | 0;
+    out[place] = pair + 6 * ((pair / 10) | 0);
+    left = rest;
+  }
+}
+
+/** From the lowest byte, at `first`, in two's complement. */
+function putBinary(out: Buffer, first: number, step: number, width: number, value: number): void {
+  for (let byte = 0, left = value; byte < width; byte++, left = Math.floor(left / 256)) out[first + byte * step] = left;
+}
+
+function rawPut({ spelling: { usage, sign } }: Field, width: number): Code {
+  const signed = sign !== 'none';
+  const room = usage === 'packed' ? 10 ** (2 * width - 1) : 2 ** (8 * width - Number(signed));
+  const put =
+    usage === 'packed'
+      ? js`${putPacked}(out, o, ${width}, Math.abs(v), ${signed ? js`v < 0 ? 13 : 12` : 15});`
+      : js`${putBinary}(out, ${usage === 'binary' ? js`o + ${width - 1}, -1` : js`o, 1`}, ${width}, v);`;
+  return js`if (Math.abs(v) >= ${Math.min(room, 10 ** MAX_RUN)} || (${!signed} && v < 0)) break fast; ${put} o += ${width};`;
+}
+
 export function numberPut(field: Field, habits: Habits, width?: number): Code | undefined {
-  const { usage, sign, signApart, pad, align } = field.spelling;
+  if (field.spelling.usage !== 'text') return width === undefined ? undefined : rawPut(field, width);
+  const { sign, signApart, pad, align } = field.spelling;
   const decimals = decimalsOf(field);
   const zeros = width !== undefined && pad === '0';
-  if (usage !== 'text' || signApart || decimals > MAX_RUN || (zeros && align === 'left') || pad > '~') return undefined;
+  if (signApart || decimals > MAX_RUN || (zeros && align === 'left') || pad > '~') return undefined;
   const digits = zeros ? zeroFilled(field, habits, width) : floating(field, habits, width);
   return (
     digits &&

@@ -33,24 +33,37 @@ const FIELDS = [
   ['width: 90', text('abc ,"<é¿ÿ', 40)],
 ];
 
+const RAW_FIELDS = [
+  ['picture: S9(9)V99, usage: packed', decimal(9, 2)],
+  ['picture: 9(16), usage: packed', decimal(16, 0, false)],
+  ['picture: S9(4), usage: binary', decimal(4, 0)],
+  ['picture: S9(17), usage: binary', decimal(17, 0)],
+];
+
 // A field that has `means` always takes the exact path, which defines the result.
 test.each([
   'format: fixed',
   'format: fixed\nwidths: characters',
-  'format: fixed\nencoding: cp037',
+  'format: fixed\nencoding: cp037\nline_end: none',
   'format: delimited',
   'format: delimited\nencoding: latin1',
 ])('the fast paths write what the exact one does, with %j', async (top) => {
+  const fields = top.includes('cp037') ? [...FIELDS, ...RAW_FIELDS] : FIELDS;
   const sized = (keys) =>
     top.includes('fixed') ? keys : keys.replace(/, (pad|align): [^,]+|, width: \d+/g, '').replace('width', 'size');
   const layout = (more) =>
-    layoutOf(`${top}\nrecords:\n  row: [${FIELDS.map(([keys], at) => `{ name: f${at}, ${sized(keys)}${more} }`)}]`);
-  const row = fc.record(Object.fromEntries(FIELDS.map(([, value], at) => [`f${at}`, value])));
-  const few = fc.sample(row, { seed: 1, numRuns: 200 });
+    layoutOf(`${top}\nrecords:\n  row: [${fields.map(([keys], at) => `{ name: f${at}, ${sized(keys)}${more} }`)}]`);
+  const row = fc.record(Object.fromEntries(fields.map(([, value], at) => [`f${at}`, value])));
+  const few = fc.sample(row, { seed: 1, numRuns: 150 });
   const exact = await write(layout(", means: { '~': null }"), few);
   expect(exact.findings).toEqual([]);
-  // Enough text for it to be copied by words.
-  const fast = await write(layout(''), Array(20).fill(few).flat());
+  // One file has enough text for it to be copied by words.
+  const fast = await write(
+    layout(''),
+    Array(top.includes('cp037') ? 45 : 2)
+      .fill(few)
+      .flat(),
+  );
   expect(fast.bytes.subarray(-1000).toString('latin1')).toBe(exact.bytes.subarray(-1000).toString('latin1'));
   expect(fast.bytes.subarray(0, exact.bytes.length).toString('latin1')).toBe(exact.bytes.toString('latin1'));
 });

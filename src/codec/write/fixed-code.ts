@@ -1,6 +1,7 @@
 // The steps that write a fixed-width record.
 import type { Field, RecordType, Repeat } from '../../contract/model.ts';
 import { type Code, js, nothing } from '../../expression/code.ts';
+import { isNumeric } from '../../expression/value.ts';
 import { bytesAt } from '../types/digits.ts';
 import { hasValue, putValue, refresh } from './encoder.ts';
 import type { FixedFields } from './fixed-fields.ts';
@@ -109,13 +110,14 @@ export class FixedRecordCode {
       const bytes = code.output.charset.encode(text);
       return ragged && !rest && bytes?.length === text.length ? js`${bytesAt(0, bytes)} o += ${width};` : undefined;
     }
-    if (field.means.length || usage !== 'text') return undefined;
-    const empty = field.constants ? js`{ ${exact} }` : js`o += ${rest ? 0 : width};`;
+    const raw = usage !== 'text';
+    if (field.means.length || (raw && !isNumeric(field.type))) return undefined;
+    const empty = field.constants || raw ? js`{ ${exact} }` : js`o += ${rest ? 0 : width};`;
     let write = js`{ ${exact} }`;
     if (field.type.kind === 'text' && ragged && !redefines) write = this.text(field, width, exact);
     if (field.type.kind !== 'text' && !rest) {
       const recode = js`for (let i = o - ${width}; i < o; i++) out[i] = ${recoding}[out[i]];`;
-      write = putValue(code.output, field, width, recoding ? recode : nothing, exact);
+      write = putValue(code.output, field, width, recoding && !raw ? recode : nothing, exact);
     }
     return js`if (!(${hasValue(field)})) ${empty} else ${write}`;
   }

@@ -1,27 +1,6 @@
 // The keys of JSON rows, each under a number. Rows repeat their order of keys, so the next one is guessed and not sought.
 import type { Layout } from '../../contract/model.ts';
-
-/** Some bytes, held so that they are compared four at a time. */
-export class Word {
-  readonly length: number;
-  private readonly quads: Int32Array;
-  private readonly lastBits: number;
-
-  constructor(text: string) {
-    const bytes = Buffer.from(`${text}\0\0\0`);
-    this.length = bytes.length - 3;
-    this.quads = Int32Array.from({ length: bytes.length >> 2 }, (_, at) => bytes.readInt32LE(4 * at));
-    this.lastBits = -1 >>> (8 * (4 * this.quads.length - this.length));
-  }
-
-  /** It reads no further than the first four bytes that differ. */
-  isAt(view: DataView, at: number): boolean {
-    const { quads } = this;
-    const last = quads.length - 1;
-    for (let quad = 0; quad < last; quad++) if (view.getInt32(at + 4 * quad, true) !== quads[quad]) return false;
-    return (view.getInt32(at + 4 * last, true) & this.lastBits) === quads[last];
-  }
-}
+import { Words } from './words.ts';
 
 /** The keys that name a row's type and its parent's. `_line` is known only so that it can be guessed. */
 export const [RECORD_KEY, PARENT_KEY] = [0, 1];
@@ -31,7 +10,7 @@ export const OTHER_KEY = -1;
 export class JsonKeys {
   readonly names: readonly string[];
   /** Each with its closing quote. */
-  readonly words: readonly Word[];
+  readonly words: readonly Words[];
   /** The number that stands for the start of a row, in `guess`. */
   readonly start: number;
   private readonly numbers: ReadonlyMap<string, number>;
@@ -40,7 +19,7 @@ export class JsonKeys {
 
   constructor({ records }: Layout) {
     this.names = [...new Set([...OWN_KEYS, ...records.flatMap(({ fields }) => fields.map(({ name }) => name!))])];
-    this.words = this.names.map((name) => new Word(`${name}"`));
+    this.words = this.names.map((name) => new Words(`${name}"`));
     this.numbers = new Map(this.names.map((name, key) => [name, key]));
     this.start = this.names.length;
     this.followers = new Int32Array((records.length + 1) * (this.start + 1));

@@ -1,7 +1,8 @@
 // Finds the values of one flat JSON object, as spans. `JSON.parse` would pass every number through a float, and make a
 // string of every value.
 import type { Layout } from '../../contract/model.ts';
-import { JsonKeys, OTHER_KEY, RECORD_KEY, Word } from './json-keys.ts';
+import { JsonKeys, OTHER_KEY, RECORD_KEY } from './json-keys.ts';
+import { Words } from './words.ts';
 
 const [NEWLINE, QUOTE, COMMA, COLON, BACKSLASH, OPEN, CLOSE] = [10, 34, 44, 58, 92, 123, 125];
 
@@ -20,10 +21,10 @@ const KEY_FROM = 3;
 
 const HIGH_BITS = 0x80808080 | 0;
 const BARE = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.+-]/.test(String.fromCharCode(byte))));
-const [NULL_WORD, TRUE_WORD, FALSE_WORD] = ['null', 'true', 'false'].map((word) => new Word(word)) as [
-  Word,
-  Word,
-  Word,
+const [NULL_WORD, TRUE_WORD, FALSE_WORD] = ['null', 'true', 'false'].map((word) => new Words(word)) as [
+  Words,
+  Words,
+  Words,
 ];
 
 function skip(b: Buffer, from: number): number {
@@ -32,13 +33,15 @@ function skip(b: Buffer, from: number): number {
   return at;
 }
 
-const spells = (word: Word, view: DataView, from: number, to: number): boolean =>
+const spells = (word: Words, view: DataView, from: number, to: number): boolean =>
   to - from === word.length && word.isAt(view, from);
 
 export class JsonObject {
   readonly keys: JsonKeys;
   /** By key. They are this object's only where `values[… + FROM]` lies past its start. */
   readonly values: Int32Array;
+  /** What `typeUnder` gives for `_record`. */
+  type = -1;
   /** How many of its keys are some record's fields. */
   fieldCount = 0;
   /** Where each key starts that is no record's field, or that came before. */
@@ -46,7 +49,7 @@ export class JsonObject {
   /** Where the object stopped making sense, and why. */
   faultAt = 0;
   fault = '';
-  private readonly types: readonly Word[];
+  private readonly types: readonly Words[];
   /** By key: 0 for one that starts with `_`, which is never a field. */
   private readonly isField: Uint8Array;
   private kind = ASCII;
@@ -54,7 +57,7 @@ export class JsonObject {
   constructor(layout: Layout) {
     this.keys = new JsonKeys(layout);
     this.values = new Int32Array(this.keys.names.length * VALUE_ENTRY);
-    this.types = layout.records.map(({ name }) => new Word(name));
+    this.types = layout.records.map(({ name }) => new Words(name));
     this.isField = Uint8Array.from(this.keys.names, (name) => Number(!name.startsWith('_')));
   }
 
@@ -83,6 +86,7 @@ export class JsonObject {
   read(b: Buffer, view: DataView, start: number): number {
     const { keys } = this;
     let type = -1;
+    this.type = -1;
     let before = keys.start;
     this.fieldCount = 0;
     if (this.strays.length > 0) this.strays.length = 0;
@@ -108,7 +112,10 @@ export class JsonObject {
       if (to < 0) return -1;
       if (key !== OTHER_KEY && this.placeOf(key, start) < 0) this.keep(key, keyFrom, at + quotes, to);
       else if (b[keyFrom] !== 95) this.strays.push(keyFrom);
-      if (key === RECORD_KEY) type = Math.max(this.typeUnder(key, view, start), -1);
+      if (key === RECORD_KEY) {
+        this.type = this.typeUnder(key, view, start);
+        type = Math.max(this.type, -1);
+      }
       if (key !== OTHER_KEY) before = key;
       at = skip(b, to + quotes);
       more = b[at] === COMMA;

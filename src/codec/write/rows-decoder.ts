@@ -59,7 +59,7 @@ export class RowsDecoder implements Decoder {
   private row(s: number, e: number, full: boolean): boolean {
     const { run, object, layout, view } = this;
     const { lines } = this.sink.batch;
-    const named = object.typeUnder(RECORD_KEY, view, s);
+    const named = object.type;
     const parent = run.placed ? object.typeUnder(PARENT_KEY, view, s) : -1;
     const type = named === -1 && layout.records.length === 1 ? 0 : named;
     if (type < 0 || parent < -1)

@@ -6,7 +6,8 @@ import { isXmlCharacter } from '../xml/characters.ts';
 import { hasValue, inParts, prologue, putValue, refresh } from './encoder.ts';
 import type { Output } from './output.ts';
 import { TextCopier } from './text-copier.ts';
-import { type Element, Markup, type Tags } from './xml-tags.ts';
+import { Words } from './words.ts';
+import type { Element, Tags } from './xml-tags.ts';
 import type { Step } from './xml-tree.ts';
 
 export type FieldStep = Step & { step: 'attribute' | 'text' };
@@ -15,7 +16,7 @@ export type FieldStep = Step & { step: 'attribute' | 'text' };
 export type Run = (row: number, base: number) => void;
 
 const ESCAPES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-const QUOTE = new Markup('"');
+const QUOTE = new Words('"');
 
 export function escaped(text: string, inAttribute: boolean, { fileCharset }: Output): string {
   return text.replace(inAttribute ? /[&<>"\t\n\r]|[^\0-~]/gu : /[&<>\r]|[^\0-~]/gu, (character) => {
@@ -66,7 +67,7 @@ export class XmlFields {
     const written =
       step.step === 'text'
         ? this.value(step)
-        : js`${tags}.put(${new Markup(` ${step.name}="`)}); ${this.value(step)} ${tags}.put(${QUOTE});`;
+        : js`${tags}.put(${new Words(` ${step.name}="`)}); ${this.value(step)} ${tags}.put(${QUOTE});`;
     const sent = field.cell >= 0 ? js`states[c + ${field.cell}] !== ${ABSENT}` : js`${Boolean(field.constants)}`;
     return js`if (${sent}) { ${tags}.enter(base, ${element}, false); ${written} }`;
   }

@@ -1,50 +1,39 @@
 import type { Output } from './output.ts';
-
-/** Markup as whole words, so that it is written four bytes at a time. */
-export class Markup {
-  readonly length: number;
-  readonly words: Int32Array;
-
-  constructor(text: string) {
-    const bytes = Buffer.from(`${text}   `);
-    this.length = bytes.length - 3;
-    this.words = Int32Array.from({ length: bytes.length >> 2 }, (_, at) => bytes.readInt32LE(4 * at));
-  }
-}
+import { Words } from './words.ts';
 
 /** An element of a record's tree. The root of the tree is the record's own element, which its parent's tree opens. */
 export class Element {
   readonly parent: Element | undefined;
   readonly name: string;
-  readonly opening: Markup;
-  readonly closing: Markup;
+  readonly opening: Words;
+  readonly closing: Words;
   /** From just below the root down to this one. */
   readonly chain: readonly Element[];
 
   constructor(name: string, parent?: Element) {
     this.parent = parent;
     this.name = name;
-    this.opening = new Markup(`<${name}`);
-    this.closing = new Markup(`</${name}>`);
+    this.opening = new Words(`<${name}`);
+    this.closing = new Words(`</${name}>`);
     this.chain = parent ? [...parent.chain, this] : [];
   }
 }
 
 const [IN_TAG, AFTER_TEXT, AFTER_ELEMENT] = [0, 1, 2];
-const [GT, EMPTY_END] = [new Markup('>'), new Markup('/>')];
+const [GT, EMPTY_END] = [new Words('>'), new Words('/>')];
 
 /** Writes tags as they are needed, so that an element with nothing in it never appears. */
 export class Tags {
   private readonly output: Output;
   private readonly open: Element[] = [];
-  private readonly breaks: Markup[] = [];
-  private readonly declarations: Markup;
+  private readonly breaks: Words[] = [];
+  private readonly declarations: Words;
   private state = AFTER_ELEMENT;
 
   /** `declarations` goes into the document's first tag. */
   constructor(output: Output, declarations: string) {
     this.output = output;
-    this.declarations = new Markup(declarations);
+    this.declarations = new Words(declarations);
   }
 
   reset(): void {
@@ -56,13 +45,12 @@ export class Tags {
     return this.open.length;
   }
 
-  put({ words, length }: Markup): void {
+  put(markup: Words): void {
     const { output } = this;
     const at = output.length;
-    output.length += length;
+    output.length += markup.length;
     output.reserve(output.length);
-    const { view } = output;
-    for (let word = 0; word < words.length; word++) view.setInt32(at + 4 * word, words[word]!, true);
+    markup.putAt(output.view, at);
   }
 
   putText(text: string): void {
@@ -71,7 +59,7 @@ export class Tags {
 
   private newLine(): void {
     const { depth, breaks } = this;
-    breaks[depth] ??= new Markup(`\n${'  '.repeat(depth)}`);
+    breaks[depth] ??= new Words(`\n${'  '.repeat(depth)}`);
     this.put(breaks[depth]);
   }
 
