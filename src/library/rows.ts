@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Rows } from '../codec/write/write.ts';
 import { Failure } from '../finding/failure.ts';
+import { READ_BYTES } from '../operations/files/written-file.ts';
 
 export type Records<Write> = Iterable<Write> | AsyncIterable<Write>;
 
@@ -11,12 +12,13 @@ const PIECE_LENGTH = 1 << 16;
 
 /** Why a value cannot be written. JSON would turn NaN or a bad Date into null, and a float is not the decimal that was meant. */
 function faultOf(value: unknown): string | undefined {
+  if (value === null || typeof value === 'string') return undefined;
   if (typeof value === 'number')
     return Number.isSafeInteger(value)
       ? undefined
       : "is not a safe integer; give a decimal as a string, such as '12.50'";
   if (value instanceof Date) return "is a Date, which has a time zone; give a string, such as '2027-03-01'";
-  const isPlain = value === null || ['string', 'boolean', 'bigint', 'undefined'].includes(typeof value);
+  const isPlain = value === undefined || typeof value === 'boolean' || typeof value === 'bigint';
   return isPlain ? undefined : 'is not a string, an integer, true, false or null';
 }
 
@@ -64,5 +66,5 @@ export async function rowsOf(records: Records<unknown>, folder?: () => string): 
   }
   const path = join(folder(), 'rows');
   await pipeline(piecesOf(records), createWriteStream(path));
-  return () => createReadStream(path);
+  return () => createReadStream(path, { highWaterMark: READ_BYTES });
 }

@@ -8,6 +8,7 @@ import type { Layout } from '../contract/model.ts';
 import { namesFolder } from '../operations/files/output-file.ts';
 import { chooseName, type Order, type WrittenFile, writeOut } from '../operations/files/written-file.ts';
 import { Scratch } from '../operations/premises/scratch.ts';
+import { readBackAside } from '../reading/proof.ts';
 import { pathOf } from './input.ts';
 import { type Records, rowsOf } from './rows.ts';
 import { Rejected, type Verdict, verdictOf } from './verdict.ts';
@@ -42,7 +43,8 @@ export async function encode(layout: Layout, records: Records<unknown>, options:
   const order = orderOf(layout, await rowsOf(records), options);
   const name = await chooseName(order);
   const pieces: Buffer[] = [];
-  const report = await writeRows(layout, name ?? '', order.rows, (bytes) => pieces.push(Buffer.from(bytes)));
+  const keep = (bytes: Buffer): number => pieces.push(Buffer.from(bytes));
+  const report = await writeRows(layout, name ?? '', order.rows, keep, { readBack: readBackAside });
   return { ...accepted(report), name, bytes: Buffer.concat(pieces) };
 }
 
