@@ -11,6 +11,9 @@ export const ABSENT = 3;
 /** The value broke its field. The cell holds its text as sent, as a span of `batch.heap`. */
 export const INVALID = 4;
 
+/** Every place in a batch's arrays fits in these bits. Told so, V8 adds an offset to one with no check for overflow. */
+export const PLACE_BITS = 2 ** 30 - 1;
+
 /** The entries of one record in `batch.index`. */
 export const ENTRY = 6;
 /** Its type's index, or one of the four below. */

@@ -2,13 +2,11 @@
 import type { Layout } from '../contract/model.ts';
 import { type Exact, parseDecimal } from '../expression/exact.ts';
 import type { Value } from '../expression/value.ts';
-import { type Batch, EMPTY, ENTRY, FAULT, HEAP, type Rows, VALUE } from './batch.ts';
+import { type Batch, EMPTY, ENTRY, FAULT, HEAP, PLACE_BITS, type Rows, VALUE } from './batch.ts';
 import { hasPlaces } from './fields.ts';
 
 /** Readable bytes past the data, so that compiled code can look a little ahead without a test. */
 export const MARGIN = 64;
-/** Every place in a batch's arrays fits in these bits. Told so, V8 adds an offset to one with no check for overflow. */
-export const PLACE_BITS = 2 ** 30 - 1;
 const FIRST_ROWS = 64;
 const SHORT = 16;
 

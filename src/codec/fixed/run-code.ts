@@ -2,7 +2,7 @@
 // V8 compiles a function again whenever a path in it is first taken, and this is the costliest one to compile.
 import type { Field, RecordType } from '../../contract/model.ts';
 import { type Code, js, nothing } from '../../expression/code.ts';
-import { PLACE_BITS } from '../memory.ts';
+import { PLACE_BITS } from '../batch.ts';
 import type { RecordCode } from '../record-code.ts';
 import { rowCode } from '../registers.ts';
 import { countsCharacters, fastPath } from './field-code.ts';

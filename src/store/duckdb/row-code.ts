@@ -1,7 +1,6 @@
 // Compiles the copying of a row's usual values into a parcel. A loop for each column took four times as long, since V8
 // checks each array again at every turn of a loop, but only once in straight-line code that makes no call.
-import { HEAP, VALUE } from '../../codec/batch.ts';
-import { PLACE_BITS } from '../../codec/memory.ts';
+import { HEAP, PLACE_BITS, VALUE } from '../../codec/batch.ts';
 import { type Code, js, nothing, run, variable } from '../../expression/code.ts';
 import type { Cells, VaryingSource } from '../sources.ts';
 import { INLINE_BYTES, TWO_TO_32, VECTOR_ROWS, type VectorForm } from './vectors.ts';
