@@ -149,14 +149,10 @@ describe('text never runs as a formula', () => {
   });
 });
 
-test('more rows than a sheet holds are refused', () => {
-  const narrow = 'format: fixed\nencoding: ascii\nrecords:\n  row:\n    - { name: note, width: 1 }\n';
-  const cwd = folderWith({ 'layout.yaml': narrow, 'rows.txt': 'a\n'.repeat(1_048_576) });
-  const { status, stderr } = waybill(['convert', 'layout.yaml', 'rows.txt', '--to', 'xlsx', '--out', 'rows.xlsx'], {
-    cwd,
-  });
-  expect([status, readdirSync(cwd)]).toEqual([1, ['layout.yaml', 'rows.txt']]);
-  expect(stderr).toContain('an Excel sheet holds 1,048,575 rows');
+test('what a sheet cannot hold is refused, and leaves nothing', () => {
+  const { status, stderr, cwd } = convert(`note\na\n${'b'.repeat(32_768)}\n`, '--to', 'xlsx', '--out', 'rows.xlsx');
+  expect([status, readdirSync(cwd)]).toEqual([1, ['layout.yaml', 'rows.csv']]);
+  expect(stderr).toContain('an Excel cell holds 32,767 characters, and note on line 3 has more');
 });
 
 describe('a rejected file', () => {
