@@ -3,13 +3,13 @@ import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 import { routePath } from 'hono/route';
 import { isStoreUp } from '../operations/watch/vitals.ts';
+import { type App, api, type Estate } from './api.ts';
 import { asset } from './assets.ts';
 import { answerTo, Refusal } from './errors.ts';
 import type { Exchange, Gate } from './gate.ts';
 import { knownHostsOnly, securityHeaders } from './guard.ts';
 import { Metrics } from './metrics.ts';
 import type { Site } from './site.ts';
-import { type App, api, type Estate } from './api.ts';
 
 /** Swaps the link's token for a cookie, and takes it out of the address. With a stale one, the console asks who it is. */
 async function frontPage(c: Exchange, gate: Gate, leadsTo?: string): Promise<Response> {

@@ -9,7 +9,7 @@ import { root } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { daily, layout, open, REPLACING, startHttp } from './support.ts';
 
-const [documented] = /^# load.sh[^`]*/m.exec(readFileSync(join(root, 'docs', 'follow-ups.md'), 'utf8'));
+const [documented] = /^# load.sh[^`]*/m.exec(readFileSync(join(root, 'docs', 'receiving.md'), 'utf8'));
 
 const shown = async (w, id) =>
   (await w.run('show', { id })).follow_ups.map(({ name, event, status }) => `${name} ${event} ${status}`);
