@@ -18,6 +18,25 @@ class Client extends pg.Client {
   }
 }
 
+type Connected = Parameters<pg.Pool['connect']>[0];
+
+/**
+ * graphile-worker 0.17 releases its listening connection twice if that breaks as the workers stop. `pg` throws at the
+ * second time, where nothing can catch it.
+ */
+class Pool extends pg.Pool {
+  override connect(): Promise<pg.PoolClient>;
+  override connect(done: Connected): void;
+  override connect(done?: Connected): Promise<pg.PoolClient> | undefined {
+    if (!done) return super.connect();
+    super.connect((error, client, release) => {
+      const once = [release];
+      done(error, client, (broken) => once.pop()?.(broken));
+    });
+    return undefined;
+  }
+}
+
 /** The pool may have no connection to spare, or only ones that are as dead as the one in question. */
 export const askingAfresh =
   (config: pg.ClientConfig): Ask =>
@@ -39,7 +58,7 @@ export function openPool(url: string, session: string, more: pg.PoolConfig = {})
     application_name: session,
     connectionTimeoutMillis: CONNECT_MILLISECONDS,
   };
-  const pool = new pg.Pool({
+  const pool = new Pool({
     Client,
     ...server,
     // Each running job holds one connection for its lock, and works on another.

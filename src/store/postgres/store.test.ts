@@ -3,11 +3,21 @@ import { freePort } from '../../../test/support/postgres.ts';
 import { freshDatabase, freshStore, openForTest, select } from '../../../test/support/stores.ts';
 import { openStore } from '../open.ts';
 import { migrateLedger } from '../schema/ledger-version.ts';
+import { openPool } from './pool.ts';
 
 const columns = [{ name: 'n', type: { kind: 'integer', scale: 0, precision: 9 } }];
 const refusal = (url) => openStore({ kind: 'postgres', url }).catch((error) => error);
 
 describe('PostgreSQL', () => {
+  it('lets a listener release its connection twice', async () => {
+    const pool = openPool(await freshDatabase(), 'listener');
+    const release = await new Promise((resolve) => pool.connect((_error, _client, done) => resolve(done)));
+    release();
+    release();
+    expect([pool.totalCount, pool.idleCount]).toEqual([1, 1]);
+    await pool.end();
+  });
+
   it('names the server that cannot be reached, and not the password', async () => {
     const place = `127.0.0.1:${await freePort()}/bank`;
     const failure = await refusal(`postgres://ann:s3cret@${place}?password=s3cret`);
