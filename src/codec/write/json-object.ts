@@ -10,7 +10,7 @@ const [NEWLINE, QUOTE, COMMA, COLON, BACKSLASH, OPEN, CLOSE] = [10, 34, 44, 58, 
 export const NULL = 0;
 export const ASCII = 1;
 export const FOREIGN = 2;
-export const ESCAPED = 3;
+const ESCAPED = 3;
 
 /** The entries of one key in `values`: the value's kind and span, and where the key starts. */
 export const VALUE_ENTRY = 4;
