@@ -2,6 +2,7 @@
 
 /** Each value in `bits` bits, the first in the lowest. The last eight are filled up with zeros. */
 export function putPacked(out: DataView, start: number, values: Int32Array, count: number, bits: number): number {
+  const end = start + ((count + 7) >> 3) * bits;
   let at = start;
   let word = 0;
   let used = 0;
@@ -15,8 +16,11 @@ export function putPacked(out: DataView, start: number, values: Int32Array, coun
     used -= 32;
     word = value >> (bits - used);
   }
-  const end = start + Math.ceil(count / 8) * bits;
-  for (; at < end; at++, word >>= 8) out.setUint8(at, word);
+  return putRest(out, at, end, word);
+}
+
+function putRest(out: DataView, start: number, end: number, word: number): number {
+  for (let at = start, rest = word; at < end; at++, rest >>= 8) out.setUint8(at, rest);
   return end;
 }
 

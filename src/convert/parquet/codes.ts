@@ -1,9 +1,13 @@
 // Numbers the distinct values of a slice of numbers.
 import type { Gathered } from './gathered.ts';
-import { isTooVaried, MOST_ENTRIES } from './slice.ts';
+import { MOST_ENTRIES } from './slice.ts';
 
 /** Twice as many slots as `MOST_ENTRIES`. */
 const SLOT_BITS = 15;
+
+/** Past a quarter of the values, merging the entries takes more time than the smaller page is worth. */
+const isTooVaried = (entries: number, seen: number, count: number): boolean =>
+  entries >= MOST_ENTRIES || 8 * entries > count + seen + 512;
 
 /** Its methods fill `codes`, and give how many `entries` those stand for, or 0 if the values are too varied. */
 export class Coder {

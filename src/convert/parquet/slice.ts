@@ -42,7 +42,3 @@ export function markNulls(room: Room, slice: Slice, { count, stride, states }: R
 }
 
 export const MOST_ENTRIES = 1 << 14;
-
-/** Whether values repeat too seldom for codes to pay. Where none repeats, a fifth of the rows shows it. */
-export const isTooVaried = (entries: number, seen: number, rows: number): boolean =>
-  entries >= MOST_ENTRIES || 8 * entries > rows + 3 * seen + 64;

@@ -3,12 +3,16 @@ import { type Batch, HEAP, type Rows, VALUE } from '../../codec/batch.ts';
 import type { Room } from '../../codec/step.ts';
 import { Dictionary } from './dictionary.ts';
 import { copy, endOf, putText, TEXT } from './plain.ts';
-import { codesOf, isTooVaried, markNulls, openSlice, type Slice } from './slice.ts';
+import { codesOf, MOST_ENTRIES, markNulls, openSlice, type Slice } from './slice.ts';
 
 const dictionary = new Dictionary(TEXT);
 
 /** A batch's bytes and its heap, by the state of a cell that lies in them. */
 type Sources = readonly DataView[];
+
+/** Whether values repeat too seldom for codes to pay. Where none repeats, a fifth of the rows shows it. */
+const isTooVaried = (entries: number, seen: number, rows: number): boolean =>
+  entries >= MOST_ENTRIES || 8 * entries > rows + 3 * seen + 64;
 
 /** Whether the plain text at one place sorts before that at another. */
 function isBefore(view: DataView, one: number, other: number): boolean {
