@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { root } from '../support/waybill.ts';
 
-export const inside = (folder) => readdirSync(folder).map((name) => join(folder, name));
+const inside = (folder) => readdirSync(folder).map((name) => join(folder, name));
 
 export const readme = join(root, 'README.md');
 export const manual = inside(join(root, 'docs')).filter((path) => path.endsWith('.md'));

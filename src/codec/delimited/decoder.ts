@@ -1,5 +1,6 @@
 import type { DelimitedFraming, Layout } from '../../contract/model.ts';
 import { run } from '../../expression/code.ts';
+import { counted } from '../../finding/quantity.ts';
 import { type Batch, BLANK, DETAIL, END, ENTRY, NOTE } from '../batch.ts';
 import { cutsByType, type Decoder, MAX_BATCH_RECORDS } from '../decoder.ts';
 import type { Dialect } from '../dialect.ts';
@@ -99,7 +100,7 @@ export class DelimitedDecoder implements Decoder {
       'cell-count',
       extra ? start : delimiter,
       delimiter,
-      `This record has ${found} ${found === 1 ? 'cell' : 'cells'}, and needs ${bound}${found - extra + cells.missing}${cause}`,
+      `This record has ${counted(found, 'cell')}, and needs ${bound}${found - extra + cells.missing}${cause}`,
     );
     return delimiter;
   }

@@ -1,5 +1,6 @@
 import type { Field, Spelling } from '../../contract/model.ts';
 import { absolute, decimalText, type Exact, negate, parseDecimal } from '../../expression/exact.ts';
+import { counted } from '../../finding/quantity.ts';
 import { decimalMarkOf, type Habits } from '../dialect.ts';
 import { spreadsheetDamage } from './damage.ts';
 import { Fault, type FieldCodec, type Reading } from './field-type.ts';
@@ -88,7 +89,7 @@ function spell(value: Exact, field: Field, habits: Habits): string | Fault {
 function expected(field: Field, habits: Habits): string {
   const { type, spelling } = field;
   const whole = type.precision - type.scale;
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
   const decimals = counted(type.scale, spelling.point === 'implied' ? 'implied decimal' : 'decimal');
   const size = type.scale
     ? `a number of up to ${counted(whole, 'digit')} and ${spelling.point === 'free' ? 'up to ' : ''}${decimals}`
