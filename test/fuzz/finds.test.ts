@@ -26,3 +26,10 @@ test('a stray record after a held group leaves its derived fields alike, whereve
     expect(rows[1].n).toBe('2');
   }
 });
+
+test('a record with no place in the structure has no derived values', async () => {
+  const layout = layoutOf(`{ format: delimited, structure: d t,
+    records: { d: [{ is: D }, { name: n, value: 1 + 1 }], t: [{ is: T }] } }`);
+  const { rows } = await read(layout, 'D\nT\nD\n');
+  expect(rows.map(({ n }) => n)).toEqual(['2', undefined, 'INVALID']);
+});

@@ -34,6 +34,7 @@ export class Judge {
   private readonly layout: Layout;
   private readonly automaton: Automaton;
   private readonly cuts: readonly boolean[];
+  private readonly keepsValues: boolean;
   private readonly fields: FieldTable;
   private readonly program: JudgeProgram;
   private readonly wording: RuleWording;
@@ -53,6 +54,7 @@ export class Judge {
     this.layout = layout;
     this.automaton = new Automaton(layout);
     this.cuts = mode.placed ? [] : cutsByType(layout);
+    this.keepsValues = mode.values;
     this.fields = new FieldTable(layout);
     this.derived = new Derived(layout);
     this.program = run(judgeProgram(layout, this.automaton, mode, this));
@@ -141,6 +143,9 @@ export class Judge {
     if ((type >= 0 || type === UNKNOWN) && this.cuts.at(Math.max(type, -1))) this.program.pause();
     const position = this.order.consider(this.batch, at, type);
     this.uneasy = this.order.uneasy;
+    // A record with no place is never visited, and its derived cells would keep an earlier batch's values.
+    if (position < 0 && type >= 0 && this.keepsValues)
+      for (const field of this.layout.records[type]!.fields) if (field.value) this.derived.store(field, at, undefined);
     if (position < 0 && at === this.faulty) {
       if (type !== NOTE) this.spoiled = at;
       this.faults(at);
