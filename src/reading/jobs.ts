@@ -7,6 +7,14 @@ import { Pool } from '../codec/pool.ts';
 import type { Room, Step, Work } from '../codec/step.ts';
 import type { Layout } from '../contract/model.ts';
 
+/** A service compiles its layouts again whenever a contract changes. */
+const MAX_LAYOUTS = 32;
+
+/** A worker and the main thread's record of it forget the oldest layout alike, since both see them in one order. */
+export function keepLayout<T>(layouts: Map<number, T>, id: number, layout: T): void {
+  if (layouts.set(id, layout).size > MAX_LAYOUTS) layouts.delete(layouts.keys().next().value!);
+}
+
 export type Request =
   /** `layout` comes with the first job that uses it. The file is open on the main thread, which threads share. */
   | {

@@ -5,7 +5,7 @@ import { asUtf8, fill } from '../codec/input.ts';
 import { adoptBatch } from '../codec/memory.ts';
 import { Room } from '../codec/step.ts';
 import type { Layout } from '../contract/model.ts';
-import { fileInput, type Reply, type Request, runStep } from './jobs.ts';
+import { fileInput, keepLayout, type Reply, type Request, runStep } from './jobs.ts';
 import { steps } from './steps.ts';
 
 /** Batches that one job may have handed over and not got back. It keeps memory flat. */
@@ -40,14 +40,15 @@ async function decode({ job: id, fd, stretch }: Request & { ask: 'decode' }, job
 
 async function step({ job, layoutId, name, plan, batch, memory }: Request & { ask: 'step' }): Promise<void> {
   const room = new Room(memory);
-  const result = runStep(await steps[name]!(), layouts.get(layoutId)!, plan, adoptBatch(batch), room);
+  const layout = layouts.get(layoutId)!;
+  const result = runStep(await steps[name]!(), layout, plan, adoptBatch(batch), room);
   reply({ job, over: true, stepped: { result, memory: room.bytes.buffer } });
 }
 
 parentPort!.on('message', (request: Request) => {
   const fail = ({ message, stack, code, syscall }: NodeJS.ErrnoException): void =>
     reply({ job: request.job, over: true, error: { message, stack, code, syscall } });
-  if ('layout' in request && request.layout) layouts.set(request.layoutId, request.layout);
+  if ('layout' in request && request.layout) keepLayout(layouts, request.layoutId, request.layout);
   if (request.ask === 'step') return void step(request).catch(fail);
   if (request.ask === 'decode') {
     const job = { layout: layouts.get(request.layoutId)!, values: request.stretch.values, lent: [], over: false };

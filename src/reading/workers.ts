@@ -5,7 +5,7 @@ import type { Stretch } from '../codec/decode.ts';
 import { adoptBatch } from '../codec/memory.ts';
 import { holdOn } from '../codec/step.ts';
 import type { Layout } from '../contract/model.ts';
-import type { Reply, Request, Stepped } from './jobs.ts';
+import { keepLayout, type Reply, type Request, type Stepped } from './jobs.ts';
 
 /** Unfinished steps for each worker: one to run, and one so that it need not wait for the next. */
 const STEP_DEPTH = 2;
@@ -70,7 +70,7 @@ export class Job {
 
 interface Thread {
   readonly worker: Worker;
-  readonly layouts: Set<number>;
+  readonly layouts: Map<number, true>;
   readonly jobs: Map<number, Job>;
   readonly steps: Map<number, (reply: Omit<Reply, 'job'>) => void>;
   /** Its last job that runs to the end of a file. No other thread can share that one, so no step may delay it. */
@@ -90,7 +90,7 @@ export class Workers {
 
   private spawn(): Thread {
     const worker = new Worker(createRequire(import.meta.url).resolve('#decoder'), { execArgv: [] });
-    const thread: Thread = { worker, layouts: new Set(), jobs: new Map(), steps: new Map() };
+    const thread: Thread = { worker, layouts: new Map(), jobs: new Map(), steps: new Map() };
     worker.on('message', (reply: Reply) => {
       thread.jobs.get(reply.job)?.receive(reply);
       if (reply.over) thread.jobs.delete(reply.job);
@@ -156,7 +156,7 @@ export class Workers {
     const layoutId = this.layoutIds.get(layout) ?? this.serial++;
     const known = layouts.has(layoutId);
     this.layoutIds.set(layout, layoutId);
-    layouts.add(layoutId);
+    keepLayout(layouts, layoutId, true);
     worker.ref();
     return { layoutId, layout: known ? undefined : layout };
   }
