@@ -22,7 +22,10 @@ export const convertCommand = command({
     const written = outputs.filter(({ path }) => path !== null);
     return [
       ...drawFiles(files, screen),
-      ...written.map(({ path, record, rows }) => `Wrote ${counted(rows, record ? `${record} row` : 'row')} to ${path}`),
+      ...written.map(
+        ({ path, record, rows }) =>
+          `Wrote ${counted(rows, record && record !== 'row' ? `${record} row` : 'row')} to ${path}`,
+      ),
     ];
   },
 });
