@@ -36,6 +36,9 @@ const figures = ({ result, peer, speed }) => [
   times(speed),
 ];
 
+/** A case that is about memory alone shows no time. */
+const peaks = ({ result, peer }) => ['', memory(result), `${peer.name}, ${memory(peer)}`, ''];
+
 export function targetsTable(cases, results) {
   const rows = cases.map((each) => {
     const compared = hardest(each, results);
@@ -49,7 +52,11 @@ export function targetsTable(cases, results) {
 export function othersTable(cases, results) {
   const rows = cases
     .flatMap((each) => hardest(each, results) ?? [])
-    .map((compared) => [code(compared.name), ...figures(compared), judged(compared)]);
+    .map((compared) => [
+      code(compared.name),
+      ...(compared.target.growth ? peaks : figures)(compared),
+      judged(compared),
+    ]);
   const unmeasured = cases.filter(({ name }) => !results[name]).map(({ name }) => code(name));
   const note = unmeasured.length > 0 ? `\n\nThese have no figure: ${unmeasured.join(', ')}.` : '';
   return table(['Case', 'Waybill', 'Memory', 'Peer', 'Speed', 'Target'], rows) + note;
