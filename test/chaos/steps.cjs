@@ -24,13 +24,13 @@ const S3_STEPS = {
   DeleteObjectCommand: 'collect: dispose of the source',
 };
 
-const writesIn = (sql) => sql.replaceAll('"', '').match(/\b(insert into|merge into|delete from|update|copy) [\w.]+( select)?/g) ?? [];
+const writesIn = (sql) => sql.replaceAll('"', '').match(/\b(insert into|merge into|delete from|update|copy) [\w.]+/g) ?? [];
 
 /** What a transaction is for, as far as its writes so far can tell. */
 function purposeOf(writes) {
   const has = (start) => writes.some((write) => write.startsWith(start));
-  if (has('insert into waybill.content select')) return 'send';
-  if (has('insert into waybill.delivery')) return 'answer';
+  const adds = (table) => has(`insert into waybill.${table}`) || has(`copy waybill.${table}`);
+  if (adds('delivery')) return adds('file') ? 'send' : 'answer';
   if (has('update waybill.delivery')) return 'deliver';
   if (has('insert into waybill.verdict')) return 'hear';
   if (has('insert into waybill.content') || has('insert into waybill.file')) return 'load';

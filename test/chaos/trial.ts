@@ -15,8 +15,8 @@ const SERVE = ['serve', '--port', '0'];
 const EXAMPLES = ['horizon', 'horizon', 'bankbi', 'orders', 'epod', 'epod', 'epod', 'polfs', 'polfs', 'polfs'];
 /** A pass that is killed starts again from its first step, so its last ones are met only if they are aimed at. */
 const LATE_STEPS = {
-  'epod-ttm': ['deliver: publish', 'deliver: publish', 'deliver: upload'],
-  'polfs-payments': ['deliver: publish', 'deliver: publish', 'deliver: upload', 'hear'],
+  'epod-ttm': ['send: commit', 'deliver: publish', 'deliver: publish', 'deliver: upload'],
+  'polfs-payments': ['send: commit', 'deliver: publish', 'deliver: publish', 'deliver: upload', 'hear'],
   'sapads-payments': ['deliver: publish', 'deliver: upload', 'answer'],
 };
 /** Past a service's longest back-off, on a busy machine. */
