@@ -1,7 +1,9 @@
+import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
 import { startProxy } from '../../../test/support/servers/proxy.ts';
 import { freshDatabase } from '../../../test/support/stores.ts';
+import { copyColumns } from './columns.ts';
 import { askingAfresh } from './pool.ts';
 import { watchSilence } from './silence.ts';
 
@@ -22,6 +24,16 @@ it('waits for a long statement, and ends a connection that was swallowed, with i
   proxy.stall();
   await expect(client.query('select 1')).rejects.toThrow('went silent');
   expect((await ask('select pg_advisory_lock(1)', [])).rowCount).toBe(1);
+});
+
+it('waits for a reader that has not taken what the server sent', async () => {
+  const { client } = await watched(30_000);
+  let rows = 0;
+  for await (const { count } of copyColumns(client, [`repeat('x', 4000)`], 'generate_series(1, 4000)', 1)) {
+    if (rows === 0) await setTimeout(800);
+    rows += count;
+  }
+  expect(rows).toBe(4000);
 });
 
 it('gives up on a server that answers nobody', async () => {

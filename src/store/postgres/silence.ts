@@ -38,7 +38,9 @@ export function watchSilence(watched: pg.Client, ask: Ask, milliseconds: number)
   async function onSilence(): Promise<void> {
     if (client.readyForQuery) return;
     if (traffic() !== seen) [strikes, seen] = [0, traffic()];
-    strikes = (await isWorking()) || traffic() !== seen ? 0 : strikes + 1;
+    // With bytes unread, as behind a stalled disk, it is the server that waits for us.
+    const isOurTurn = socket.readableLength > 0;
+    strikes = isOurTurn || (await isWorking()) || traffic() !== seen ? 0 : strikes + 1;
     if (strikes < STRIKES) return void socket.setTimeout(milliseconds);
     await ask(END, [client.processID]).catch(() => {});
     socket.destroy(new Error('it went silent, and the server does not say that it is at work'));
