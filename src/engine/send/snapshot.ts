@@ -79,9 +79,10 @@ export function onSnapshot<T>(engine: Engine, { contract, tables }: Bound, work:
   const retried = (): Promise<T> => engine.transact(attempt, { snapshot: true, retries: RETRIES });
   if (engine.dryRun) return retried();
   const targets = marked.map(({ table }) => quoteTable(table));
-  return engine.transact(async (outer) => {
+  const locked = async (outer: Transaction): Promise<T> => {
     await outer.lock(apart ? extractLock(contract.name) : REHEARSAL_LOCK);
     if (!apart) await lockAll(outer, contract.name, targets);
     return retried();
-  });
+  };
+  return engine.transact(locked, { onlyLocks: true });
 }
