@@ -50,3 +50,24 @@ it.each([
   await w.run('run');
   expect(Object.values(held(join(w.directory, 'out'))).map((text) => text.trim())).toEqual(['a,2', 'b,2']);
 });
+
+it('counts the rows that share a masked key, and stops no more files than went', async () => {
+  const files = contracts(1);
+  delete files['interfaces/days.yaml'];
+  files['layouts/note.yaml'] = layout('note').replace('name: ref', 'name: ref, sensitive: true');
+  files['interfaces/notes.yaml'] = files['interfaces/notes.yaml'].replace('order: ref', 'order: ref, per: row');
+  const [old, w, backup] = [
+    await workspaceWith('postgres', files),
+    await workspaceWith('duckdb', files),
+    freshFolder(),
+  ];
+  await old.query(`insert into note values ('b', false), ('c', false)`);
+  await old.run('backup', { folder: backup });
+  await w.run('restore', { backup });
+  expect(await w.query('select value, times from waybill.sent_since_backup')).toEqual([{ value: '***', times: 2 }]);
+  await w.run('resume', { interface: 'notes' });
+  await w.run('run');
+  await w.query(`insert into note values ('a', false)`);
+  await w.run('run');
+  expect((await w.run('files')).files.map(({ status }) => status).sort()).toEqual(['pending', 'unknown', 'unknown']);
+});

@@ -31,22 +31,24 @@ export async function noteLost(transaction: Transaction, lost: readonly (Dispatc
   await appendRecords(transaction, 'sent_since_backup', [...sent.values()]);
 }
 
-/** Queries for what a sender owes, each with its trait. */
+/** Queries for what a sender owes and how many times, each with its trait. */
 async function owedBy(transaction: Transaction, engine: Engine, contract: Interface): Promise<[Trait, string][]> {
   const { daily, messages } = contract.send!;
   if (daily) {
     const dates = await owedDates(engine, contract);
     const kinds = [...new Set(messages.map(({ name }) => name))];
     return kinds.flatMap((kind) =>
-      dates.map((date): [Trait, string] => [`day of ${kind}`, `select ${quoteText(date)} as value`]),
+      dates.map((date): [Trait, string] => [`day of ${kind}`, `select ${quoteText(date)} as value, 1 as times`]),
     );
   }
   const bound = await rebind(engine, contract);
   return bound.contract.send!.messages.map((message) => {
     const reading = readingOf(engine, bound, transaction, { kind: message.name });
+    // Rows whose keys are masked share one, and their files may take several batches.
+    const times = message.per === 'row' ? 'count(*)' : '1';
     return [
       `row of ${message.name}`,
-      `select distinct ${dueKeySql(reading, message)} as value from ${dueRows(reading, message)}`,
+      `select ${dueKeySql(reading, message)} as value, ${times} as times from ${dueRows(reading, message)} group by 1`,
     ];
   });
 }
@@ -62,8 +64,8 @@ export async function noteOwed(transaction: Transaction, engine: Engine): Promis
     });
     for (const [trait, values] of owed)
       await transaction.run(
-        `insert into waybill.sent_since_backup select cast($1 as text), cast($2 as text), value, 1 from (${values}) v where value is not null
-         except select interface, trait, value, 1 from waybill.sent_since_backup`,
+        `insert into waybill.sent_since_backup select cast($1 as text), cast($2 as text), value, times from (${values}) v where value is not null
+         except select interface, trait, value, times from waybill.sent_since_backup`,
         [contract.name, trait],
       );
   }

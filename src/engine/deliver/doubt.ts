@@ -46,7 +46,10 @@ export async function doubtRepeats(transaction: Transaction, act: number, first:
     const ids = twins.map((twin) => twin.id);
     await doubt(transaction, act, ids, sentSince(what));
   }
-  if (business_date && (await strikeOff(transaction, owner, `day of ${kind}`, quoteText(business_date))) > 0)
+  if (
+    business_date &&
+    (await strikeOff(transaction, owner, `day of ${kind}`, `select ${quoteText(business_date)}`)) > 0
+  )
     await doubtFrom(transaction, act, owner, id, sentSince(`a file for ${business_date} may have gone`));
 }
 

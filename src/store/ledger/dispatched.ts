@@ -15,12 +15,14 @@ export async function anySentSince(transaction: Transaction, owner: string, trai
   return (await transaction.query(query, [owner, trait ?? null])).length > 0;
 }
 
-/** Counts one sending of each of `values`, which is a query, as made again. Gives how many of them had gone. */
+/** Counts a sending as made again for each row of the query `values`. Gives how many distinct values had gone. */
 export async function strikeOff(transaction: Transaction, owner: string, trait: Trait, values: string) {
   const struck = await transaction.run(
-    `update waybill.sent_since_backup set times = times - 1 where interface = $1 and trait = $2 and value in (${values})`,
+    `update waybill.sent_since_backup s set times = times - made.again
+     from (select value, count(*) as again from (${values}) v (value) group by value) made
+     where s.interface = $1 and s.trait = $2 and s.value = made.value`,
     [owner, trait],
   );
-  await transaction.run('delete from waybill.sent_since_backup where interface = $1 and times = 0', [owner]);
+  await transaction.run('delete from waybill.sent_since_backup where interface = $1 and times <= 0', [owner]);
   return struck;
 }
