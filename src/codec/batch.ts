@@ -72,6 +72,8 @@ export interface Batch {
   /** Whether no batch follows, and whether that is because a fault stopped the reading. */
   final: boolean;
   halted: boolean;
+  /** Whether the file ends inside a record or an element. */
+  cutShort: boolean;
   heap: Buffer;
   heapLength: number;
   count: number;

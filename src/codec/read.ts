@@ -49,6 +49,7 @@ export function newReport(name: string, file: Report['file']): Report {
     errors: 0,
     warnings: 0,
     broken: false,
+    cutShort: false,
   };
 }
 

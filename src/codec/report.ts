@@ -26,4 +26,6 @@ export interface Report {
   warnings: number;
   /** Whether some error belongs to no one record, such as broken structure, so that no part of the file can be trusted. */
   broken: boolean;
+  /** Whether it ends inside a record or an element, or without a record that must come. */
+  cutShort: boolean;
 }

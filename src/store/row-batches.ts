@@ -62,6 +62,7 @@ function emptyBatch(stride: number): Batch {
     used: 0,
     final: false,
     halted: false,
+    cutShort: false,
     heap: Buffer.alloc(0),
     heapLength: 0,
     count: 0,

@@ -77,7 +77,8 @@ export class Unbroken {
       if (e >= end && !final) return false;
       if (length === undefined) batch.index[count * ENTRY + END] = Math.min(e, end);
       else records.read(type, b, view, s, Math.min(e, end), lines);
-      if (e > end)
+      batch.cutShort = e > end;
+      if (batch.cutShort)
         sink.fault(
           count,
           -1,

@@ -117,7 +117,8 @@ export class Judge {
     }
 
     if (batch.halted) this.program.forget();
-    else if (batch.final) this.order.finish(this.lastLine);
+    const lacksRecords = batch.final && !batch.halted && this.order.finish(this.lastLine);
+    if (batch.cutShort || lacksRecords) report.cutShort = true;
     if (batch.final) this.program.finish();
     else this.program.pause();
     batch.findings = collector.each?.splice(0) ?? [];

@@ -138,11 +138,12 @@ export class Order {
     return automaton.next(program.position(), type);
   }
 
-  /** Reports the records that the file ends without. */
-  finish(lastLine: number): void {
+  /** Reports the records that the file ends without, and says whether it has reported any. */
+  finish(lastLine: number): boolean {
     const { automaton, program, collector, layout } = this.around;
     const missing = layout.framing.format === 'xml' ? [] : (automaton.missing(program.position(), -1) ?? []);
-    if (missing.length && !this.afterUnknown) {
+    const isShort = missing.length > 0 && !this.afterUnknown;
+    if (isShort) {
       const cause = 'it may have been cut off, or still be being written';
       const [record = ''] = this.namesOf(missing).split(' ');
       const message = `The file ends without ${this.namesOf(missing)}; ${cause}`;
@@ -161,5 +162,6 @@ export class Order {
       });
     }
     for (const position of missing) program.skip(position);
+    return isShort;
   }
 }

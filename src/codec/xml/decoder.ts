@@ -114,11 +114,12 @@ export class XmlDecoder implements Decoder {
 
   private refuseIfOpen(batch: Batch, end: number): void {
     const { innermost, rooted } = this.elements.scanner.nesting;
+    batch.cutShort = Boolean(innermost) || !rooted || batch.used < end;
     if (innermost) {
       const cause = 'it may have been cut off, or still be being written';
       throw new XmlFault(end, `The file ends inside <${innermost.shown}>; ${cause}`);
     }
-    if (!rooted || batch.used < end) throw new XmlFault(end, 'The file ends where an element should be');
+    if (batch.cutShort) throw new XmlFault(end, 'The file ends where an element should be');
   }
 
   private halt({ bytes, start, used, lines }: Batch, { code, message, at }: XmlFault, end: number): void {

@@ -28,7 +28,7 @@ async function endsInsideLine(path: string): Promise<boolean> {
 
 export async function isCutShort(layout: Layout, report: Report, path: string): Promise<boolean> {
   const errors = report.findings.filter(({ severity }) => severity === 'error');
-  if (errors.some(({ code, message }) => code === 'empty-file' || message.startsWith('The file ends '))) return true;
+  if (report.cutShort || errors.some(({ code }) => code === 'empty-file')) return true;
   // The cut may have fallen in the trailer, or so early in a record that its type cannot be told.
   const trailers = trailersOf(layout);
   const hasTrailer = trailers.some((name) => Object.hasOwn(report.records, name));
