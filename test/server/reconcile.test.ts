@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
@@ -41,6 +42,19 @@ test.each(stores)(
     ];
     const loaded = ['file 5 220.51', 'superseded 2 110.25', 'loaded 3 110.26'];
     expect(await statements(space, {})).toEqual([sent, [...loaded, 'target 3 110.26'], 'well']);
+
+    const settings = readFileSync(`${directory}/waybill.yaml`, 'utf8');
+    const marks = 'polfs_transaction: { sensitive: [amount] }\n  sapads_payment: { sensitive: [value] }';
+    const seenBy = async (role) => [
+      (await run('reconcile', { role })).accounts.flatMap(({ measures }) => measures).length,
+      (await run('files', { role })).files[0].balances.length,
+      (await run('show', { role, id: 1 })).balances.length,
+    ];
+    expect(await seenBy('viewer')).toEqual([2, 1, 1]);
+    space.write('waybill.yaml', settings.replace('editable:', `editable:\n  ${marks}`));
+    expect(await seenBy('viewer')).toEqual([0, 0, 0]);
+    expect(await seenBy('operator')).toEqual([2, 1, 1]);
+    space.write('waybill.yaml', settings);
 
     const { tables } = await run('search', { text: '004925' });
     expect(tables).toMatchObject([{ table: 'sapads_payment', columns: ['branch', 'item_id'], rows: { length: 3 } }]);

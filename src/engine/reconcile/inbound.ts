@@ -14,6 +14,8 @@ import { isStanding, sharesOf, wholeOf } from './shares.ts';
 import { type Account, type Amount, isNothing, minus, plus, Statement } from './statement.ts';
 import { type Stored, storedOf } from './stored.ts';
 
+export type MaySum = (table: string, column: string) => boolean;
+
 /** A record type's way into one table. Each measure is an amount that goes into a column as it is. */
 interface Route {
   readonly record: RecordType;
@@ -32,7 +34,7 @@ const labels: Readonly<Record<string, string>> = {
 };
 
 /** Steps that only keep a copy of what was sent, or only add rows that are missing, are not what a file is for. */
-function routesOf({ layout, steps }: FileKind): Route[] {
+function routesOf({ layout, steps }: FileKind, maySum: MaySum): Route[] {
   const routeOf = (step: Step): Route[] => {
     if (step.source.of !== 'record' || step.asSent || step.keep === 'all') return [];
     const record = layout.records[step.source.record]!;
@@ -45,7 +47,7 @@ function routesOf({ layout, steps }: FileKind): Route[] {
           value.only.record === record.index &&
           value.only.field.name === field.name,
       );
-      return kept && isAlone ? [{ field, column: kept.column }] : [];
+      return kept && isAlone && maySum(step.into, kept.column) ? [{ field, column: kept.column }] : [];
     });
     return steps.find(({ into }) => into === step.into) === step ? [{ record, table: step.into, measures }] : [];
   };
@@ -135,8 +137,13 @@ async function accountOf(
 const holds = ({ tally }: FileEntry, { record }: Route): boolean =>
   tally.some((line) => line.record === record.name && line.count > 0);
 
-export async function inboundAccounts(engine: Engine, kind: FileKind, files: readonly FileEntry[]): Promise<Account[]> {
-  const routes = routesOf(kind);
+export async function inboundAccounts(
+  engine: Engine,
+  kind: FileKind,
+  files: readonly FileEntry[],
+  maySum: MaySum,
+): Promise<Account[]> {
+  const routes = routesOf(kind, maySum);
   const summed = routes.some(({ measures }) => measures.length > 0)
     ? files.filter(({ tally }) => tally.length > 0)
     : [];

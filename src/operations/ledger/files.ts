@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { isoDate } from '../../contract/calendar.ts';
 import { fileStatuses, selectFiles } from '../../store/ledger/files.ts';
+import { withShownSums } from '../access/sums.ts';
 import { operation } from '../operation.ts';
 import { readLedger } from '../premises/store.ts';
 import { ledgerFiles } from '../results/ledger.ts';
@@ -34,6 +35,7 @@ export const files = operation({
       const query = `select f.id from waybill.file f where ${condition} ${newestFirst('f.id', last)}`;
       const [page, next] = pageOf(await transaction.query<{ id: number }>(query, parameters), last);
       const between = `${condition} and f.id between ${page[0]?.id ?? 0} and ${page.at(-1)?.id ?? 0}`;
-      return { files: await ledgerFiles(transaction, await selectFiles(transaction, between, parameters)), next };
+      const entries = withShownSums(context, await selectFiles(transaction, between, parameters));
+      return { files: await ledgerFiles(transaction, entries), next };
     }),
 });

@@ -11,7 +11,9 @@ import { Schedule } from '../../engine/watch/schedule.ts';
 import { selectAlerts } from '../../store/ledger/alerts.ts';
 import { type Direction, type FileEntry, selectFiles } from '../../store/ledger/files.ts';
 import { storedTime } from '../../store/ledger/rows.ts';
+import { summableBy, withShownSums } from '../access/sums.ts';
 import { onlyInterface } from '../arguments.ts';
+import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { withEngine } from '../premises/engine.ts';
 import { openLedger } from '../premises/store.ts';
@@ -40,8 +42,8 @@ async function latestDate(engine: Engine, contracts: readonly Interface[]): Prom
   return dates.sort().at(-1) ?? today;
 }
 
-async function accountsOf(engine: Engine, contract: Interface, date: string): Promise<Account[]> {
-  const files = await filesOfDay(engine, contract, date);
+async function accountsOf(context: Context, engine: Engine, contract: Interface, date: string): Promise<Account[]> {
+  const files = withShownSums(context, await filesOfDay(engine, contract, date));
   const filesOf = (direction: Direction, kind: string): FileEntry[] =>
     files.filter((file) => file.direction === direction && file.kind === kind);
   const accounts: Account[] = [];
@@ -65,7 +67,8 @@ async function accountsOf(engine: Engine, contract: Interface, date: string): Pr
   for (const kind of inForce(contract.kinds, date)) {
     const received = filesOf('inbound', kind.name);
     if (received.length > 0)
-      for (const account of await inboundAccounts(engine, kind, received)) note('inbound', account);
+      for (const account of await inboundAccounts(engine, kind, received, summableBy(context)))
+        note('inbound', account);
   }
   return accounts;
 }
@@ -87,7 +90,7 @@ export const reconcile = operation({
     return withEngine(context, await openLedger(context), { kind: 'reconcile', dryRun: false }, async (engine) => {
       const date = input.date ?? (await latestDate(engine, contracts));
       const accounts: Account[] = [];
-      for (const contract of contracts) accounts.push(...(await accountsOf(engine, contract, date)));
+      for (const contract of contracts) accounts.push(...(await accountsOf(context, engine, contract, date)));
       accounts.sort((a, b) => b.direction.localeCompare(a.direction));
       return { date, balanced: accounts.every(({ balanced }) => balanced), accounts };
     });

@@ -5,6 +5,7 @@ import { historyOf } from '../../store/ledger/acts.ts';
 import { outcomesOf } from '../../store/ledger/findings.ts';
 import { followUpsOf } from '../../store/ledger/follow-ups.ts';
 import { zonedTime } from '../../store/ledger/rows.ts';
+import { withShownSums } from '../access/sums.ts';
 import { fileId } from '../arguments.ts';
 import { operation } from '../operation.ts';
 import { readLedger } from '../premises/store.ts';
@@ -27,7 +28,7 @@ export const show = operation({
   run: ({ id, outcomes }, context) =>
     readLedger(context, async (transaction) => {
       const entry = await requireFile(transaction, id);
-      const [file] = await ledgerFiles(transaction, [entry]);
+      const [file] = await ledgerFiles(transaction, withShownSums(context, [entry]));
       const history = (await historyOf(transaction, id)).map((line) => ({ ...line, at: zonedTime(line.at) }));
       return {
         ...file!,
