@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadLayout } from '../../src/library/index.ts';
+import { blocksOf } from '../manual/pages.ts';
 import { environment, folderWith, root } from '../support/waybill.ts';
 import { workspaceWith } from '../support/workspace.ts';
 import { samples } from './samples.ts';
@@ -60,7 +61,20 @@ const wrong = [
   '(await workspace.run()).fils;',
 ];
 
-test('with the generated types a right program compiles, real records fit, and each wrong line fails', async () => {
+/** The library page's snippets, after the names that they take from the text around them. */
+const snippets = blocksOf(join(root, 'docs/library.md'), 'ts').map(({ body }, i) => [`snippet${i}.ts`, `${body}export {};`]);
+const surroundings = `import type * as waybill from 'waybill';
+declare global {
+  const nacha: ReturnType<typeof waybill.loadLayout<import('./nacha.ts').NachaLayout>>;
+  const payments: ReturnType<typeof waybill.loadLayout<import('./payments.ts').PaymentsLayout>>;
+  const Rejected: typeof waybill.Rejected;
+  const request: { body: ReadableStream<Uint8Array> };
+  function stage(record: import('./nacha.ts').AnyRecord): Promise<void>;
+  function commit(): Promise<void>;
+  function rollBack(): Promise<void>;
+}`;
+
+test('with the generated types a right program and the manual compile, real records fit, and each wrong line fails', async () => {
   execFileSync(process.execPath, ['scripts/build-types.mjs'], { cwd: root });
   // A user may check these files too, and has the types of no other package.
   const declarations = readdirSync(join(root, 'dist/types'), { recursive: true }).filter((path) =>
@@ -76,11 +90,15 @@ test('with the generated types a right program compiles, real records fit, and e
     'tsconfig.json': JSON.stringify({
       compilerOptions: { ...compilerOptions, typeRoots, allowImportingTsExtensions: true },
     }),
+    ...Object.fromEntries(snippets),
+    'surroundings.ts': surroundings,
     'right.ts': right,
     'wrong.ts': opening + wrong.join('\n'),
   });
   const { run, output } = await workspaceWith('duckdb', { 'layouts/cards.yaml': cards });
   for (const contract of ['cards', 'nacha']) await run('types', { contract, out: join(cwd, `${contract}.ts`) });
+  await run('types', { contract: join(root, 'template/layouts/payments.yaml'), out: join(cwd, 'payments.ts') });
+  expect(snippets.length).toBeGreaterThan(4);
   for (const [i, { contract, file }] of samples.entries()) {
     await run('types', { contract });
     const records = JSON.stringify(await loadLayout(contract).read(file).toArray());
