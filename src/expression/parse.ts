@@ -30,12 +30,15 @@ const RESERVED = new Set(['and', 'or', 'not', 'is', 'in', 'between', 'like', 'wh
 const COMPARISONS = ['=', '<>', '!=', '<', '<=', '>', '>=', '~', 'like'];
 const AGGREGATES = ['count', 'sum', 'min', 'max'] as const;
 const MAX_TOKENS = 2000;
+const MAX_COPIED = 20_000;
 
 const call = (name: string, at: number, ...args: Syntax[]): Syntax => ({ node: 'call', name, args, at });
 
 class Parser {
   private readonly tokens: Token[];
   private next = 0;
+  /** The words that the tree holds beyond those written, since `between` and `case x` repeat their subject. */
+  private copied = 0;
 
   constructor(source: string) {
     this.tokens = tokenize(source);
@@ -67,6 +70,19 @@ class Parser {
 
   private expect(...words: string[]): void {
     for (const word of words) if (!this.take(word)) this.fail(`\`${word}\``);
+  }
+
+  /** Parses a subject, and gives a function for further copies of it. Nested copies multiply, so they are counted. */
+  private subject(parse: () => Syntax): [Syntax, (at: number) => Syntax] {
+    const before = this.next + this.copied;
+    const syntax = parse();
+    const words = this.next + this.copied - before;
+    const copy = (at: number): Syntax => {
+      this.copied += words;
+      if (this.copied <= MAX_COPIED) return syntax;
+      throw new ExpressionError('`between` and `case … when` repeat what they test, and this nests them too deeply', at);
+    };
+    return [syntax, copy];
   }
 
   private chain(operators: string[], operand: () => Syntax): Syntax {
@@ -102,7 +118,7 @@ class Parser {
   }
 
   private comparison(): Syntax {
-    const left = this.concatenation();
+    const [left, copy] = this.subject(() => this.concatenation());
     const { at } = this.token;
     const negated = this.take('not');
     const operator = negated ? this.take('in', 'between', 'like') : this.take('in', 'between', ...COMPARISONS);
@@ -114,7 +130,7 @@ class Parser {
     } else if (operator === 'between') {
       const low = this.concatenation();
       this.expect('and');
-      test = call('and', at, call('>=', at, left, low), call('<=', at, left, this.concatenation()));
+      test = call('and', at, call('>=', at, left, low), call('<=', at, copy(at), this.concatenation()));
     } else {
       test = call(operator === '!=' ? '<>' : operator, at, left, this.concatenation());
     }
@@ -196,13 +212,13 @@ class Parser {
 
   /** Gives `case(test, result, …, otherwise)`. */
   private case(at: number): Syntax {
-    const subject = this.token.text.toLowerCase() === 'when' ? undefined : this.or();
+    const [, copy] = this.token.text.toLowerCase() === 'when' ? [] : this.subject(() => this.or());
     const args: Syntax[] = [];
     this.expect('when');
     do {
       const test = this.or();
       this.expect('then');
-      args.push(subject ? call('=', test.at, subject, test) : test, this.or());
+      args.push(copy ? call('=', test.at, copy(test.at), test) : test, this.or());
     } while (this.take('when'));
     args.push(this.take('else') ? this.or() : { node: 'constant', value: null, at });
     this.expect('end');

@@ -88,10 +88,13 @@ export const logic: Operators = {
     seesNull: true,
     js([value, ...list], call, temporary) {
       const x = temporary();
+      // Each item is read twice, so one that is worked out is held.
+      const held = list.map((item, i) => (call.args[i + 1]!.node === 'call' ? temporary() : item));
+      const found = any(list.map((item, i) => js`${x} === ${held[i] === item ? item : js`(${held[i]} = ${item})`}`));
       const unknown = any(
-        list.filter((_, i) => literalOf(call.args[i + 1]) == null).map((item) => js`${item} === null`),
+        held.filter((_, i) => literalOf(call.args[i + 1]) == null).map((item) => js`${item} === null`),
       );
-      return js`(${x} = ${value}) === null ? null : ${any(list.map((item) => js`${x} === ${item}`))} || (${unknown} ? null : false)`;
+      return js`(${x} = ${value}) === null ? null : ${found} || (${unknown} ? null : false)`;
     },
     sql: ([value, ...list]) => `${value} in (${list.join(', ')})`,
   },
