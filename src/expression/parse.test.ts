@@ -53,6 +53,8 @@ test.each([
   ['case when a then 1', 18, 'expected `end`'],
   ['a::float', 3, 'found `float`'],
   [`${'('.repeat(5000)}a`, 0, 'limited to'],
+  [`${'('.repeat(40)}a${' between b and c)'.repeat(40)}`, expect.any(Number), 'too deeply'],
+  [`${'case '.repeat(40)}a${' when 1 then 2 when 2 then 1 end'.repeat(40)}`, expect.any(Number), 'too deeply'],
 ])('mistake %# is reported at its offset', (source, at, message) => {
   expect(failureOf(source)).toMatchObject({ at, message: expect.stringContaining(message) });
 });

@@ -80,7 +80,10 @@ class Parser {
     const copy = (at: number): Syntax => {
       this.copied += words;
       if (this.copied <= MAX_COPIED) return syntax;
-      throw new ExpressionError('`between` and `case … when` repeat what they test, and this nests them too deeply', at);
+      throw new ExpressionError(
+        '`between` and `case … when` repeat what they test, and this nests them too deeply',
+        at,
+      );
     };
     return [syntax, copy];
   }

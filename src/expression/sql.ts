@@ -1,4 +1,4 @@
-import { type SqlDialect, sqlType } from './operator.ts';
+import { duckdbSql, type SqlDialect, sqlType } from './operator.ts';
 import { operators } from './operators.ts';
 import type { Expression, Reference } from './tree.ts';
 import { isNumeric, type Value, type ValueType, valueText } from './value.ts';
@@ -15,6 +15,20 @@ export function withoutSql(expression: Expression<unknown>): string | undefined 
   if (expression.node !== 'call') return undefined;
   return operators.get(expression.operator)!.sql ? expression.args.map(withoutSql).find(Boolean) : expression.operator;
 }
+
+const MAX_SQL_LENGTH = 1_000_000;
+
+function sqlLength(expression: Expression<unknown>): number {
+  if (expression.node !== 'call') return 1;
+  const lengths = expression.args.map(sqlLength);
+  const longest = Math.max(...lengths);
+  if (longest > MAX_SQL_LENGTH) return longest;
+  const args = lengths.map((length) => ' '.repeat(length));
+  return operators.get(expression.operator)!.sql!(args, expression, duckdbSql).length;
+}
+
+/** Some operators repeat an argument in their SQL, which multiplies where they nest. Ask `withoutSql` first. */
+export const outgrowsSql = (expression: Expression<unknown>): boolean => sqlLength(expression) > MAX_SQL_LENGTH;
 
 /** SQL with our meaning. Ask `withoutSql` first. */
 export function toSql<T>(

@@ -2,7 +2,7 @@
 
 import { checkSyntax, compileExpression, convert, type Scope } from '../../expression/compile.ts';
 import type { AggregateSyntax, Syntax } from '../../expression/parse.ts';
-import { withoutSql } from '../../expression/sql.ts';
+import { outgrowsSql, withoutSql } from '../../expression/sql.ts';
 import { type Expression, ExpressionError } from '../../expression/tree.ts';
 import { FLAG, isNumeric, typeOf, type ValueType } from '../../expression/value.ts';
 import type { Path } from '../document.ts';
@@ -21,6 +21,11 @@ function requireSql(tree: Expression<Name>, at: number): Expression<Name> {
   if (operator)
     throw new ExpressionError(
       `\`${operator}\` cannot run in the store; give the layout a field with this \`value\``,
+      at,
+    );
+  if (outgrowsSql(tree))
+    throw new ExpressionError(
+      'this nests too many roundings, date sums, paddings or casts to run in the store; work out a part in a field of the layout',
       at,
     );
   return tree;
