@@ -62,7 +62,10 @@ const wrong = [
 ];
 
 /** The library page's snippets, after the names that they take from the text around them. */
-const snippets = blocksOf(join(root, 'docs/library.md'), 'ts').map(({ body }, i) => [`snippet${i}.ts`, `${body}export {};`]);
+const snippets = blocksOf(join(root, 'docs/library.md'), 'ts').map(({ body }, i) => [
+  `snippet${i}.ts`,
+  `${body}export {};`,
+]);
 const surroundings = `import type * as waybill from 'waybill';
 declare global {
   const nacha: ReturnType<typeof waybill.loadLayout<import('./nacha.ts').NachaLayout>>;
@@ -82,7 +85,7 @@ test('with the generated types a right program and the manual compile, real reco
   );
   const text = declarations.map((path) => readFileSync(join(root, 'dist/types', path), 'utf8')).join('');
   const packages = [...text.matchAll(/(?:from |import\()['"](?!node:)([@\w-]+)/g)].map(([, name]) => name);
-  expect([...new Set(packages)].sort()).toEqual(['iconv-lite', 'zod']);
+  expect([...new Set(packages)].sort()).toEqual(['zod']);
 
   const compilerOptions = { strict: true, module: 'nodenext', noEmit: true, skipLibCheck: true, types: ['node'] };
   const typeRoots = [join(root, 'node_modules/@types')];

@@ -94,9 +94,13 @@ export const scenes = {
   'examples/bankbi/README.md': { smaller: ['--records 10000', '--records 200'], shows: [/accepted +measures_f1\.csv/] },
   'examples/epod-ttm/README.md': { shows: [/TRP/, /DEL/] },
   'examples/horizon-mi/README.md': {
- smaller: ['--records 1000000', '--records 2000 --files single'], shows: [/horizon-mi .* 1 of 129/] },
+    smaller: ['--records 1000000', '--records 2000 --files single'],
+    shows: [/horizon-mi .* 1 of 129/],
+  },
   'examples/polfs-sapads/README.md': {
- smaller: ['--records 128000', '--records 500'], shows: [/acknowledged/, /in the source = /] },
+    smaller: ['--records 128000', '--records 500'],
+    shows: [/acknowledged/, /in the source = /],
+  },
   'examples/purchase-orders/README.md': { smaller: ['--orders 1000', '--orders 100'], shows: [/partial/] },
 };
 

@@ -40,18 +40,16 @@ async function runCommand(command) {
   return { status: 0, stdout: '', stderr: '' };
 }
 
+async function runChain([command, ...rest]) {
+  const result = await runCommand(command);
+  return result.status === 0 && rest.length > 0 ? runChain(rest) : result;
+}
+
 /** Gives the function that runs a line. Call it inside a test. */
 export function terminalIn(folder) {
   const home = process.cwd();
   process.chdir(folder);
   onTestFinished(() => process.chdir(home));
   vi.stubEnv('WAYBILL_STORE', '');
-  return async (line) => {
-    let result;
-    for (const command of line.replace(/\s+# .*/, '').split(' && ')) {
-      result = await runCommand(command);
-      if (result.status !== 0) break;
-    }
-    return result;
-  };
+  return (line) => runChain(line.replace(/\s+# .*/, '').split(' && '));
 }
