@@ -17,7 +17,7 @@ function section(title, compared, most) {
 
 export function worstFirst(cases, results, most) {
   const share = ({ speed, target }) => speed / (target.speed ?? speed);
-  const aimed = cases.filter(({ target }) => target).flatMap((each) => hardest(each, results) ?? []);
+  const aimed = cases.filter(({ target }) => target && !target.growth).flatMap((each) => hardest(each, results) ?? []);
   const cells = comparisons(
     cases.filter(({ cell }) => cell),
     results,

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { receive } from '../../src/engine/receive/receive.ts';
 import { readyInterface } from '../../src/engine/tables/ready.ts';
@@ -103,9 +104,11 @@ it('clears the scratch folders of dead processes, and no others', () => {
   const temporary = freshFolder();
   const alive = `waybill-${encodeURIComponent(hostname())}@${process.pid}@x`;
   for (const name of [`waybill-${deadMark()}`, alive, 'waybill-other']) mkdirSync(join(temporary, name));
-  const sample = ['template/layouts', 'template/samples'].map((folder) => join(folder, namesIn(folder)[0]));
-  const words = ['convert', ...sample, '--to', 'parquet', '--out', join(freshFolder(), 'rows.parquet')];
-  expect(waybill(words, { env: { TMPDIR: temporary } }).status).toBe(0);
+  const [layout, sample] = ['template/layouts', 'template/samples'].map((folder) => join(folder, namesIn(folder)[0]));
+  // Unwrapping needs a scratch folder.
+  const zipped = join(freshFolder(), `${basename(sample)}.gz`);
+  writeFileSync(zipped, gzipSync(readFileSync(sample)));
+  expect(waybill(['check', layout, zipped], { env: { TMPDIR: temporary } }).status).toBe(0);
   expect(namesIn(temporary)).toEqual([alive, 'waybill-other'].sort());
 });
 

@@ -18,7 +18,7 @@ import { PASSWORD } from '../support/servers/server.ts';
 import { startSshd } from '../support/servers/sshd.ts';
 import { freshFolder } from '../support/stores.ts';
 import { folderWith, root, waybill } from '../support/waybill.ts';
-import { workspaceWith } from '../support/workspace.ts';
+import { bareWorkspace, workspaceWith } from '../support/workspace.ts';
 import { bytesOf, closing, draftOf, failureOf, namesIn, noise, textOf, transportTo, whole } from './support.ts';
 
 let minio: Awaited<ReturnType<typeof startMinio>>;
@@ -87,7 +87,7 @@ describe('S3', () => {
 describe('the archive', () => {
   test('in a bucket, fetches only what a range needs, and keeps bundles', async () => {
     const proxy = await closing(startProxy(minio));
-    const { inContext, directory } = await workspaceWith('duckdb', {
+    const { inContext, directory } = await bareWorkspace('duckdb', {
       'waybill.yaml': JSON.stringify({ archive: inBucket('kept', proxy.settings) }),
     });
     const open = () => inContext({}, async ({ workspace }) => archiveOf(workspace));
