@@ -27,11 +27,18 @@ export type Packed =
 
 /** A smaller file is packed in less time than a thread takes to start. */
 const LARGE_BYTES = 8 << 20;
-const idle: Worker[] = [];
+/** Packing a smaller file fits in the pauses of the loads around it. A larger one would be left to finish alone. */
+const URGENT_BYTES = 64 << 20;
+/** A thread cannot take back its priority, so each kind has its own. */
+const idle = { urgent: [] as Worker[], patient: [] as Worker[] };
 
-async function packOnWorker(parcel: Parcel, signal?: AbortSignal): Promise<Content> {
+export type Pace = keyof typeof idle;
+
+async function packOnWorker(parcel: Parcel, pace: Pace, signal?: AbortSignal): Promise<Content> {
   signal?.throwIfAborted();
-  const worker = idle.pop() ?? new Worker(createRequire(import.meta.url).resolve('#packer'), { execArgv: [] });
+  const worker =
+    idle[pace].pop() ??
+    new Worker(createRequire(import.meta.url).resolve('#packer'), { execArgv: [], workerData: pace });
   worker.ref();
   worker.postMessage(parcel);
   const stop = (): void => worker.postMessage(null);
@@ -40,7 +47,7 @@ async function packOnWorker(parcel: Parcel, signal?: AbortSignal): Promise<Conte
     Packed,
   ];
   worker.unref();
-  idle.push(worker);
+  idle[pace].push(worker);
   if ('content' in packed) return packed.content;
   signal?.throwIfAborted();
   const { kind, message, ...system } = packed.error;
@@ -51,9 +58,7 @@ export async function packAside(source: Source, path: string, options?: DigestOp
   const stats = 'path' in source ? await stat(source.path).catch(() => null) : null;
   if (!('path' in source) || !stats?.isFile() || stats.size < LARGE_BYTES) return packToFile(source, path, options);
   const before = await stampOf(source.path);
-  return watched(
-    source,
-    before,
-    await packOnWorker({ source: { name: source.name, path: source.path }, path }, options?.signal),
-  );
+  const parcel = { source: { name: source.name, path: source.path }, path };
+  const pace = stats.size < URGENT_BYTES ? 'patient' : 'urgent';
+  return watched(source, before, await packOnWorker(parcel, pace, options?.signal));
 }

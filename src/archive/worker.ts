@@ -1,11 +1,11 @@
 import { constants, setPriority } from 'node:os';
-import { parentPort } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { Failure } from '../finding/failure.ts';
 import { packToFile } from './pack.ts';
-import type { Packed, Parcel } from './packers.ts';
+import type { Pace, Packed, Parcel } from './packers.ts';
 
 // Loading is one chain of steps, and packing can use whatever time that leaves. Only Linux gives a thread its own priority.
-if (process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
+if (process.platform === 'linux' && (workerData as Pace) === 'patient') setPriority(constants.priority.PRIORITY_LOW);
 
 const reply = (packed: Packed): void => parentPort!.postMessage(packed);
 
