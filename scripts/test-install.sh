@@ -44,7 +44,8 @@ path=$(tr : '\n' <<<"$PATH" | grep -v node_modules | paste -sd:)
 pack() {
   git clone --quiet repository packing
   cd packing
-  mv "$(npm pack --loglevel=warn)" ..
+  # As the README has it. Unless it is silent, npm prints more than the name.
+  mv "$(npm pack --silent)" ..
 }
 
 into_project() {
