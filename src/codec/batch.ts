@@ -95,6 +95,8 @@ export interface Batch {
   findings: Finding[];
 }
 
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
 export function lineOf(batch: Batch, record: number): number {
   return batch.firstLine + batch.index[record * ENTRY + LINE]!;
 }

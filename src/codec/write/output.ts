@@ -2,7 +2,7 @@ import { type Charset, charsetNamed } from '../../contract/charset.ts';
 import type { Field, Layout } from '../../contract/model.ts';
 import { valueText } from '../../expression/value.ts';
 import type { FindingCode } from '../../finding/codes.ts';
-import { type Batch, cellValue, EMPTY, ENTRY, LINE } from '../batch.ts';
+import { type Batch, cellValue, EMPTY, ENTRY, LINE, viewOf } from '../batch.ts';
 import { type Dialect, plainDialect } from '../dialect.ts';
 import { FieldTable } from '../fields.ts';
 import type { Collector } from '../judge/collector.ts';
@@ -13,8 +13,6 @@ import { codecs } from '../types/value.ts';
 
 /** Free bytes past any place that was reserved. They are enough for the numbers, dates and separators of one part. */
 const HEADROOM = 1024;
-
-const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The bytes being written, and the exact path from a cell to its text. */
 export class Output {

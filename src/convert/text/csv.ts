@@ -1,5 +1,5 @@
 // UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe before it, unless it is for a loader.
-import { HEAP, VALUE } from '../../codec/batch.ts';
+import { HEAP, VALUE, viewOf } from '../../codec/batch.ts';
 import type { Field, Layout } from '../../contract/model.ts';
 import { type Code, js } from '../../expression/code.ts';
 import type { Plain } from '../../store/store.ts';
@@ -72,8 +72,6 @@ export function csvEncoder(layout: Layout, table: Table): Encoder {
   const parts = cells.map((cell, at) => js`${cell} out.setUint8(at++, ${at < cells.length - 1 ? COMMA : NEWLINE});`);
   return linesEncoder([{ type, parts, bytes: CELL_BYTES * table.lineage.length }]);
 }
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Lines for rows that are in no batch, such as a header or a query's. */
 export function csvLines(rows: readonly (readonly Plain[])[]): Uint8Array {

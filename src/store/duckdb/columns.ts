@@ -7,7 +7,7 @@ import {
   DuckDBTypeId,
 } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
-import { type ColumnPage, EMPTY, HEAP, type PageColumn, TEXT_MARGIN, VALUE } from '../../codec/batch.ts';
+import { type ColumnPage, EMPTY, HEAP, type PageColumn, TEXT_MARGIN, VALUE, viewOf } from '../../codec/batch.ts';
 import { typeOf, type ValueType } from '../../expression/value.ts';
 import { plain } from './values.ts';
 import { INLINE_BYTES, TWO_TO_32, VECTOR_ROWS } from './vectors.ts';
@@ -87,7 +87,7 @@ class ColumnBuilder {
       states,
       numbers,
       spans,
-      text: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+      text: viewOf(bytes),
     };
   }
 

@@ -1,5 +1,5 @@
 // A parcel holds up to a vector's worth of rows for every column of a target.
-import type { Batch } from '../../codec/batch.ts';
+import { type Batch, viewOf } from '../../codec/batch.ts';
 import { type Cells, type Destination, sourceType, type VaryingSource } from '../sources.ts';
 import { COLUMNS_AT_ONCE, type CopyRows, compileCopy, type PlacedColumn } from './row-code.ts';
 import { formOf, VECTOR_ROWS, VectorBuffer } from './vectors.ts';
@@ -20,8 +20,6 @@ const STAGGER_BYTES = 64;
 const MAX_SHAPES = 32;
 const shapes = new Map<string, Parcels>();
 const missed = new Int32Array(VECTOR_ROWS);
-
-const viewOf = ({ buffer, byteOffset, length }: Buffer): DataView => new DataView(buffer, byteOffset, length);
 
 export const sizeOf = (parcel: Parcel): number => parcel.vectors.reduce((bytes, vector) => bytes + vector.size, 0);
 

@@ -1,7 +1,7 @@
 // A result as columns of text. Binary COPY frames each value by its length, so none is unescaped or made a string.
 import type pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
-import { type ColumnPage, EMPTY, HEAP, type PageColumn, TEXT_MARGIN } from '../../codec/batch.ts';
+import { type ColumnPage, EMPTY, HEAP, type PageColumn, TEXT_MARGIN, viewOf } from '../../codec/batch.ts';
 import { typeOf } from '../../expression/value.ts';
 
 /** The signature, the flags and the length of an extension that never comes. */
@@ -35,7 +35,7 @@ class Tuples {
   }
 
   page(): ColumnPage {
-    const text = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
+    const text = viewOf(this.bytes);
     let count = 0;
     for (let at = this.rowEnd(text, this.start); at >= 0; at = this.rowEnd(text, at)) count++;
     if (count > this.columns[0]!.states.length) this.columns = this.columns.map(() => this.column(count));

@@ -1,4 +1,4 @@
-import { type Batch, HEAP, type Rows, VALUE } from '../../codec/batch.ts';
+import { type Batch, HEAP, type Rows, VALUE, viewOf } from '../../codec/batch.ts';
 import type { Value } from '../../expression/value.ts';
 import { Cells, heapNumber, tooLarge } from '../sources.ts';
 import {
@@ -50,7 +50,7 @@ export class TupleWriter {
 
   writeTo(buffer: Buffer): void {
     this.buffer = buffer;
-    this.view = new DataView(buffer.buffer, buffer.byteOffset, buffer.length);
+    this.view = viewOf(buffer);
     this.length = 0;
   }
 
