@@ -35,7 +35,7 @@ export function whySql(due: Stage, message: MessageType): string {
 export interface DueRow {
   readonly number: number;
   readonly file: number;
-  /** Such as `epod_job LF1/J1`. */
+  /** Its table and key, such as `invoice 2027/41`. */
   readonly name: string;
   readonly why: string | null;
   /** Each is a subject's name and its values. One with a null in it is about nothing. */
