@@ -30,12 +30,13 @@ export function cacheCommands() {
   );
   // No variable of the builder's may take these commands to a real store.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('WAYBILL_')));
+  env.WAYBILL_CACHE = join(folder, 'cache');
   const waybill = (...words) => execFileSync(process.execPath, [warmUp, ...words], { env });
   const example = join(folder, 'example');
   const samples = readdirSync('examples/horizon-mi/samples').map((name) => join(example, 'samples', name));
   try {
     waybill('init', example, '--example', 'horizon-mi');
-    for (const command of ['check', 'load']) waybill('-C', example, command, 'horizon-mi', ...samples);
+    for (const command of ['check', 'check', 'load']) waybill('-C', example, command, 'horizon-mi', ...samples);
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,7 +1,9 @@
+import { hash } from 'node:crypto';
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { cacheCommands, cacheWorker } from './build-caches.mjs';
 import { buildConsole } from './build-console.mjs';
+import { deferring } from './build-deferred.mjs';
 import { buildLibrary } from './build-library.mjs';
 
 // Whatever is no dependency is bundled. So is zod, which loads ten times faster that way; the library's types need its package.
@@ -24,6 +26,7 @@ async function bundle(name, entry) {
     entryPoints: [entry],
     write: false,
     format: 'cjs',
+    plugins: [deferring],
     define: { 'import.meta.url': 'moduleUrl' },
   });
   // A script has no `import()` of its own, so its launcher lends it one.
@@ -31,7 +34,7 @@ async function bundle(name, entry) {
   const ascii = body.replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
   writeFileSync(
     `dist/${name}.bundle.cjs`,
-    `module.exports = (function (require, moduleUrl, importModule) {\n${ascii}\n});`,
+    `module.exports = (function (require, moduleUrl, importModule) {\nconst BUILD = '${hash('sha256', ascii)}';\n${ascii}\n});`,
   );
   copyFileSync('scripts/launch.cjs', `dist/${name}.cjs`);
   chmodSync(`dist/${name}.cjs`, 0o755);

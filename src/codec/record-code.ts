@@ -15,6 +15,16 @@ import { unmeantTests } from './types/means-code.ts';
 const ITEMS_IN_A_PART = 24;
 const MAX_REPEATS = 100_000;
 
+/** What the code for a field may use besides its row. */
+export const FIELD_VARIABLES = js`const { spans } = rows; let v = 0, q = 0, from = 0, to = 0, end = 0;`;
+
+/** The code that reads a record's fields. */
+export interface Parts {
+  readonly declarations: Code;
+  readonly calls: Code;
+  readonly inline: Code;
+}
+
 export class RecordCode {
   readonly layout: Layout;
   readonly dialect: Dialect;
@@ -48,7 +58,7 @@ export class RecordCode {
     return js`${registers.map((name) => js`let ${name} = null;`)} function reset() { ${registers.map((name) => js`${name} = null;`)} }`;
   }
 
-  /** Only inside `body` or `reader`. */
+  /** Only inside `body` or `parts`. */
   expression(expression: LayoutExpression): Code {
     return this.emitter.emit(expression);
   }
@@ -145,15 +155,11 @@ export class RecordCode {
 
   /** What the code for a field may use, given `row`. */
   prologue(record: RecordType): Code {
-    return js`const { batch } = ${this.sink}; ${rowCode(record, this.values)} const { spans } = rows;
-      let v = 0, q = 0, from = 0, to = 0, end = 0;`;
+    return js`const { batch } = ${this.sink}; ${rowCode(record, this.values)} ${FIELD_VARIABLES}`;
   }
 
-  /**
-   * Declares `read_TYPE_FORM(b, view, s, e, line)`, which adds the record that starts at `s` and ends by `e`.
-   * Its steps move `p`, which it gives back.
-   */
-  reader(record: RecordType, form: number, steps: readonly (() => Code)[], opening: Code, closing: Code): Code {
+  /** `inline` runs the steps after a `prologue`, and so does `calls`, with no need of one. They move `p`. */
+  parts(record: RecordType, form: number, steps: readonly (() => Code)[]): Parts {
     const parts = Array.from({ length: Math.ceil(steps.length / ITEMS_IN_A_PART) }, (_, part) => ({
       name: variable(js`part`, record.index, form, part),
       body: this.body(
@@ -162,13 +168,23 @@ export class RecordCode {
     }));
     // One access ahead of every branch lets V8 check each array's kind and length once, and not once for each field.
     const touch = js`q = b[0] + view.getUint8(0) ${record.fields.length ? js`+ states[z]` : nothing};`;
-    return js`${parts.map(({ name, body }) => js`function ${name}(b, view, s, e, line, row, p) { ${this.prologue(record)} ${touch} ${body} return p; }`)}
+    const calls = js`${parts.map(({ name }) => js`p = ${name}(b, view, s, e, line, row, p);`)}`;
+    return {
+      declarations: js`${parts.map(({ name, body }) => js`function ${name}(b, view, s, e, line, row, p) { ${this.prologue(record)} ${touch} ${body} return p; }`)}`,
+      calls,
+      inline: parts.length === 1 ? parts[0]!.body : calls,
+    };
+  }
+
+  /** Declares `read_TYPE_FORM(b, view, s, e, line)`, which adds the record from `s` up to `e`, and gives back `p`. */
+  reader(record: RecordType, form: number, { declarations, calls }: Parts, opening: Code, closing: Code): Code {
+    return js`${declarations}
       function ${variable(js`read`, record.index, form)}(b, view, s, e, line) {
         const { batch } = ${this.sink}, own = batch.count;
         let p = s;
         ${this.outdated(record)}
         ${opening}
-        ${parts.map(({ name }) => js`p = ${name}(b, view, s, e, line, row, p);`)}
+        ${calls}
         ${closing}
         return p;
       }`;

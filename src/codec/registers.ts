@@ -6,12 +6,18 @@ import { textIn, wideIn } from './memory.ts';
 /** The variable that holds a field's latest value: null if it is empty or absent, and undefined if it is invalid. */
 export const register = (record: number, field: Field): Code => variable(js`field`, record, field.cell);
 
-/** Declares what `cellCode` needs besides `batch` and `row`: the row's first state is `z`, and its first cell `c`. */
-export function rowCode(record: RecordType, values: boolean): Code {
-  return js`const rows = batch.rows[${record.index}], { states, numbers } = rows;
-    const z = row * ${record.fields.length} & ${PLACE_BITS}, c = row * ${values ? record.fields.length : record.ruleCells} & ${PLACE_BITS};
-    let state = 0;`;
+/** Declares a type's `rows` in `batch`. */
+export const rowsCode = (record: RecordType): Code =>
+  js`const rows = batch.rows[${record.index}], { states, numbers } = rows; let state = 0;`;
+
+/** Declares where `row` lies: its first state is `z`, and its first cell `c`. */
+export function placeCode({ fields, ruleCells }: RecordType, values: boolean): Code {
+  return js`const z = row * ${fields.length} & ${PLACE_BITS}, c = row * ${values ? fields.length : ruleCells} & ${PLACE_BITS};`;
 }
+
+/** Declares what `cellCode` needs besides `batch` and `row`. */
+export const rowCode = (record: RecordType, values: boolean): Code =>
+  js`${rowsCode(record)} ${placeCode(record, values)}`;
 
 /** Code for a cell's value, in a register's form. */
 export function cellCode(field: Field): Code {

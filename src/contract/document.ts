@@ -10,6 +10,8 @@ export type Path = readonly PropertyKey[];
 /** A YAML contract as plain data. It gathers problems, each with its file, line and column. */
 export class Document {
   readonly file: string;
+  /** As it was read. */
+  readonly text: string;
   data: unknown;
   private readonly top: Place;
   private readonly problems: Problem[] = [];
@@ -20,6 +22,7 @@ export class Document {
     const lines = new LineCounter();
     const yaml = parseDocument(text, { lineCounter: lines, prettyErrors: false });
     this.file = file;
+    this.text = source;
     this.top = { file, text, lines, key: 0, value: 0 };
     const [error] = yaml.errors;
     if (error) throw new ContractFailure([problemAt(this.top, error.pos[0], error.message)]);

@@ -1,5 +1,5 @@
 // Which expressions a layout holds, sorted by the stage of the codec that works them out.
-import { referencesOf } from '../expression/tree.ts';
+import { calleesOf, referencesOf } from '../expression/tree.ts';
 import type { Field, Layout, LayoutExpression, Message, NamePart, RecordType, Rule, Target } from './model.ts';
 
 const isExpression = (part: unknown): part is LayoutExpression =>
@@ -41,6 +41,12 @@ export function judgingExpressions({
     ...aggregates.flatMap(({ feeds }) => feeds.flatMap(({ value, filter }) => [value, filter])),
   ].filter(isExpression);
 }
+
+/** Whether it calls any of the user's own functions, which no other thread or process has. */
+export const callsFunctions = (layout: Layout): boolean =>
+  [...judgingExpressions(layout), ...layout.records.flatMap(steeringExpressions)].some(
+    (expression) => calleesOf(expression).length > 0,
+  );
 
 /** The fields of the file's name, less each `*`. */
 export const nameParts = ({ fileName }: Pick<Layout, 'fileName'>): NamePart[] =>

@@ -1,83 +1,86 @@
-type Part = string | { readonly bound: unknown };
+/** The functions and objects that some code names. It nests as the code does, so that splicing copies nothing. */
+type Uses = readonly (Uses | Binding)[];
+
+interface Binding {
+  readonly name: string;
+  readonly value: object;
+}
 
 /** JavaScript source. Only `js` makes one, so nothing from a contract reaches a program unquoted. */
 export class Code {
-  readonly parts: readonly Part[];
+  readonly text: string;
+  readonly uses?: Uses;
 
-  constructor(parts: readonly Part[]) {
-    this.parts = parts;
+  constructor(text: string, uses?: Uses) {
+    this.text = text;
+    this.uses = uses;
   }
 }
 
-/** Joins text to the text before it. Code nests deeply, so long lists of parts were a quarter of a small check's work. */
-function append(parts: Part[], part: Part): void {
-  const last = parts.length - 1;
-  if (typeof part === 'string' && typeof parts[last] === 'string') parts[last] += part;
-  else parts.push(part);
+const bindings = new WeakMap<object, Binding>();
+let serial = 0;
+
+function bindingOf(value: object): Binding {
+  const label = typeof value === 'function' ? value.name.replace(/\W/g, '') : '';
+  const binding = bindings.get(value) ?? { name: `${label}$${serial++}`, value };
+  bindings.set(value, binding);
+  return binding;
 }
 
-function splice(parts: Part[], { parts: more }: Code): void {
-  for (let i = 0; i < more.length; i++) append(parts, more[i]!);
+function codeOf(value: unknown): Code {
+  if (value instanceof Code) return value;
+  if (typeof value === 'number') return new Code(value < 0 ? `(${value})` : String(value));
+  if (typeof value === 'string') return new Code(JSON.stringify(value));
+  if (typeof value === 'bigint') return new Code(`(${value}n)`);
+  if (value === null || value === undefined || typeof value === 'boolean') return new Code(String(value));
+  if (Array.isArray(value) && value.every((item) => item instanceof Code)) return join(value, NEW_LINE);
+  const binding = bindingOf(value as object);
+  return new Code(binding.name, [binding]);
 }
 
-function partOf(value: unknown): Part {
-  if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value === 'bigint') return `(${value}n)`;
-  if (typeof value === 'number') return value < 0 ? `(${value})` : String(value);
-  return value === null || value === undefined || typeof value === 'boolean' ? String(value) : { bound: value };
-}
+const both = (first?: Uses, second?: Uses): Uses | undefined => (first && second ? [first, second] : (first ?? second));
 
 /**
  * Builds source. Code and lists of code are spliced, plain values become literals,
  * and a function or an object is handed to the program as itself.
  */
 export function js(source: TemplateStringsArray, ...values: unknown[]): Code {
-  const parts: Part[] = [source[0]!];
+  let text = source[0]!;
+  let uses: Uses | undefined;
   for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value instanceof Code) splice(parts, value);
-    else if (Array.isArray(value) && value.every((item) => item instanceof Code)) splice(parts, join(value, NEW_LINE));
-    else append(parts, partOf(value));
-    append(parts, source[i + 1]!);
+    const code = codeOf(values[i]);
+    text += code.text + source[i + 1];
+    if (code.uses) uses = both(uses, code.uses);
   }
-  return new Code(parts);
+  return new Code(text, uses);
 }
 
 export const nothing = js``;
 const NEW_LINE = js`\n`;
 
 export function join(codes: readonly Code[], separator: Code): Code {
-  const parts: Part[] = [];
+  let text = '';
+  let uses = separator.uses;
   for (let i = 0; i < codes.length; i++) {
-    if (i > 0) splice(parts, separator);
-    splice(parts, codes[i]!);
+    text += i > 0 ? separator.text + codes[i]!.text : codes[i]!.text;
+    if (codes[i]!.uses) uses = both(uses, codes[i]!.uses);
   }
-  return new Code(parts);
+  return new Code(text, uses);
 }
 
 export const all = (tests: readonly Code[]): Code => (tests.length ? js`(${join(tests, js` && `)})` : js`true`);
 export const any = (tests: readonly Code[]): Code => (tests.length ? js`(${join(tests, js` || `)})` : js`false`);
 
 /** A variable of a numbered family: `variable(js`field`, 2, 5)` is `field_2_5`. */
-export function variable(family: Code, ...numbers: number[]): Code {
-  return join([family, ...numbers.map((n) => js`${n}`)], js`_`);
-}
-
-function link(code: Code): { source: string; bindings: Map<unknown, string> } {
-  const bindings = new Map<unknown, string>();
-  const text = code.parts.map((part) => {
-    if (typeof part === 'string') return part;
-    const label = typeof part.bound === 'function' ? part.bound.name.replace(/\W/g, '') : '';
-    if (!bindings.has(part.bound)) bindings.set(part.bound, `${label}$${bindings.size}`);
-    return bindings.get(part.bound);
-  });
-  return { source: text.join(''), bindings };
-}
-
-export const print = (code: Code): string => link(code).source;
+export const variable = (family: Code, ...numbers: number[]): Code => new Code([family.text, ...numbers].join('_'));
 
 /** Runs the source as a function's body, and gives what it returns. */
-export function run<T>(body: Code): T {
-  const { source, bindings } = link(body);
-  return new Function(...bindings.values(), `'use strict';\n${source}`)(...bindings.keys());
+export function run<T>({ text, uses = [] }: Code): T {
+  const met = new Set<Uses | Binding>([uses]);
+  const named = new Map<string, object>();
+  for (const use of met) {
+    if ('name' in use) named.set(use.name, use.value);
+    else for (const inner of use) met.add(inner);
+  }
+  return new Function(...named.keys(), `'use strict';\n${text}`)(...named.values());
 }

@@ -36,5 +36,5 @@ export function compileLayout<Types extends LayoutTypes = Untyped>(
   options: LayoutOptions = {},
 ): Layout<Types> {
   const document = new Document('layout', typeof source === 'string' ? source : stringify(source));
-  return new Layout(compileModel(document, 'layout', { ...layoutFiles, module: modulesOf(options)(document.file) }));
+  return new Layout(compileModel(document, 'layout', { ...layoutFiles(), module: modulesOf(options)(document.file) }));
 }

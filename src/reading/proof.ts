@@ -5,8 +5,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { type ReadBack, readBackHere } from '../codec/write/read-back.ts';
 import type { Layout } from '../contract/model.ts';
-import { judgingExpressions } from '../contract/uses.ts';
-import { calleesOf } from '../expression/tree.ts';
+import { callsFunctions } from '../contract/uses.ts';
 import type { Finding } from '../finding/finding.ts';
 
 export interface ProofJob {
@@ -60,8 +59,6 @@ async function readOnWorker(layout: Layout, name: string, pieces: AsyncIterable<
 }
 
 export const readBackAside: ReadBack = async (layout, name, pieces) => {
-  // Only this thread has the user's functions.
-  const callsUser = (): boolean => judgingExpressions(layout).some((expression) => calleesOf(expression).length > 0);
   const first: Buffer[] = [];
   const iterator = pieces[Symbol.asyncIterator]();
   for (let size = 0; size < LARGE_BYTES; ) {
@@ -70,6 +67,6 @@ export const readBackAside: ReadBack = async (layout, name, pieces) => {
     first.push(Buffer.from(value));
     size += value.length;
   }
-  const read = availableParallelism() === 1 || callsUser() ? readBackHere : readOnWorker;
+  const read = availableParallelism() === 1 || callsFunctions(layout) ? readBackHere : readOnWorker;
   return read(layout, name, joined(first, { [Symbol.asyncIterator]: () => iterator }));
 };

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Document } from '../contract/document.ts';
 import { compileInterface } from '../contract/interface/compile.ts';
@@ -6,9 +5,11 @@ import type { Interface } from '../contract/interface/model.ts';
 import { compileLayout, type LayoutFiles } from '../contract/layout/compile.ts';
 import type { ModuleLoader } from '../contract/layout/functions.ts';
 import type { Layout } from '../contract/model.ts';
+import { callsFunctions } from '../contract/uses.ts';
 import { Failure } from '../finding/failure.ts';
 import { suggestion } from '../finding/nearest.ts';
 import { type Contract, contractOf, withOneLayout } from './contract.ts';
+import { ContractCache, type Disk, disk } from './contract-cache.ts';
 import { builtInFormats, contractNamed, contractsIn, layoutNamedBy, looksLikePath } from './contract-files.ts';
 import { readDocument } from './documents.ts';
 import { isFile, locate, shownPath, stemOf } from './folders.ts';
@@ -17,16 +18,15 @@ import { packagePath } from './package.ts';
 
 export const isInterface = (contract: Layout | Interface): contract is Interface => 'kinds' in contract;
 
-export const layoutFiles: LayoutFiles = {
-  base(name, from) {
-    const path = layoutNamedBy(name, from.file);
-    return path === undefined ? undefined : readDocument(path);
-  },
-  text(name, from) {
-    const path = resolve(dirname(from.file), name);
-    return isFile(path) ? readFileSync(path, 'utf8') : undefined;
-  },
-};
+export function layoutFiles(from: Disk = disk): LayoutFiles {
+  return {
+    base(name, { file }) {
+      const path = from.layoutNamedBy(name, file);
+      return path === undefined ? undefined : readDocument(path, from);
+    },
+    text: (name, { file }) => from.text(resolve(dirname(file), name)),
+  };
+}
 
 function describesInterface({ file, data }: Document): boolean {
   const folder = basename(dirname(resolve(file)));
@@ -34,17 +34,32 @@ function describesInterface({ file, data }: Document): boolean {
   return ['layout', 'kinds', 'load'].some((key) => key in Object(data));
 }
 
+/** What a file is. Rules and steps play no part in reading, so an interface with no kind to choose is only its `layout`. */
+function outlineOf(document: Document): { isInterface: boolean; layout?: string } {
+  const { layout, kinds, versions, unwrap } = Object(document.data);
+  const isPlain = (kinds ?? versions ?? unwrap) === undefined && typeof layout === 'string';
+  return { isInterface: describesInterface(document), layout: isPlain ? layout : undefined };
+}
+
 /** A workspace's layouts and interfaces. Each is compiled when it is first asked for. */
 export class Contracts {
   readonly #directory: string;
   readonly #modules: (layoutPath: string) => ModuleLoader;
+  readonly #cache: ContractCache;
   readonly #layouts = new Map<string, Layout>();
   readonly #documents = new WeakMap<Layout | Interface, Document>();
+  /** A layout from the cache has no document until one is asked for. */
+  readonly #paths = new WeakMap<Layout | Interface, string>();
   readonly #resolved = new Map<string, Contract>();
   readonly #interfaces = new Map<string, Interface>();
 
   /** `modules` finds the code of the layout at a path. By default none may run. */
-  constructor(directory: string, modules = (layoutPath: string) => moduleLoader(layoutPath, {})) {
+  constructor(
+    directory: string,
+    modules = (layoutPath: string) => moduleLoader(layoutPath, {}),
+    cache = new ContractCache({}),
+  ) {
+    this.#cache = cache;
     this.#modules = modules;
     this.#directory = directory;
   }
@@ -118,7 +133,7 @@ export class Contracts {
 
   /** Where a contract that was compiled here is written. */
   documentOf(contract: Layout | Interface): Document {
-    return this.#documents.get(contract)!;
+    return this.#documents.get(contract) ?? this.documentOf(this.#compileLayout(this.#paths.get(contract)!, disk));
   }
 
   resolve(reference: string): Contract {
@@ -128,14 +143,14 @@ export class Contracts {
   }
 
   #contractAt(path: string): Contract {
-    const document = readDocument(path);
-    if (!describesInterface(document)) return withOneLayout(null, this.#layoutAt(path, document));
-    // Rules and steps play no part in reading a file, so where there is no kind to choose they are left uncompiled.
-    const { layout: name, kinds, versions, unwrap } = Object(document.data);
-    const layout =
-      (kinds ?? versions) === undefined && typeof name === 'string' ? this.#layoutFor(name, document) : undefined;
-    if (layout && unwrap === undefined) return withOneLayout(stemOf(path), layout);
-    return contractOf(this.#interfaceOf(document));
+    let document: Document | undefined;
+    const outline = this.#cache.remember('outline', path, (from) => {
+      document = readDocument(path, from);
+      return outlineOf(document);
+    });
+    if (!outline.isInterface) return withOneLayout(null, this.#layoutAt(path, document));
+    const layout = outline.layout === undefined ? undefined : this.#layoutFor(outline.layout, path);
+    return layout ? withOneLayout(stemOf(path), layout) : contractOf(this.#interfaceOf(document ?? readDocument(path)));
   }
 
   #interfacePath(reference: string): string {
@@ -148,24 +163,31 @@ export class Contracts {
   }
 
   #interfaceOf(document: Document): Interface {
-    const contract = compileInterface(document, (name) => this.#layoutFor(name, document));
+    const contract = compileInterface(document, (name) => this.#layoutFor(name, document.file));
     this.#documents.set(contract, document);
     return contract;
   }
 
-  #layoutFor(name: string, from: Document): Layout | undefined {
-    const path = layoutNamedBy(name, from.file);
+  #layoutFor(name: string, from: string): Layout | undefined {
+    const path = layoutNamedBy(name, from);
     return path === undefined ? undefined : this.#layoutAt(path);
   }
 
   #layoutAt(path: string, document?: Document): Layout {
     const key = shownPath(path);
-    const known = this.#layouts.get(key);
-    if (known) return known;
-    const source = document ?? readDocument(path);
-    const layout = compileLayout(source, stemOf(path), { ...layoutFiles, module: this.#modules(path) });
-    this.#documents.set(layout, source);
-    this.#layouts.set(key, layout);
+    if (!this.#layouts.has(key)) {
+      const compile = (from: Disk): Layout => this.#compileLayout(path, from, document);
+      const layout = this.#cache.remember('layout', path, compile, (each) => !callsFunctions(each));
+      this.#layouts.set(key, layout);
+      this.#paths.set(layout, path);
+    }
+    return this.#layouts.get(key)!;
+  }
+
+  #compileLayout(path: string, from: Disk, given?: Document): Layout {
+    const document = given && given.text === (from.text(path) ?? given.text) ? given : readDocument(path, from);
+    const layout = compileLayout(document, stemOf(path), { ...layoutFiles(from), module: this.#modules(path) });
+    this.#documents.set(layout, document);
     return layout;
   }
 }

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { WorkspaceSettings } from '../contract/workspace.ts';
 import { Failure } from '../finding/failure.ts';
+import { ContractCache } from './contract-cache.ts';
 import { Contracts } from './contracts.ts';
 import { enclosingWorkspace, filesIn, isFile, SETTINGS_FILE, shownPath, stemOf } from './folders.ts';
 import { moduleLoader } from './modules.ts';
@@ -33,7 +34,11 @@ export class Workspace {
       throw new Failure('usage', `${directory} is a file, and a workspace is a folder`);
     }
     this.directory = resolve(directory ?? enclosingWorkspace('.') ?? '.');
-    this.contracts = new Contracts(this.directory, (path) => moduleLoader(path, environment));
+    this.contracts = new Contracts(
+      this.directory,
+      (path) => moduleLoader(path, environment),
+      new ContractCache(environment),
+    );
     this.#environment = environment;
     this.env = env;
   }

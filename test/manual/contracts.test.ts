@@ -15,7 +15,7 @@ import { Contracts, layoutFiles } from '../../src/workspace/contracts.ts';
 import { blocksOf, pages, workspaces } from './pages.ts';
 
 const documentOf = (data) => new Document('block.yaml', JSON.stringify(data, null, 1));
-const layout = (data) => compileLayout(documentOf(data), 'block', layoutFiles);
+const layout = (data) => compileLayout(documentOf(data), 'block', layoutFiles());
 
 /** Every shipped interface, with the layouts of its workspace. A second version of a layout is the first again. */
 const hosts = workspaces.flatMap((folder) => {

@@ -107,7 +107,8 @@ class DelimitedCode {
     const line = top || code.dialect.rowsAreLines ? js`line` : js`line + ${cursor}.lines`;
     const opening = js`const row = ${code.sink}.add(batch.rows[${record.index}], ${record.index}, ${top ? js`s` : js`s + 1`}, s, ${line}, 0);
       ${top ? js`opened = s; p = s - 1;` : nothing}`;
-    return code.reader(record, 0, this.steps(record), opening, js`batch.index[own * ${ENTRY} + ${END}] = p;`);
+    const closing = js`batch.index[own * ${ENTRY} + ${END}] = p;`;
+    return code.reader(record, 0, code.parts(record, 0, this.steps(record)), opening, closing);
   }
 
   holdsConstant(field: Field): Code {

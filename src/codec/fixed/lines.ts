@@ -57,13 +57,18 @@ export class Lines {
     const b = batch.bytes;
     const end = final ? withoutCtrlZ(b, batch.used, dataEnd) : dataEnd;
     b[end] = newline;
-    for (let misses = 0; batch.used < end; batch.lines++) {
+    for (let misses = 0; batch.used < end; ) {
       const s = batch.used;
       // Most lines are as long as their type says, so the search for the line's end starts there, and saves a pass
       // over every byte. If the line was shorter, some field meets its end and strays, and the line is read again.
       let type =
         misses < MAX_MISSES && b[s] !== records.filler ? program.identify(b, view, s, end, batch.lines) : UNKNOWN;
       const skipped = type >= 0 && s + covered[type]! < end && b[s] !== records.blank ? covered[type]! : 0;
+      // A line that needed the exact path is often followed by another.
+      if (skipped > 0 && !sink.strayed) {
+        program.sweeps[type]?.(batch, view, end, stop, skipped);
+        if (batch.used > s) continue;
+      }
       const lineEnd = findNewline(view, s + skipped, newline);
       if (lineEnd - s > recordBytes && findNewline(view, s, newline) === lineEnd)
         return sink.halt('too-long', s, batch.lines, tooLong('This line', this.layout));
@@ -83,6 +88,7 @@ export class Lines {
       } else {
         batch.used = lineEnd + 1;
       }
+      batch.lines++;
     }
     if (final) batch.used = dataEnd;
     return final;

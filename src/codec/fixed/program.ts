@@ -1,5 +1,5 @@
 import type { Field, RecordType, Repeat } from '../../contract/model.ts';
-import { any, type Code, js, nothing, variable } from '../../expression/code.ts';
+import { all, any, type Code, join, js, nothing, variable } from '../../expression/code.ts';
 import { ABSENT, EMPTY, END, ENTRY } from '../batch.ts';
 import { byteOf } from '../dialect.ts';
 import type { RecordCode } from '../record-code.ts';
@@ -8,6 +8,7 @@ import { patternOf } from '../types/text.ts';
 import { afterCharacters, isAll } from './bytes.ts';
 import { countsCharacters, fastPath, padded } from './field-code.ts';
 import { inRuns, runCode } from './run-code.ts';
+import { canSweep, type Sweep, sweepCode } from './sweep-code.ts';
 import { isEmptyWhenBlank, type Windows } from './windows.ts';
 
 export interface FixedProgram {
@@ -15,6 +16,8 @@ export interface FixedProgram {
   identify(b: Buffer, view: DataView, s: number, e: number, line: number): number;
   /** Gives the place after the record's last field. */
   read(type: number, b: Buffer, view: DataView, s: number, e: number, line: number): number;
+  /** By type. */
+  readonly sweeps: readonly (Sweep | undefined)[];
 }
 
 const P = js`p`;
@@ -24,6 +27,8 @@ class FixedCode {
   private readonly windows: Windows;
   private readonly blank: number;
   private readonly byCharacter: boolean;
+  /** By type. */
+  readonly sweeps: Code[] = [];
 
   constructor(code: RecordCode, windows: Windows) {
     this.code = code;
@@ -95,7 +100,27 @@ class FixedCode {
     const opening = js`const row = ${code.sink}.add(batch.rows[${record.index}], ${record.index}, s, e, line, ${form});`;
     const closing = js`${record.length !== undefined && form === 0 ? js`p = ${this.after(js`s`, record.length)};` : nothing}
       ${record.repeatOf === undefined ? nothing : js`batch.index[own * ${ENTRY} + ${END}] = Math.min(p, e);`}`;
-    return js`${[...new Set(overlaid)].map((name) => js`let ${mark(name)} = 0;`)} ${code.reader(record, form, steps, opening, closing)} ${runs}`;
+    const parts = code.parts(record, form, steps);
+    if (form === 0)
+      this.sweeps.push(canSweep(record) ? sweepCode(code, record, this.fits(record), parts) : js`undefined`);
+    return js`${[...new Set(overlaid)].map((name) => js`let ${mark(name)} = 0;`)} ${code.reader(record, form, parts, opening, closing)} ${runs}`;
+  }
+
+  /** A test that the line from `s` on is of this type. Where its constants rule out every other, they alone are tried. */
+  private fits(record: RecordType): Code {
+    const differ = (own: Field, other: Field): boolean =>
+      own.location.start === other.location.start &&
+      own.location.width === other.location.width &&
+      !own.constants!.some((text) =>
+        other.constants!.some((rival) => padded(this.code, text, own) === padded(this.code, rival, other)),
+      );
+    const isApart = (other: RecordType): boolean =>
+      other === record ||
+      other.repeatOf !== undefined ||
+      record.identifiers.some((own) => other.identifiers.some((field) => differ(own, field)));
+    return !record.when && this.code.layout.records.every(isApart)
+      ? all(record.identifiers.map((field) => this.holdsConstant(field)))
+      : js`identify(b, view, s, e, line) === ${record.index}`;
   }
 
   /** A sender may have trimmed the blanks that end a constant. */
@@ -127,9 +152,11 @@ export function fixedProgram(code: RecordCode, windows: Windows): Code {
   const { records } = code.layout;
   return js`${code.steering()}
     ${records.flatMap((record) => [record, ...record.forms].map(({ items }, form) => fixed.reader(record, form, items)))}
+    function identify(b, view, s, e, line) { ${code.identify((field) => fixed.holdsConstant(field))} }
     return {
       reset,
-      identify(b, view, s, e, line) { ${code.identify((field) => fixed.holdsConstant(field))} },
+      identify,
+      sweeps: [${join(fixed.sweeps, js`, `)}],
       read(type, b, view, s, e, line) { switch (type) { ${records.filter((record) => record.repeatOf === undefined).map((record) => fixed.call(record))} } },
     };`;
 }

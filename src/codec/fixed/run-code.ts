@@ -3,10 +3,11 @@
 import type { Field, RecordType } from '../../contract/model.ts';
 import { type Code, js, nothing } from '../../expression/code.ts';
 import { PLACE_BITS } from '../batch.ts';
+import { byteOf } from '../dialect.ts';
+import { MARGIN } from '../memory.ts';
 import type { RecordCode } from '../record-code.ts';
-import { rowCode } from '../registers.ts';
 import { countsCharacters, fastPath } from './field-code.ts';
-import type { Slot, Windows } from './windows.ts';
+import { isEmptyWhenBlank, type Slot, takeBlanks, type Windows } from './windows.ts';
 
 type Item = RecordType['items'][number];
 
@@ -47,25 +48,30 @@ export function runCode(code: RecordCode, windows: Windows, record: RecordType, 
   const slots = fields.map((field): Slot => {
     const start = field.location.start ?? end;
     end = start + Number(field.location.width);
-    return { id: code.sink.fields.idOf(field), start, end };
+    return { id: code.sink.fields.idOf(field), start, end, emptyCell: isEmptyWhenBlank(field) ? field.cell : -1 };
   });
   const attempts = fields.map((field, bit) => {
     const slot = slots[bit]!;
     const fast = code.taking(record, field, fastPath(code, record, field, slot.end - slot.start));
     return js`p = s + ${slot.start}; end = s + ${slot.end}; ${code.place(record, field, js`p`, js`end`)}
-      ${fast ? js`fast: { if (end > e) break fast; ${fast} missed -= ${2 ** bit}; }` : nothing}`;
+      ${fast ? js`fast: { ${fast} missed -= ${2 ** bit}; }` : nothing}`;
   });
+  const reach = Math.max(...slots.map((slot) => slot.end));
+  const blanks = Math.imul(byteOf(code.sink.charset, ' '), 0x01010101);
   const base = fields[0]!.location.start === undefined ? js`p` : js`s`;
   return {
-    declaration: js`function ${name}(b, view, start, e, batch, row) {
-      const s = start & ${PLACE_BITS};
-      ${rowCode(record, code.values)} const { spans } = rows;
-      let v = 0, p = 0, q = b[0] + view.getUint8(0), from = 0, to = 0, end = 0, missed = ${2 ** fields.length - 1};
+    declaration: js`function ${name}(b, view, start, rows, z, c) {
+      const s = start & ${PLACE_BITS}, { numbers, spans } = rows;
+      c &= ${PLACE_BITS};
+      let v = 0, p = 0, q = view.getUint8(s), from = 0, to = 0, end = 0, missed = ${2 ** fields.length - 1};
       ${attempts}
       return missed;
     }`,
-    step: js`q = ${name}(b, view, ${base}, e, batch, row);
-      if (q !== 0) ${windows}.mendRun(${slots}, q, row, ${base}, e);
+    step: js`end = ${base} + ${reach};
+      if (end + ${MARGIN} > b.length) q = -1;
+      else if ((q = ${name}(b, view, ${base}, rows, z, c)) !== 0 && end <= e)
+        q = ${takeBlanks}(${slots}, q, view, ${base}, ${blanks}, states, z);
+      if (q !== 0 || end > e) ${windows}.mendRun(${slots}, q, row, ${base}, e);
       p = ${base} + ${end};`,
   };
 }

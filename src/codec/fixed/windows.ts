@@ -13,6 +13,32 @@ export interface Slot {
   readonly id: number;
   readonly start: number;
   readonly end: number;
+  /** Its cell, if blanks there mean only that it is empty; or else -1. */
+  readonly emptyCell: number;
+}
+
+/** Marks as empty those of the `missed` fields that are blank and may be. Gives the rest. */
+export function takeBlanks(
+  slots: readonly Slot[],
+  missed: number,
+  view: DataView,
+  base: number,
+  blanks: number,
+  states: Uint8Array,
+  first: number,
+): number {
+  let rest = missed;
+  for (let left = missed; left !== 0; left &= left - 1) {
+    const { start, end, emptyCell } = slots[31 - Math.clz32(left & -left)]!;
+    let at = base + start;
+    let others = 0;
+    for (; at + 4 < base + end; at += 4) others |= view.getInt32(at, true) ^ blanks;
+    others |= (view.getInt32(at, true) ^ blanks) << (8 * (at + 4 - base - end));
+    if (others !== 0 || emptyCell < 0) return rest;
+    states[first + emptyCell] = EMPTY;
+    rest ^= left & -left;
+  }
+  return rest;
 }
 
 export function isEmptyWhenBlank({ type, required, spelling, means, constants }: Field): boolean {
@@ -34,12 +60,10 @@ export class Windows {
     this.emptyWhenBlank = sink.fields.entries.map(({ field }) => isEmptyWhenBlank(field));
   }
 
-  /** Reads the fields whose bits are set in `missed`, of a run that starts at `base`. */
+  /** Reads the fields whose bits are set in `missed`, of a run that starts at `base`, and any that `last` cuts. */
   mendRun(slots: readonly Slot[], missed: number, row: number, base: number, last: number): void {
-    for (let left = missed; left !== 0; left &= left - 1) {
-      const { id, start, end } = slots[31 - Math.clz32(left & -left)]!;
-      this.mend(id, row, base + start, base + end, last);
-    }
+    for (const [bit, { id, start, end }] of slots.entries())
+      if (missed & (1 << bit) || base + end > last) this.mend(id, row, base + start, base + end, last);
   }
 
   /** Reads the field from `start` up to `end`, in a record that ends at `last`. */

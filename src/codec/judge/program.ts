@@ -4,10 +4,11 @@ import { everyField } from '../../contract/uses.ts';
 import { type Code, join, js, nothing, variable } from '../../expression/code.ts';
 import type { Value } from '../../expression/value.ts';
 import type { Automaton } from '../automaton.ts';
-import { type Batch, DETAIL, ENTRY, LINE, ROW, TYPE } from '../batch.ts';
-import { register, rowCode } from '../registers.ts';
+import { type Batch, DETAIL, ENTRY, ROW, TYPE } from '../batch.ts';
+import { rowCode } from '../registers.ts';
 import { type Mode, RuleCode } from './rule-code.ts';
-import { accumulator, initial, previous, rowNumber, State, waiting } from './state.ts';
+import { accumulator, initial, State, waiting } from './state.ts';
+import { canSweep, sweepCode } from './sweep-code.ts';
 
 export interface JudgeProgram {
   start(file: Readonly<Record<string, Value | undefined>>): void;
@@ -67,15 +68,11 @@ class JudgeCode {
     const body = js`cursor = at;
       ${this.enter(position)}
       place = ${position};
-      ${this.state.readsLine ? js`line = batch.firstLine + batch.index[at * ${ENTRY} + ${LINE}];` : nothing}
-      ${this.mode.values ? js`batch.parents[at] = heads[${depth}];` : nothing}
+      ${code.opening()}
       ${head ? js`heads[${depth}] = batch.firstOrdinal + at;` : nothing}
-      ${this.state.isNumbered(type) ? js`if (${rowNumber(type)} !== undefined) ${rowNumber(type)} += 1;` : nothing}
-      ${code.load()}
       if (at === host.faulty && host.faults(at)) { ${this.state.setRegisters(record, undefined)} ${record.items.some((item) => item.item === 'repeat') ? js`forget();` : nothing} }
-      ${code.fill(false)} ${code.feeds('before')} ${code.rules(false)} ${code.required()} ${code.feeds('after')}
-      ${this.lateness(position) ? js`${waiting(position)} = at;` : nothing}
-      ${this.state.remembered(record).map((field) => js`${previous(type, field)} = ${register(type, field)};`)}`;
+      ${code.judging(record.rules.filter(({ late }) => !late))}
+      ${this.lateness(position) ? js`${waiting(position)} = at;` : nothing}`;
     return js`function ${variable(js`visit`, position)}(at, row) { ${rowCode(record, this.mode.values)} let x; ${code.emitter.declarations()} ${body} }`;
   }
 
@@ -93,7 +90,7 @@ class JudgeCode {
     const record = records[structure.positions[position]!.record]!;
     const { depth } = structure.groups[group]!;
     const code = new RuleCode(this.layout, this.state, this.mode, position);
-    let work = js`${code.fill(true)} ${code.rules(true)} ${code.feeds('late')}`;
+    let work = js`${code.fill(true)} ${record.rules.filter(({ late }) => late).map((rule) => code.rule(rule))} ${code.feeds('late')}`;
     if (each) {
       const own = aggregates.flatMap((aggregate, index) =>
         aggregate.owner === record.index && aggregate.timing === 'each'
@@ -183,12 +180,20 @@ export function judgeProgram(layout: Layout, automaton: Automaton, mode: Mode, h
     ({ record }, position) =>
       js`case ${position}: ${code.enter(position)} ${code.state.setRegisters(layout.records[record]!, undefined)} break;`,
   );
+  const swept = positions.map((_, position) => canSweep(layout, automaton, mode, position));
+  const cases = positions.map(({ record }, position) => {
+    const sweep = js`limit = host.faulty < 0 ? count - 1 : host.faulty;
+      if (at + 1 < limit && index[(at + 1) * ${ENTRY} + ${TYPE}] === ${record} && !host.uneasy)
+        at = ${variable(js`sweep`, position)}(at + 1, row + 1, limit, given) - 1;`;
+    return js`case ${position}: ${variable(js`visit`, position)}(at, row); ${swept[position] ? sweep : nothing} break;`;
+  });
   return js`const host = ${host}, groups = new Int32Array(${groups.length}), heads = new Float64Array(${groups.length});
     var batch, file, line = 0, cursor = 0, depth = 0, last = -1, place = -1, ${join(variables, js`, `)};
     function forget() { ${code.state.forget()} }
     function close(group) { switch (group) { ${groups.map((_, group) => code.close(group))} } }
     function closeTo(wanted) { for (; depth > wanted; depth--) close(groups[depth]); }
     ${positions.map((_, position) => code.visit(position))}
+    ${swept.flatMap((can, position) => (can ? sweepCode(layout, code.state, mode, position) : []))}
     return {
       start(values) {
         file = values; depth = heads[0] = 0; last = -1;
@@ -198,12 +203,12 @@ export function judgeProgram(layout: Layout, automaton: Automaton, mode: Mode, h
       step(given) {
         batch = given;
         const { index, count } = given;
-        for (let at = 0; at < count; at++) {
+        for (let at = 0, limit = 0; at < count; at++) {
           const type = index[at * ${ENTRY} + ${TYPE}];
           let next = type < 0 ? -1 : ${next};
           if (next < 0 || host.uneasy) { cursor = at; next = host.consider(at, type); if (next < 0) continue; }
           const row = index[at * ${ENTRY} + ${ROW}];
-          switch (last = next) { ${positions.map((_, position) => js`case ${position}: ${variable(js`visit`, position)}(at, row); break;`)} }
+          switch (last = next) { ${cases} }
         }
         cursor = count;
       },

@@ -10,16 +10,16 @@ import type {
   Target,
 } from '../../contract/model.ts';
 import { fieldNamed, targetsOf } from '../../contract/uses.ts';
-import { all, type Code, join, js, nothing, print } from '../../expression/code.ts';
+import { all, type Code, join, js, nothing } from '../../expression/code.ts';
 import { add } from '../../expression/exact.ts';
 import { Emitter } from '../../expression/javascript.ts';
 import { ordered } from '../../expression/operators/logic.ts';
 import { referencesOf } from '../../expression/tree.ts';
 import { isNumeric } from '../../expression/value.ts';
-import { DETAIL, EMPTY, ENTRY, HEAP, VALUE } from '../batch.ts';
+import { DETAIL, EMPTY, ENTRY, HEAP, LINE, VALUE } from '../batch.ts';
 import { locatedFields } from '../fields.ts';
 import { cellCode, register } from '../registers.ts';
-import { accumulator, type State } from './state.ts';
+import { accumulator, previous, rowNumber, type State } from './state.ts';
 
 export interface Mode {
   /** Whether derived values and defaults are stored in their cells. */
@@ -46,8 +46,11 @@ export class RuleCode {
   private readonly state: State;
   private readonly mode: Mode;
   private readonly position: number;
+  private readonly giveUp?: Code;
 
-  constructor(layout: Layout, state: State, mode: Mode, position: number) {
+  /** `giveUp` stands in place of every report of a breach. */
+  constructor(layout: Layout, state: State, mode: Mode, position: number, giveUp?: Code) {
+    this.giveUp = giveUp;
     this.layout = layout;
     this.state = state;
     this.mode = mode;
@@ -59,9 +62,13 @@ export class RuleCode {
     return this.layout.records[this.layout.structure.positions[this.position]!.record]!;
   }
 
+  private breach(call: Code): Code {
+    return this.giveUp ?? js`host.breaches.${call};`;
+  }
+
   private known(...expressions: (LayoutExpression | undefined)[]): Code {
     const names = targetsOf(expressions).map((target) => this.state.variableFor(target, this.position));
-    return all([...new Map(names.map((name) => [print(name), js`${name} !== undefined`])).values()]);
+    return all([...new Map(names.map((name) => [name.text, js`${name} !== undefined`])).values()]);
   }
 
   /** An expression's value, or undefined if it reads one that is. */
@@ -74,8 +81,22 @@ export class RuleCode {
     return js`${fields.map((field) => js`${register(record.index, field)} = ${cellCode(field)};`)}`;
   }
 
-  load(): Code {
-    return this.loadCells(this.record, (field) => !field.value);
+  /** Counts the record in, and loads its cells. */
+  opening(): Code {
+    const { record, state } = this;
+    const { positions, groups } = this.layout.structure;
+    const number = rowNumber(record.index);
+    return js`${state.readsLine ? js`line = batch.firstLine + batch.index[at * ${ENTRY} + ${LINE}];` : nothing}
+      ${this.mode.values ? js`batch.parents[at] = heads[${groups[positions[this.position]!.group]!.depth}];` : nothing}
+      ${state.isNumbered(record.index) ? js`if (${number} !== undefined) ${number} += 1;` : nothing}
+      ${this.loadCells(record, (field) => !field.value)}`;
+  }
+
+  /** All that need not wait for the record's group to close. */
+  judging(rules: readonly Rule[]): Code {
+    const { index } = this.record;
+    return js`${this.fill(false)} ${this.feeds('before')} ${rules.map((rule) => this.rule(rule))} ${this.required()} ${this.feeds('after')}
+      ${this.state.remembered(this.record).map((field) => js`${previous(index, field)} = ${register(index, field)};`)}`;
   }
 
   private isReloaded(record: RecordType, field: Field): boolean {
@@ -105,7 +126,7 @@ export class RuleCode {
     const revisits = this.layout.aggregates.some(({ timing }) => timing === 'each');
     const stored = this.mode.values || (revisits && this.isReloaded(this.record, field));
     return js`${own} = ${value};
-      ${isNumeric(field.type) ? js`if (${bound}) { host.breaches.fieldFault(${field}, 'overflow', at, ${own}); ${own} = undefined; }` : nothing}
+      ${isNumeric(field.type) ? js`if (${bound}) { ${this.breach(js`fieldFault(${field}, 'overflow', at, ${own})`)} ${own} = undefined; }` : nothing}
       ${stored ? this.store(field, late) : nothing}`;
   }
 
@@ -116,13 +137,13 @@ export class RuleCode {
       if (field.default && !late)
         return js`${this.feeds('before', field)} if (${own} === null) { ${this.assign(field, this.value(field.default), late)} }`;
       if (!field.value || field.late !== late) return [];
-      return js`${this.feeds('before', field)} ${this.assign(field, this.value(field.value), late)} ${field.required === true ? js`if (${own} === null) { host.breaches.fieldFault(${field}, 'required', at); ${own} = undefined; }` : nothing}`;
+      return js`${this.feeds('before', field)} ${this.assign(field, this.value(field.value), late)} ${field.required === true ? js`if (${own} === null) { ${this.breach(js`fieldFault(${field}, 'required', at)`)} ${own} = undefined; }` : nothing}`;
     });
     return js`${steps}`;
   }
 
   /** Fields that are required on a condition. Those that share one are tested together, since they are usually all there. */
-  required(): Code {
+  private required(): Code {
     const byCondition = new Map<string, Field[]>();
     for (const field of this.record.fields.filter(({ required, late }) => typeof required === 'object' && !late)) {
       const key = JSON.stringify(field.required, (_, value) => (typeof value === 'bigint' ? `${value}n` : value));
@@ -140,7 +161,7 @@ export class RuleCode {
         ...fields.filter((field) => !located.includes(field)).map(lacks),
       ];
       return js`if ((${join(quick, js` || `)}) && ${this.value(fields[0]!.required as LayoutExpression)} === true) {
-        ${fields.map((field) => js`if (${lacks(field)}) host.breaches.fieldFault(${field}, 'required', at);`)}
+        ${fields.map((field) => js`if (${lacks(field)}) ${this.breach(js`fieldFault(${field}, 'required', at)`)}`)}
       }`;
     });
     return js`${tests}`;
@@ -151,7 +172,7 @@ export class RuleCode {
       const read = referencesOf(rule.expression).map(
         ({ target }) => js`${this.state.variableFor(target, this.position)},`,
       );
-      return js`if (${this.value(rule.expression)} === false) host.breaches.checkFailed(${rule}, at, [${read}]);`;
+      return js`if (${this.value(rule.expression)} === false) ${this.breach(js`checkFailed(${rule}, at, [${read}])`)}`;
     }
     const field = fieldNamed(this.record, rule.field!);
     const own = register(this.record.index, field);
@@ -161,16 +182,12 @@ export class RuleCode {
       !this.layout.structure.positions[this.position]!.repeats;
     const computes = js`x != null && (${own} === null ? ${field.required !== false} : ${overrides(rule)})`;
     const check = js`if (x != null && ${own} != null && ${own} !== x) {
-      host.breaches.notEqual(${rule}, at, ${own}, x); ${rule.severity === 'error' ? js`${own} = undefined;` : nothing}
+      ${this.breach(js`notEqual(${rule}, at, ${own}, x)`)} ${rule.severity === 'error' ? js`${own} = undefined;` : nothing}
     }`;
     return js`x = ${this.value(rule.expression)};
-      ${this.mode.writing ? js`if (${computes}) { ${this.assign(field, js`x`, rule.late)} } else if (${own} === null && x !== undefined && ${field.required === true}) host.breaches.fieldFault(${field}, 'required', at);` : nothing}
+      ${this.mode.writing ? js`if (${computes}) { ${this.assign(field, js`x`, rule.late)} } else if (${own} === null && x !== undefined && ${field.required === true}) ${this.breach(js`fieldFault(${field}, 'required', at)`)}` : nothing}
       ${ofTheFile ? js`host.breaches.total(${this.record}, ${field}, ${own}, x);` : nothing}
       ${check}`;
-  }
-
-  rules(late: boolean): Code {
-    return js`${this.record.rules.filter((rule) => rule.late === late).map((rule) => this.rule(rule))}`;
   }
 
   feed(aggregate: Aggregate, total: Code, { value, filter }: Feed): Code {

@@ -1,5 +1,5 @@
 // The variables of a compiled judge, and the code that opens and closes groups.
-import { positionsOf, siblingGroup } from '../../contract/groups.ts';
+import { isWithin, positionsOf, siblingGroup } from '../../contract/groups.ts';
 import type { Aggregate, Field, Layout, RecordType, Target } from '../../contract/model.ts';
 import { fieldNamed, judgingExpressions, targetsOf } from '../../contract/uses.ts';
 import { type Code, js, variable } from '../../expression/code.ts';
@@ -72,13 +72,9 @@ export class State {
     }
   }
 
-  private accumulators(): { name: Code; group: number; start: Code }[] {
+  private accumulators(): { name: Code; group: number; aggregate: Aggregate }[] {
     return this.layout.aggregates.flatMap((aggregate, i) =>
-      [...new Set(aggregate.groups)].map((group) => ({
-        name: accumulator(i, group),
-        group,
-        start: initial(aggregate),
-      })),
+      [...new Set(aggregate.groups)].map((group) => ({ name: accumulator(i, group), group, aggregate })),
     );
   }
 
@@ -102,6 +98,18 @@ export class State {
     ];
   }
 
+  /** Those that a record at this position may change, and the next may read. */
+  carriedAt(position: number): Code[] {
+    const { records, structure } = this.layout;
+    const record = records[structure.positions[position]!.record]!;
+    const totals = this.accumulators().filter(
+      ({ aggregate, group }) =>
+        isWithin(structure, position, group) &&
+        (aggregate.physical || aggregate.feeds.some((feed) => feed.record === record.index)),
+    );
+    return [...this.sequences(record), ...totals.map(({ name }) => name)];
+  }
+
   setRegisters(record: RecordType, value: null | undefined): Code {
     return js`${this.registers(record).map((field) => js`${register(record.index, field)} = ${value};`)}`;
   }
@@ -114,7 +122,7 @@ export class State {
         Math.max(siblingGroup(structure, position), 0) === group ? [records[record]!] : [],
       ),
     );
-    return js`${this.accumulators().flatMap((total) => (total.group === group ? [js`${total.name} = ${total.start};`] : []))}
+    return js`${this.accumulators().flatMap((total) => (total.group === group ? [js`${total.name} = ${initial(total.aggregate)};`] : []))}
       ${[...members].map((record) => js`${this.setRegisters(record, null)} ${this.sequences(record).map((name) => js`${name} = null;`)}`)}`;
   }
 

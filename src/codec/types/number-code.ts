@@ -62,7 +62,7 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
     const filled = pad === '0' ? js`&& (digits | ${signs}) === ${2 ** length - 1}` : nothing;
     steps.push(js`const digits = shape & ${DIGIT_BITS};
       if (!(digits > 0 && digits < ${2 ** most} && (digits & (digits + 1)) === 0 && ${placed} ${filled})) break fast;`);
-    negative = js`shape !== digits && b[p + ${wholeEnd - 33} + Math.clz32(digits)] === ${byte('-')}`;
+    negative = js`shape !== digits && view.getUint8(p + ${wholeEnd - 33} + Math.clz32(digits)) === ${byte('-')}`;
   } else {
     steps.push(
       pad === '0'
@@ -73,7 +73,7 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
   if (ownColumn || trailing) {
     const plus = byte(sign === 'leading' || sign === 'trailing' ? '+' : ' ');
     steps.push(
-      js`const mark = b[p + ${trailing ? width - 1 : 0}]; if (mark !== ${byte('-')} && mark !== ${plus}) break fast;`,
+      js`const mark = view.getUint8(p + ${trailing ? width - 1 : 0}); if (mark !== ${byte('-')} && mark !== ${plus}) break fast;`,
     );
     negative = js`mark === ${byte('-')}`;
   }
@@ -81,12 +81,12 @@ export function numberWindow(field: Field, width: number, setting: Setting): Cod
   if (decimals) {
     const fraction = digitRun(js`fraction`, P, wholeEnd + 1, decimals, charset);
     steps.push(
-      js`${fraction.load} if (b[p + ${wholeEnd}] !== ${byte(decimalMarkOf(habits))} || ${fraction.shape} !== ${2 ** decimals - 1}) break fast;`,
+      js`${fraction.load} if (view.getUint8(p + ${wholeEnd}) !== ${byte(decimalMarkOf(habits))} || ${fraction.shape} !== ${2 ** decimals - 1}) break fast;`,
     );
     value = js`${value} * ${10 ** decimals} + ${fraction.value}`;
   }
   if (sign === 'overpunch') {
-    steps.push(js`const punch = ${punches(setting)}[b[p + ${width - 1}]]; if (punch < 0) break fast;`);
+    steps.push(js`const punch = ${punches(setting)}[view.getUint8(p + ${width - 1})]; if (punch < 0) break fast;`);
     [value, negative] = [js`${value} * 10 + punch % 10`, js`punch > 9`];
   }
   return js`${steps} ${kept ? js`v = ${value}; const minus = 0 - v; if (${negative}) v = minus;` : nothing}`;

@@ -54,7 +54,7 @@ export function digitRun(name: Code, from: Code, offset: number, length: number,
     const left = offset + length - at;
     const size = left % 2 ? 1 : left >= 4 ? 4 : 2;
     const word = js`${name}${loads.length}`;
-    if (size === 1) loads.push(js`const ${word} = b[${from} + ${at}] << 8 | ${byteOf(charset, ' ')};`);
+    if (size === 1) loads.push(js`const ${word} = view.getUint8(${from} + ${at}) << 8 | ${byteOf(charset, ' ')};`);
     else loads.push(js`const ${word} = view.${size === 4 ? js`getInt32` : js`getUint16`}(${from} + ${at}, true);`);
     pairs.push(...(size === 4 ? [js`${word} & 65535`, js`${word} >>> 16`] : [word]));
     at += size;
@@ -85,7 +85,7 @@ export function holds(from: Code, offset: number, bytes: Buffer): Code {
     const size = bytes.length >= 4 ? 4 : bytes.length - at >= 2 ? 2 : 1;
     const start = Math.min(at, bytes.length - size);
     const where = js`${from} + ${offset + start}`;
-    if (size === 1) tests.push(js`b[${where}] === ${bytes[start]}`);
+    if (size === 1) tests.push(js`view.getUint8(${where}) === ${bytes[start]}`);
     else if (size === 2) tests.push(js`view.getUint16(${where}, true) === ${bytes.readUInt16LE(start)}`);
     else tests.push(js`view.getInt32(${where}, true) === ${bytes.readInt32LE(start)}`);
     at += size;

@@ -1,6 +1,6 @@
 // The fast paths of text, which leave the value in `b` from `from` up to `to`.
 import type { Field } from '../../contract/model.ts';
-import { all, any, type Code, join, js, nothing } from '../../expression/code.ts';
+import { all, any, type Code, join, js, nothing, variable } from '../../expression/code.ts';
 import { mayBeDamage } from './damage.ts';
 import type { Setting } from './field-type.ts';
 import { holds } from './pairs.ts';
@@ -19,15 +19,31 @@ export function isPrintable(b: Buffer, view: DataView, from: number, to: number)
   return true;
 }
 
-/** A test that `width` bytes at `p` are printable ASCII, four at a time. */
-function printable(width: number): Code {
-  if (width < 4) return all(Array.from({ length: width }, (_, at) => js`(b[p + ${at}] - 32) >>> 0 < 96`));
-  if (width > 64) return js`${isPrintable}(b, view, p, p + ${width})`;
-  const words = Array.from(
-    { length: Math.ceil(width / 4) },
-    (_, i) => js`(v = view.getInt32(p + ${Math.min(4 * i, width - 4)}, true)) | v - 0x20202020`,
+/** The widest text that is read with no loop. */
+const MAX_INLINE_WIDTH = 64;
+const BLANKS = 0x20202020;
+
+/** Where the words start that cover this many bytes. The last may overlap the one before. */
+const wordStarts = (width: number): number[] =>
+  Array.from({ length: Math.ceil(width / 4) }, (_, i) => Math.max(Math.min(4 * i, width - 4), 0));
+
+/** Breaks unless `width` bytes at `p` are printable ASCII, and declares them as words, in which a blank is 0. */
+function printableWords(width: number): { load: Code; words: Code[] } {
+  const own = width < 4 ? js`& ${256 ** width - 1}` : nothing;
+  const words = wordStarts(width).map((_, i) => variable(js`word`, i));
+  const loads = wordStarts(width).map(
+    (start, i) =>
+      js`const ${words[i]} = (v = view.getInt32(p + ${start}, true)) - ${BLANKS} ${own} | 0; q |= v ${own};`,
   );
-  return js`((${join(words, js` | `)}) & 0x80808080) === 0`;
+  return { load: js`q = 0; ${loads} if (((q | ${join(words, js` | `)}) & 0x80808080) !== 0) break fast;`, words };
+}
+
+/** Moves `to` back over blanks, in text that is not all blank. No path here is first taken late, so V8 compiles it once. */
+function withoutLastBlanks(width: number, words: readonly Code[]): Code {
+  const [last, ...earlier] = wordStarts(width)
+    .map((start, i) => js`v = ${words[i]}; q = ${start + 4};`)
+    .reverse();
+  return js`${last} ${earlier.map((step) => js`if (v === 0) { ${step} }`)} to = p + q - (Math.clz32(v) >> 3);`;
 }
 
 /** A pattern of a constant length, such as \d{3}-\d{3}, becomes one table look-up for each byte. */
@@ -67,17 +83,20 @@ export function textTests(field: Field, { habits }: Setting): Code {
 export function textWindow(field: Field, width: number | undefined, setting: Setting): Code | undefined {
   const { align, pad, trim } = field.spelling;
   if (setting.charset.family === 'ebcdic' || field.spelling.usage !== 'text' || pad !== ' ') return undefined;
-  const sound = width === undefined ? js`${isPrintable}(b, view, p, end)` : printable(width);
-  if (!field.name && !field.constants && !field.mustBeBlank) return js`if (!(${sound})) break fast;`;
+  const inline = width !== undefined && width > 0 && width <= MAX_INLINE_WIDTH ? printableWords(width) : undefined;
+  const sound = inline?.load ?? js`if (!${isPrintable}(b, view, p, end)) break fast;`;
+  if (!field.name && !field.constants && !field.mustBeBlank) return sound;
+  const filled = inline
+    ? js`if ((${join(inline.words, js` | `)}) === 0) break fast;`
+    : js`for (from = p; b[from] === 32 && from < end; ) from++; if (from === end) break fast;`;
   const tested = field.constants || field.codes || field.pattern || field.type.size || field.mustBeBlank;
-  if (!setting.kept && !tested) {
-    return js`for (from = p; b[from] === 32 && from < end; ) from++; if (from === end || !(${sound})) break fast;`;
-  }
-  const wide = width === undefined || width > 12;
-  return js`if (!(${sound})) break fast;
+  if (!setting.kept && !tested) return js`${sound} ${filled}`;
+  const trimEnd = inline
+    ? withoutLastBlanks(width!, inline.words)
+    : js`while (to - 4 > from && view.getInt32(to - 4) === ${BLANKS}) to -= 4; while (b[to - 1] === 32) to--;`;
+  return js`${sound} ${filled}
     from = p; to = end;
-    ${align === 'left' || trim ? js`${wide ? js`while (to - 4 > from && view.getInt32(to - 4) === 0x20202020) to -= 4;` : nothing} while (to > from && b[to - 1] === 32) to--;` : nothing}
-    ${align === 'right' || trim ? js`while (from < to && b[from] === 32) from++;` : nothing}
-    if (from === to) break fast;
+    ${align === 'left' || trim ? trimEnd : nothing}
+    ${align === 'right' || trim ? js`while (view.getUint8(from) === 32) from++;` : nothing}
     ${textTests(field, setting)}`;
 }
