@@ -50,4 +50,4 @@ await bundle('proofreader', 'src/reading/proofreader.ts');
 await bundle('packer', 'src/archive/worker.ts');
 
 cacheCommands();
-for (const name of ['decoder', 'packer']) cacheWorker(name);
+for (const name of ['decoder', 'packer', 'proofreader']) cacheWorker(name);

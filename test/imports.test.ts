@@ -34,7 +34,7 @@ const allowed = {
   extract: [...pure, 'store', 'load'],
   transport: ['finding', 'contract'],
   notify: ['finding', 'contract', 'transport/fault.ts', 'transport/site.ts'],
-  archive: ['finding', 'reading/source.ts', 'transport'],
+  archive: ['finding', 'reading/source.ts', 'reading/belt.ts', 'reading/thread.ts', 'transport'],
   engine: belowEngine,
   authoring: ['finding', 'expression', 'contract', 'codec'],
   operations: ['authoring', ...belowEngine, 'engine'],

@@ -86,7 +86,8 @@ async function* streamBlocks(stream: AsyncIterable<Uint8Array>): AsyncGenerator<
   for await (const piece of stream) {
     for (let from = 0; from < piece.length; ) {
       const part = piece.subarray(from, from + BLOCK_BYTES - length);
-      buffer.set(part, length);
+      // `set` would copy from shared memory a byte at a time.
+      buffer.fill(part, length, length + part.length);
       from += part.length;
       length += part.length;
       if (length < BLOCK_BYTES) continue;

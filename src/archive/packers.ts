@@ -1,16 +1,19 @@
-// Hashes and compresses large files on other threads, beside the load that is reading them.
+// Hashes and compresses large files on other threads, beside the load that is reading them or the send that is writing them.
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { Failure, type FailureKind } from '../finding/failure.ts';
+import { type Belt, convey, measured } from '../reading/belt.ts';
 import type { Source } from '../reading/source.ts';
+import { startThread } from '../reading/thread.ts';
 import type { Content, Digest, DigestOptions } from './archive.ts';
 import { stampOf, watched } from './digest.ts';
 import { packToFile } from './pack.ts';
 
 export interface Parcel {
-  readonly source: Source;
+  readonly name: string;
+  /** A file's path, or a stream's belt. */
+  readonly from: string | Belt;
   readonly path: string;
 }
 
@@ -36,11 +39,9 @@ export type Pace = keyof typeof idle;
 
 async function packOnWorker(parcel: Parcel, pace: Pace, signal?: AbortSignal): Promise<Content> {
   signal?.throwIfAborted();
-  const worker =
-    idle[pace].pop() ??
-    new Worker(createRequire(import.meta.url).resolve('#packer'), { execArgv: [], workerData: pace });
+  const worker = idle[pace].pop() ?? startThread('packer', { workerData: pace });
   worker.ref();
-  worker.postMessage(parcel);
+  worker.postMessage(parcel, typeof parcel.from === 'string' ? [] : [parcel.from.port]);
   const stop = (): void => worker.postMessage(null);
   signal?.addEventListener('abort', stop);
   const [packed] = (await once(worker, 'message').finally(() => signal?.removeEventListener('abort', stop))) as [
@@ -55,10 +56,17 @@ async function packOnWorker(parcel: Parcel, pace: Pace, signal?: AbortSignal): P
 }
 
 export async function packAside(source: Source, path: string, options?: DigestOptions): Promise<Digest> {
-  const stats = 'path' in source ? await stat(source.path).catch(() => null) : null;
-  if (!('path' in source) || !stats?.isFile() || stats.size < LARGE_BYTES) return packToFile(source, path, options);
+  const { name } = source;
+  if (!('path' in source)) {
+    const { large, whole } = await measured(source.open(), LARGE_BYTES);
+    const content = large
+      ? await convey(whole, (from) => packOnWorker({ name, from, path }, 'urgent', options?.signal))
+      : await packToFile({ name, open: () => whole }, path, options);
+    return watched(source, null, content);
+  }
+  const stats = await stat(source.path).catch(() => null);
+  if (!stats?.isFile() || stats.size < LARGE_BYTES) return packToFile(source, path, options);
   const before = await stampOf(source.path);
-  const parcel = { source: { name: source.name, path: source.path }, path };
   const pace = stats.size < URGENT_BYTES ? 'patient' : 'urgent';
-  return watched(source, before, await packOnWorker(parcel, pace, options?.signal));
+  return watched(source, before, await packOnWorker({ name, from: source.path, path }, pace, options?.signal));
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { Failure } from '../finding/failure.ts';
 import {
@@ -20,12 +20,23 @@ export interface Packed {
   read(offset: number, length: number): Promise<Buffer>;
 }
 
-/** These are decompressed on other threads while one is hashed and used. */
+/** These are decompressed on other threads while one is used. */
 const BLOCKS_AHEAD = 3;
 
 async function blockOf(packed: Packed, stored: Buffer, entry: Entry, number: number, length: number): Promise<Buffer> {
   const block = crc32(stored) === entry.checksum ? await decompress(stored, length).catch(() => null) : null;
   if (block?.length !== length) throw damaged(packed, `block ${number + 1} is not as it was written`);
+  return block;
+}
+
+/** A block is hashed as soon as it can be, which is while an earlier one is in use. */
+async function hashedAfter(
+  before: Promise<Buffer> | undefined,
+  block: Promise<Buffer>,
+  whole: Hash | null,
+): Promise<Buffer> {
+  await before;
+  whole?.update(await block);
   return block;
 }
 
@@ -40,12 +51,12 @@ export async function* unpack(packed: Packed, hash: string, start: number, end: 
   for (let number = next; number < last; number++) {
     for (; next < Math.min(number + 1 + BLOCKS_AHEAD, last); offset += entries[next++]!.length) {
       const stored = await packed.read(offset, entries[next]!.length);
-      ahead.push(blockOf(packed, stored, entries[next]!, next, Math.min(blockBytes, size - next * blockBytes)));
+      const block = blockOf(packed, stored, entries[next]!, next, Math.min(blockBytes, size - next * blockBytes));
+      ahead.push(hashedAfter(ahead.at(-1), block, whole));
       // Damage is met when its block is wanted.
-      ahead.at(-1)!.catch(() => {});
+      for (const later of [block, ahead.at(-1)!]) later.catch(() => {});
     }
     const block = await ahead.shift()!;
-    whole?.update(block);
     yield block.subarray(Math.max(start - number * blockBytes, 0), Math.min(end - number * blockBytes, block.length));
   }
   if (whole && whole.digest('hex') !== hash) throw damaged(packed, 'its bytes do not have its hash');

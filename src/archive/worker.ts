@@ -1,6 +1,7 @@
 import { constants, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Failure } from '../finding/failure.ts';
+import { conveyed } from '../reading/belt.ts';
 import { packToFile } from './pack.ts';
 import type { Pace, Packed, Parcel } from './packers.ts';
 
@@ -15,7 +16,9 @@ let stop = new AbortController();
 parentPort!.on('message', (parcel: Parcel | null) => {
   if (!parcel) return stop.abort();
   stop = new AbortController();
-  packToFile(parcel.source, parcel.path, stop).then(
+  const { name, from, path } = parcel;
+  const source = typeof from === 'string' ? { name, path: from } : { name, open: () => conveyed(from) };
+  packToFile(source, path, stop).then(
     ({ hash, size }) => reply({ content: { hash, size } }),
     (error) =>
       reply({

@@ -1,6 +1,5 @@
 // A batch lives in shared memory, so that a worker hands it over without a copy and fills it again afterwards.
 import type { Layout } from '../contract/model.ts';
-import { type Exact, parseDecimal } from '../expression/exact.ts';
 import type { Value } from '../expression/value.ts';
 import { type Batch, EMPTY, ENTRY, FAULT, HEAP, PLACE_BITS, type Rows, VALUE } from './batch.ts';
 import { hasPlaces } from './fields.ts';
@@ -8,7 +7,6 @@ import { hasPlaces } from './fields.ts';
 /** Readable bytes past the data, so that compiled code can look a little ahead without a test. */
 export const MARGIN = 64;
 const FIRST_ROWS = 64;
-const SHORT = 16;
 
 type View = Uint8Array | Int32Array | Float64Array;
 type ViewKind<T extends View> = { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number };
@@ -60,7 +58,7 @@ export function heapText(batch: Batch, text: string): number {
   const { heap } = batch;
   // A call to `write` costs as much as a loop over some thirty characters.
   let count = 0;
-  if (text.length <= 2 * SHORT)
+  if (text.length <= 32)
     for (; count < text.length && text.charCodeAt(count) < 128; count++) heap[start + count] = text.charCodeAt(count);
   batch.heapLength += count === text.length ? count : heap.write(text, start);
   return start;
@@ -143,50 +141,4 @@ export function storeValue(batch: Batch, rows: Rows, row: number, cell: number, 
   }
   rows.spans[2 * at] = heapText(batch, String(value));
   rows.spans[2 * at + 1] = batch.heapLength;
-}
-
-const recent: string[] = Array(4096).fill('');
-const repeats = new Uint8Array(4096);
-const REPEATS_TO_INTERN = 32;
-
-const codesOfLength = Array.from({ length: SHORT + 1 }, (_, length) => Array<number>(length).fill(0));
-
-/** `toString` leaves JavaScript, which costs more than a short loop. */
-function shortAscii(source: Buffer, start: number, length: number): string {
-  const codes = codesOfLength[length]!;
-  for (let i = 0; i < length; i++) codes[i] = source[start + i]!;
-  return String.fromCharCode(...codes);
-}
-
-/** A text cell for a rule. */
-export function textIn(batch: Batch, rows: Rows, at: number, state: number): string {
-  return textOf(state === VALUE ? batch.bytes : batch.heap, rows.spans[2 * at]!, rows.spans[2 * at + 1]!);
-}
-
-/** Codes repeat, so short ones come from a small cache, and no string is made. */
-export function textOf(source: Buffer, start: number, end: number): string {
-  const length = end - start;
-  if (length > SHORT) return source.toString('utf8', start, start + length);
-  let hash = length;
-  let bits = 0;
-  for (let i = 0; i < length; i++) {
-    hash = (Math.imul(hash, 31) + source[start + i]!) | 0;
-    bits |= source[start + i]!;
-  }
-  const slot = (hash ^ (hash >>> 12)) & 4095;
-  const known = recent[slot]!;
-  let same = bits < 128 && known.length === length;
-  for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === source[start + i];
-  if (!same) {
-    recent[slot] = bits < 128 ? shortAscii(source, start, length) : source.toString('utf8', start, start + length);
-    repeats[slot] = 0;
-  } else if (repeats[slot]! < REPEATS_TO_INTERN && ++repeats[slot]! === REPEATS_TO_INTERN) {
-    // A key is interned, so a rule compares it with its own text by address. That is too slow for a rare value.
-    recent[slot] = Object.keys({ [known]: true })[0]!;
-  }
-  return recent[slot]!;
-}
-
-export function wideIn(batch: Batch, rows: Rows, at: number): Exact {
-  return parseDecimal(textIn(batch, rows, at, HEAP), 0)!;
 }

@@ -1,9 +1,10 @@
 import type { Charset } from '../contract/charset.ts';
 import type { Field } from '../contract/model.ts';
 import { type Batch, HEAP, VALUE } from './batch.ts';
+import { textOf } from './cell-text.ts';
 import { byteOf, type Dialect } from './dialect.ts';
 import type { FieldEntry, FieldTable } from './fields.ts';
-import { keepSpan, reserveHeap, textOf } from './memory.ts';
+import { keepSpan, reserveHeap } from './memory.ts';
 import { mayBeDamage } from './types/damage.ts';
 import { codePoints, countCharacters, isMislabelledUtf8, transcode } from './types/foreign-text.ts';
 import { constrain } from './types/value.ts';

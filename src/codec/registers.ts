@@ -1,7 +1,7 @@
 import type { Field, RecordType } from '../contract/model.ts';
 import { type Code, js, variable } from '../expression/code.ts';
 import { HEAP, INVALID, PLACE_BITS, VALUE } from './batch.ts';
-import { textIn, wideIn } from './memory.ts';
+import { textIn, wideIn } from './cell-text.ts';
 
 /** The variable that holds a field's latest value: null if it is empty or absent, and undefined if it is invalid. */
 export const register = (record: number, field: Field): Code => variable(js`field`, record, field.cell);

@@ -6,6 +6,7 @@ import { textAt } from '../codec/write/column-fields.ts';
 import type { Formula } from '../contract/interface/model.ts';
 import type { Layout } from '../contract/model.ts';
 import type { Filling, MessageType, Part } from '../contract/send/model.ts';
+import { literalOf } from '../expression/operator.ts';
 import { Cursor, wholeAt } from './cursor.ts';
 import { DirectCursor } from './direct-cursor.ts';
 import { PagedCursor } from './paged-cursor.ts';
@@ -107,6 +108,8 @@ export class Content {
       `case when ${formulaSql(stage, condition)} then ${value}`;
     const inlet = ({ field: { cell }, value, when }: Filling) => {
       if (typeof value === 'string') return { cell, constant: value };
+      const text = literalOf(value.tree);
+      if (typeof text === 'string' && !when) return { cell, text };
       const sql = formulaSql(stage, value);
       return { cell, column: cursor.select(when ? `${test(when, sql)} end` : sql) };
     };

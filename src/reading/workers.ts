@@ -1,11 +1,11 @@
-import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import type { Batch } from '../codec/batch.ts';
 import type { Stretch } from '../codec/decode.ts';
 import { adoptBatch } from '../codec/memory.ts';
 import { holdOn } from '../codec/step.ts';
 import type { Layout } from '../contract/model.ts';
 import { keepLayout, type Reply, type Request, type Stepped } from './jobs.ts';
+import { startThread } from './thread.ts';
 
 /** Unfinished steps for each worker: one to run, and one so that it need not wait for the next. */
 const STEP_DEPTH = 2;
@@ -89,7 +89,7 @@ export class Workers {
   }
 
   private spawn(): Thread {
-    const worker = new Worker(createRequire(import.meta.url).resolve('#decoder'), { execArgv: [] });
+    const worker = startThread('decoder');
     const thread: Thread = { worker, layouts: new Map(), jobs: new Map(), steps: new Map() };
     worker.on('message', (reply: Reply) => {
       thread.jobs.get(reply.job)?.receive(reply);

@@ -8,7 +8,7 @@ import { patternOf } from '../types/text.ts';
 import { afterCharacters, isAll } from './bytes.ts';
 import { countsCharacters, fastPath, padded } from './field-code.ts';
 import { inRuns, runCode } from './run-code.ts';
-import { canSweep, type Sweep, sweepCode } from './sweep-code.ts';
+import { canSweep, mayBeOtherForm, type Sweep, sweepCode } from './sweep-code.ts';
 import { isEmptyWhenBlank, type Windows } from './windows.ts';
 
 export interface FixedProgram {
@@ -142,7 +142,7 @@ class FixedCode {
   call(record: RecordType): Code {
     const read = (form: number): Code => js`return ${variable(js`read`, record.index, form)}(b, view, s, e, line);`;
     const forms = record.forms.map(({ pattern }, i) => js`if (${patternOf(pattern)}.test(text)) ${read(i + 1)}`);
-    const other = js`if (e - s !== ${record.length} || b[e - 1] === ${this.blank}) { const text = ${this.windows}.trimmedText(s, e); if (text.length !== ${record.length}) { ${forms} } }`;
+    const other = js`if (${mayBeOtherForm(record, this.blank)}) { const text = ${this.windows}.trimmedText(s, e); if (text.length !== ${record.length}) { ${forms} } }`;
     return js`case ${record.index}: ${forms.length ? other : nothing} ${read(0)}`;
   }
 }

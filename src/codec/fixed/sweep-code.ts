@@ -15,7 +15,11 @@ import { findNewline, isAll } from './bytes.ts';
 export type Sweep = (batch: Batch, view: DataView, end: number, stop: number, covered: number) => void;
 
 export const canSweep = (record: RecordType): boolean =>
-  record.repeatOf === undefined && record.forms.length === 0 && record.items.every(({ item }) => item === 'field');
+  record.repeatOf === undefined && record.items.every(({ item }) => item === 'field');
+
+/** A test of the line from `s` up to `e`. One that fills its type's length has the type's own form. */
+export const mayBeOtherForm = ({ length }: RecordType, blank: number): Code =>
+  js`e - s !== ${length} || b[e - 1] === ${blank}`;
 
 /** `fits` tests the type of the line from `s` on, in data that ends at `e`. */
 export function sweepCode(code: RecordCode, record: RecordType, fits: Code, { inline }: Parts): Code {
@@ -35,6 +39,7 @@ export function sweepCode(code: RecordCode, record: RecordType, fits: Code, { in
       if (view.getUint8(lineEnd) !== ${dialect.newline}) lineEnd = ${findNewline}(view, lineEnd, ${dialect.newline});
       e = lineEnd - +(view.getUint8(lineEnd - 1) === 13) | 0;
       if (lineEnd === last || lineEnd - s > ${layout.limits.recordBytes} || e === s || view.getUint8(e - 1) === 13) break;
+      ${record.forms.length > 0 ? js`if (${mayBeOtherForm(record, blank)}) break;` : nothing}
       const at = count * ${ENTRY} & ${PLACE_BITS};
       index[at] = ${record.index}; index[at + 1] = row; index[at + 2] = s; index[at + 3] = e; index[at + 4] = line; index[at + 5] = 0;
       records[row] = count;

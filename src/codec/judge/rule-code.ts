@@ -10,7 +10,7 @@ import type {
   Target,
 } from '../../contract/model.ts';
 import { fieldNamed, targetsOf } from '../../contract/uses.ts';
-import { all, type Code, join, js, nothing } from '../../expression/code.ts';
+import { all, type Code, join, js, nothing, variable } from '../../expression/code.ts';
 import { add } from '../../expression/exact.ts';
 import { Emitter } from '../../expression/javascript.ts';
 import { ordered } from '../../expression/operators/logic.ts';
@@ -47,8 +47,9 @@ export class RuleCode {
   private readonly mode: Mode;
   private readonly position: number;
   private readonly giveUp?: Code;
+  private readonly unstored = new Set<Field>();
 
-  /** `giveUp` stands in place of every report of a breach. */
+  /** `giveUp` stands in place of every report of a breach. Nothing is then stored but by `whole`. */
   constructor(layout: Layout, state: State, mode: Mode, position: number, giveUp?: Code) {
     this.giveUp = giveUp;
     this.layout = layout;
@@ -116,6 +117,19 @@ export class RuleCode {
     return js`if (typeof ${own} === 'number') { states[z + ${field.cell}] = ${VALUE}; numbers[c + ${field.cell}] = ${own}; } else ${general}`;
   }
 
+  private putOff(field: Field): Code {
+    this.unstored.add(field);
+    return js`${variable(js`changed`, field.cell)} = true;`;
+  }
+
+  /** Follows `judging` with the stores that it put off, so that a record which is given up is left as it was. */
+  whole(judging: Code): Code {
+    const changed = (field: Field): Code => variable(js`changed`, field.cell);
+    const fields = [...this.unstored];
+    return js`${fields.map((field) => js`let ${changed(field)} = false;`)} ${judging}
+      ${fields.map((field) => js`if (${changed(field)}) { ${this.store(field, false)} }`)}`;
+  }
+
   private assign(field: Field, value: Code, late: boolean): Code {
     const own = register(this.record.index, field);
     const limit = 10n ** BigInt(field.type.precision);
@@ -127,7 +141,7 @@ export class RuleCode {
     const stored = this.mode.values || (revisits && this.isReloaded(this.record, field));
     return js`${own} = ${value};
       ${isNumeric(field.type) ? js`if (${bound}) { ${this.breach(js`fieldFault(${field}, 'overflow', at, ${own})`)} ${own} = undefined; }` : nothing}
-      ${stored ? this.store(field, late) : nothing}`;
+      ${stored ? (this.giveUp ? this.putOff(field) : this.store(field, late)) : nothing}`;
   }
 
   /** Defaults and derived fields, in the layout's order. */

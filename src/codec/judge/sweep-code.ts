@@ -11,13 +11,10 @@ import type { State } from './state.ts';
 /** A sweep may give up a record half judged, so judging it twice must be the same as judging it once. */
 export function canSweep(layout: Layout, automaton: Automaton, mode: Mode, position: number): boolean {
   const { record: type, head } = layout.structure.positions[position]!;
-  const record = layout.records[type]!;
   return (
     !head &&
     !mode.placed &&
     automaton.next(position, type) === position &&
-    !record.fields.some((field) => field.default) &&
-    !(mode.writing && record.rules.some(({ kind }) => kind === 'equals')) &&
     layout.aggregates.every(({ owner, timing }) => owner !== type || timing === 'now') &&
     !callsFunctions(layout)
   );
@@ -48,7 +45,7 @@ export function sweepCode(layout: Layout, state: State, mode: Mode, position: nu
       for (; at < limit && index[at * ${ENTRY} + ${ENTRY + TYPE} & ${PLACE_BITS}] === ${record.index}; at++, row++) {
         ${placeCode(record, mode.values)} let line = 0;
         ${state.registers(record).map((field) => js`let ${register(record.index, field)} = null;`)}
-        ${code.opening()} ${code.judging(rules.filter((rule) => !isSteady(rule)))}
+        ${code.opening()} ${code.whole(code.judging(rules.filter((rule) => !isSteady(rule))))}
         ${carried.map(({ name, passed }) => js`${passed} = ${name};`)}
       }
     }

@@ -10,7 +10,7 @@ const POWERS = Float64Array.from({ length: 17 }, (_, exponent) => 10 ** exponent
 
 /** For a whole number below 10^16. */
 export function digitCount(value: number): number {
-  if (value < 1e4) return 1 + Number(value >= 10) + Number(value >= 100) + Number(value >= 1000);
+  if (value < 1e4) return (1 + +(value >= 10) + +(value >= 100) + +(value >= 1000)) | 0;
   let count = value < 1e8 ? 5 : 9;
   while (value >= POWERS[count]!) count++;
   return count;
@@ -42,6 +42,10 @@ export function bytesAt(offset: number, bytes: Buffer): Code {
   return js`${stores}`;
 }
 
+/** Code that divides a whole number from 0, in a variable. One that fits 32 bits takes a multiplication and a shift. */
+export const quotient = (value: Code, divisor: number): Code =>
+  js`(${value} < ${2 ** 31} ? (${value} | 0) / ${divisor} | 0 : Math.floor(${value} / ${divisor}))`;
+
 /** `value` is a 32-bit integer of up to eight digits. */
 function shortDigitsAt(offset: number, count: number, value: Code): Code {
   if (count > 4)
@@ -57,7 +61,7 @@ function shortDigitsAt(offset: number, count: number, value: Code): Code {
 export function digitsAt(offset: number, count: number, value: Code): Code {
   if (count <= 8) return shortDigitsAt(offset, count, js`(${value}) | 0`);
   const zeros = Math.max(count - 16, 0);
-  return js`{ const long = ${value}, high = Math.floor(long / 1e8); ${bytesAt(offset, Buffer.alloc(zeros, '0'))}
+  return js`{ const long = ${value}, high = ${quotient(js`long`, 1e8)}; ${bytesAt(offset, Buffer.alloc(zeros, '0'))}
     ${shortDigitsAt(offset + zeros, count - zeros - 8, js`high | 0`)}
     ${shortDigitsAt(offset + count - 8, 8, js`(long - high * 1e8) | 0`)} }`;
 }

@@ -2,7 +2,7 @@
 import type { Field } from '../../contract/model.ts';
 import { type Code, js, nothing } from '../../expression/code.ts';
 import { decimalMarkOf, type Habits } from '../dialect.ts';
-import { bytesAt, digitCount, digitsAt, putDigits } from './digits.ts';
+import { bytesAt, digitCount, digitsAt, putDigits, quotient } from './digits.ts';
 import { MAX_RUN } from './pairs.ts';
 import { OVERPUNCH } from './raw-number.ts';
 
@@ -93,7 +93,7 @@ export function numberPut(field: Field, habits: Habits, width?: number): Code | 
   const digits = zeros ? zeroFilled(field, habits, width) : floating(field, habits, width);
   return (
     digits &&
-    js`const size = Math.abs(v), whole = ${decimals ? js`Math.floor(size / ${10 ** decimals})` : js`size`};
+    js`const size = Math.abs(v), whole = ${decimals ? quotient(js`size`, 10 ** decimals) : js`size`};
     if (size >= ${10 ** Math.min(field.type.precision, MAX_RUN)} || (${sign === 'none'} && v < 0)) break fast;
     ${digits}`
   );

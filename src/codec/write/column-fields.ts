@@ -7,8 +7,12 @@ import { MARGIN, sharedBytes } from '../memory.ts';
 import { isXmlCharacter } from '../xml/characters.ts';
 import type { GivenCells } from './given-cells.ts';
 
-/** Where a field's value is: in a column, or among the file's `constants`. A null is left out. */
-export type Inlet = { readonly cell: number } & ({ readonly column: number } | { readonly constant: string });
+/** Where a field's value is: in a column, among the file's `constants`, or given as text. A null is left out. */
+export type Inlet = { readonly cell: number } & (
+  | { readonly column: number }
+  | { readonly constant: string }
+  | { readonly text: string }
+);
 
 /** Some rows of a query. The one in hand lies in `columns` at `places[at]`, and the next at `places[at + 1]`. */
 export interface RowsInHand {
@@ -115,8 +119,8 @@ export class ColumnFields {
     const id = sink.fields.idOf(field);
     const absent = this.cells.leaveOutCode(id, js`0`, ABSENT);
     if (!inlet) return { opening: nothing, each: absent };
-    if ('constant' in inlet)
-      return { opening: nothing, each: js`${this}.settle(${id}, row, ${this}.constants[${inlet.constant}]);` };
+    if (!('column' in inlet))
+      return this.constant(field, id, 'text' in inlet ? js`${inlet.text}` : js`${this}.constants[${inlet.constant}]`);
     const { factor, test } = numberTest(field);
     const opening = js`const { places, at: start } = from, column = from.columns[${inlet.column}];
       const { states: given, numbers: values, spans, text } = column, factor = ${factor};`;
@@ -128,6 +132,16 @@ export class ColumnFields {
       if (kind === ${ASCII}) ${readers[id]}(batch.bytes, ${this}.view, p, p + length, row);
       else if (kind === ${FOREIGN} && !${this}.isDoubtful(p, p + length)) ${sink}.settle(${id}, row, p, p + length);
       else ${this}.settle(${id}, row, ${textAt}(column, at));`;
+    return { opening, each };
+  }
+
+  /** Once a row has taken the value with no finding, the others have a copy of its cell. */
+  private constant({ cell }: Field, id: number, text: Code): { opening: Code; each: Code } {
+    const { record } = this.cells.sink.fields.entries[id]!;
+    const opening = js`const { spans } = batch.rows[${record.index}], { faultCount } = batch;`;
+    const each = js`const own = c + ${cell}, before = own - ${record.fields.length};
+      if (i === 0 || batch.faultCount !== faultCount) { ${this}.settle(${id}, row, ${text}); continue; }
+      states[own] = states[before]; spans[2 * own] = spans[2 * before]; spans[2 * own + 1] = spans[2 * before + 1];`;
     return { opening, each };
   }
 

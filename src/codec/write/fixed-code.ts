@@ -57,7 +57,8 @@ export class FixedRecordCode {
   }
 
   private blankTo(end: Code): Code {
-    return js`${this.tools.fields}.blankTo(${end}); ${refresh(this.tools.code.output)}`;
+    const { fields, code } = this.tools;
+    return js`if (${end} > ${fields}.blanked) { ${fields}.blankTo(${end}); ${refresh(code.output)} }`;
   }
 
   /** The place of a column, or with none the place in hand. */
@@ -96,7 +97,7 @@ export class FixedRecordCode {
     const fast = typeof width === 'number' ? this.fast(field, width, exact) : undefined;
     if (!fast) return js`{ ${exact} }`;
     const blank = rest || (start !== undefined && start + (width as number) <= (this.record.length ?? 0));
-    return js`${blank ? nothing : js`if (o + ${width} > ${fields}.blanked) { ${this.blankTo(js`o + ${width}`)} }`} ${fast}`;
+    return js`${blank ? nothing : this.blankTo(js`o + ${width}`)} ${fast}`;
   }
 
   /** It may count on the field's place being blank. */

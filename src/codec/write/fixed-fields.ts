@@ -7,28 +7,38 @@ import { hasControl, lengthOf } from '../types/text.ts';
 import { unpad } from '../types/value.ts';
 import type { Output } from './output.ts';
 
+/** Where widths are in bytes, nothing is written past the record in hand, so one call lays the blanks of many. */
+const BLANKS_AHEAD = 8192;
+
 /** The blanks and the exact path of fixed-width fields. A record starts as blanks, so an empty field writes nothing. */
 export class FixedFields {
   /** Where the blanks laid so far end, and the bytes that the record has gained by characters of several bytes. */
   blanked = 0;
   skew = 0;
   readonly byCharacter: boolean;
+  private readonly blank: number;
   /** Eight of them. */
   private readonly blanks: number;
   private readonly output: Output;
 
   constructor(layout: Layout, output: Output) {
     this.output = output;
-    this.blanks = Buffer.alloc(8, byteOf(output.charset, ' ')).readDoubleLE();
+    this.blank = byteOf(output.charset, ' ');
+    this.blanks = Buffer.alloc(8, this.blank).readDoubleLE();
     this.byCharacter = (layout.framing as FixedFraming).widths === 'characters';
   }
 
-  /** Lays blanks up to `end`, and gives the buffer. */
+  /** Lays blanks at least up to `end`, and gives the buffer. */
   blankTo(end: number): Buffer {
-    const out = this.output.reserve(end);
-    const { view } = this.output;
-    for (let at = this.blanked; at < end; at += 8) view.setFloat64(at, this.blanks, true);
-    if (end > this.blanked) this.blanked = end;
+    const { output, blanked } = this;
+    if (end <= blanked) return output.reserve(end);
+    if (!this.byCharacter) {
+      this.blanked = end + BLANKS_AHEAD;
+      return output.reserve(this.blanked).fill(this.blank, blanked, this.blanked);
+    }
+    const out = output.reserve(end);
+    for (let at = blanked; at < end; at += 8) output.view.setFloat64(at, this.blanks, true);
+    this.blanked = end;
     return out;
   }
 

@@ -34,12 +34,15 @@ export function fixedEncoder(layout: Layout, output: Output): Encoder {
         ${output}.report(type, row, 'overflow', 'This record is too long for its length prefix');`
     : js`${bytesAt(0, ending)} o += ${ending.length};`;
   const frame = (write: Code): Code =>
-    js`const start = ${fields}.blanked = o += ${prefix?.size ?? 0}; ${write} ${closing}`;
+    js`const start = o += ${prefix?.size ?? 0};
+      if (${fields.byCharacter} || ${fields}.blanked < start) ${fields}.blanked = start;
+      ${write} ${closing}`;
   const { reset, encode } = code.compile((record) => new FixedRecordCode(tools, record).steps(), frame);
   let written = 0;
   return {
     start: reset,
     encode(batch) {
+      fields.blanked = output.length;
       written = encode(batch);
     },
     finish() {

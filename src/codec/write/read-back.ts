@@ -4,7 +4,7 @@ import type { Finding } from '../../finding/finding.ts';
 import { readStream } from '../read.ts';
 
 /** Gives a reader's findings. Each piece is valid until the next is asked for. It may stop before the last. */
-export type ReadBack = (layout: Layout, name: string, pieces: AsyncIterable<Buffer>) => Promise<readonly Finding[]>;
+export type ReadBack = (layout: Layout, name: string, pieces: AsyncIterable<Uint8Array>) => Promise<readonly Finding[]>;
 
 export const readBackHere: ReadBack = async (layout, name, pieces) => {
   const reading = readStream(layout, name, pieces);
