@@ -2,11 +2,14 @@ import { charsetNamed } from '../contract/charset.ts';
 import type { Finding } from '../finding/finding.ts';
 import { openingFault } from './opening-fault.ts';
 
-const SIGNATURES: readonly (readonly [RegExp, string])[] = [
-  [/^504b0304/, 'a zip archive or a workbook'],
-  [/^1f8b08/, 'a gzip archive'],
-  [/^255044462d/, 'a PDF document'],
-  [/^d0cf11e0/, 'an .xls workbook, or one with a password; save it as plain .xlsx or CSV'],
+/** How a zip archive starts, and so a workbook. */
+export const ZIP = Buffer.from('PK\x03\x04', 'latin1');
+
+const SIGNATURES: readonly (readonly [hex: string, kind: string])[] = [
+  [ZIP.toString('hex'), 'a zip archive or a workbook'],
+  ['1f8b08', 'a gzip archive'],
+  ['255044462d', 'a PDF document'],
+  ['d0cf11e0', 'an .xls workbook, or one with a password; save it as plain .xlsx or CSV'],
 ];
 
 /** Says what the file is, if it is plainly not text in the layout's encoding. */
@@ -25,7 +28,7 @@ export function foreignContent(sample: Buffer, encoding: string): Finding | unde
       'wrong-encoding',
       `The file is ${what}, and the layout says ${encoding}; set \`encoding: ${key}\`, or save it as ${encoding}`,
     );
-  const [, kind] = SIGNATURES.find(([signature]) => signature.test(head.toString('hex', 0, 5))) ?? [];
+  const [, kind] = SIGNATURES.find(([signature]) => head.toString('hex', 0, 5).startsWith(signature)) ?? [];
   if (kind) return openingFault('binary-file', `The file is not text: it is ${kind}`);
   const { family } = charsetNamed(encoding)!;
   const order = { fffe: 'le', feff: 'be' }[head.toString('hex', 0, 2)];

@@ -15,7 +15,7 @@ function shared<T extends View>(kind: ViewKind<T>, length: number, old?: View): 
   if (length > PLACE_BITS) throw new RangeError('A group or a record is too large to be held in memory');
   const view = new kind(new SharedArrayBuffer(length * kind.BYTES_PER_ELEMENT));
   // As bytes, since a span read as a float may be a NaN, whose bits a copy need not keep.
-  if (old) Buffer.from(old.buffer).copy(Buffer.from(view.buffer));
+  if (old?.length) Buffer.from(old.buffer).copy(Buffer.from(view.buffer));
   return view;
 }
 
@@ -64,37 +64,57 @@ export function heapText(batch: Batch, text: string): number {
   return start;
 }
 
-/** With `values`, every cell is kept; without, only those that rules read. */
-export function createBatch(layout: Layout, values: boolean): Batch {
-  const none = new Int32Array(0);
-  const rows = layout.records.map((record) => {
-    const width = record.fields.length;
-    const stride = values ? width : record.ruleCells;
-    const empty = { states: new Uint8Array(0), numbers: new Float64Array(0), spans: none, records: none, places: none };
-    return resize({ count: 0, stride, width, ...empty }, FIRST_ROWS, hasPlaces(layout, record));
-  });
+const NONE = {
+  bytes: Buffer.alloc(0),
+  states: new Uint8Array(0),
+  words: new Int32Array(0),
+  numbers: new Float64Array(0),
+};
+
+/** V8 compiles code again for each new shape of object, so every `Rows` starts as this, and every `Batch` as the next. */
+function noRows(stride: number, width: number): Rows {
+  const { states, numbers, words } = NONE;
+  return { count: 0, stride, width, states, numbers, spans: words, records: words, places: words };
+}
+
+function noBatch(): Batch {
   return {
-    bytes: sharedBytes(0),
+    bytes: NONE.bytes,
     offset: 0,
     start: 0,
     used: 0,
     final: false,
     halted: false,
     cutShort: false,
-    heap: sharedBytes(1024),
+    heap: NONE.bytes,
     heapLength: 0,
     count: 0,
-    index: int32s(FIRST_ROWS * ENTRY),
-    rows,
-    faults: int32s(FIRST_ROWS * FAULT),
+    index: NONE.words,
+    rows: [],
+    faults: NONE.words,
     faultCount: 0,
     firstLine: 1,
     lines: 0,
     firstColumn: 0,
     firstOrdinal: 1,
-    parents: new Float64Array(0),
+    parents: NONE.numbers,
     findings: [],
   };
+}
+
+/** With `values`, every cell is kept; without, only those that rules read. */
+export function createBatch(layout: Layout, values: boolean): Batch {
+  const rows = layout.records.map((record) => {
+    const width = record.fields.length;
+    return resize(noRows(values ? width : record.ruleCells, width), FIRST_ROWS, hasPlaces(layout, record));
+  });
+  return Object.assign(noBatch(), {
+    bytes: sharedBytes(0),
+    heap: sharedBytes(1024),
+    index: int32s(FIRST_ROWS * ENTRY),
+    rows,
+    faults: int32s(FIRST_ROWS * FAULT),
+  });
 }
 
 /** Empties a batch. Its states go back to `VALUE`, so that compiled code need store only the other ones. */
@@ -120,7 +140,11 @@ export function resetBatch(batch: Batch): Batch {
 
 /** A batch that crossed between threads, whose buffers arrive as plain arrays. */
 export function adoptBatch(batch: Batch): Batch {
-  return Object.assign(batch, { bytes: Buffer.from(batch.bytes.buffer), heap: Buffer.from(batch.heap.buffer) });
+  return Object.assign(noBatch(), batch, {
+    bytes: Buffer.from(batch.bytes.buffer),
+    heap: Buffer.from(batch.heap.buffer),
+    rows: batch.rows.map((rows) => Object.assign(noRows(0, 0), rows)),
+  });
 }
 
 export function keepSpan(rows: Rows, row: number, cell: number, state: number, from: number, to: number): void {

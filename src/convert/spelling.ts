@@ -1,5 +1,6 @@
 // Values in their plain form, put straight into bytes. Each function gives the place after what it wrote, and may
 // spoil three bytes from there on. The forms are those of `valueText`, and a property test holds the two together.
+import { QUADS } from '../codec/types/digits.ts';
 import { civil, MICROS_PER_DAY } from '../expression/calendar.ts';
 
 const MINUS = 0x2d;
@@ -7,12 +8,6 @@ const POINT = 0x2e;
 const ZERO = 0x30;
 const COLON = 0x3a;
 const TIME_MARK = 0x54;
-
-/** The four digits of each number below 10,000, the first in the lowest byte. */
-const QUADS = new Int32Array(10_000);
-for (let value = 0; value < 100; value++) QUADS[value] = 0x30303030 | ((value / 10) << 16) | ((value % 10) << 24);
-for (let value = 100; value < QUADS.length; value++)
-  QUADS[value] = (QUADS[(value / 100) | 0]! >> 16) | QUADS[value % 100]!;
 
 const POWERS = Float64Array.from({ length: 39 }, (_, exponent) => Number(`1e${exponent}`));
 

@@ -1,6 +1,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import type { Batch } from '../codec/batch.ts';
 import { type Stretch, splitStep } from '../codec/decode.ts';
+import { ZIP } from '../codec/foreign-content.ts';
 import { fill, type Input, inputOf, prefixed } from '../codec/input.ts';
 import { type OpenFile, openFile } from '../codec/open.ts';
 import { decodeHere, type Feed } from '../codec/read.ts';
@@ -12,8 +13,6 @@ import { decodeShared } from './ranges.ts';
 import type { Source } from './source.ts';
 import type { Workbook } from './workbook/workbook.ts';
 import type { Workers } from './workers.ts';
-
-const ZIP = Buffer.from('PK\x03\x04', 'latin1');
 
 /** Turns one source into batches: on workers if `workersFor` gives them for its size, and from a sheet if it is a workbook. */
 export class SourceFeed implements Feed {

@@ -4,6 +4,7 @@ import { type Code, js, nothing, variable } from '../../expression/code.ts';
 import { EMPTY } from '../batch.ts';
 import { decimalMarkOf } from '../dialect.ts';
 import type { RecordCode } from '../record-code.ts';
+import { markedScan } from '../types/sheet-code.ts';
 import { textTests } from '../types/text-code.ts';
 import { codecs } from '../types/value.ts';
 import { fits } from '../valid-text.ts';
@@ -64,7 +65,10 @@ export class CellCode {
     // A value must not be able to swallow the separator.
     const spelt = `${field.spelling.format}${field.spelling.flags.join('')}${decimalMarkOf(habits)}+-:`;
     if (/\w/.test(separator) || spelt.includes(separator[0]!)) return undefined;
-    return codecs[field.type.kind].scan?.(field, this.code.setting(record, field));
+    const setting = this.code.setting(record, field);
+    const usual = codecs[field.type.kind].scan?.(field, setting);
+    const marked = habits.sheet && markedScan(field, setting);
+    return marked ? js`if (b[q] > 127) { ${marked} } else { ${usual ?? js`break fast;`} }` : usual;
   }
 
   /** Takes an empty cell where that is no fault and means nothing else. It ends in `else`. */

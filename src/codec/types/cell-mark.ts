@@ -1,5 +1,5 @@
 // A sheet reaches the delimited reader as text. A cell that is more than its text starts with its kind, between two
-// U+FFFF. Unicode keeps that character for such use, and no fast path takes it.
+// U+FFFF. Unicode keeps that character for such use, and only a fast path made for it takes it.
 
 /** A `result` is a formula's number, and a `part-date` is shown without its day or its year. */
 export type CellKind = 'number' | 'result' | 'moment' | 'part-date' | 'flag' | 'error' | 'unsaved';
@@ -11,7 +11,7 @@ export interface TypedCell {
   readonly shown: string;
 }
 
-const MARK = '\uFFFF';
+export const MARK = '\uFFFF';
 const MARKED = /\uFFFF([a-z-]+):([-\d.]*)\uFFFF/g;
 const WHOLE = new RegExp(`^${MARKED.source}([^,]*)$`);
 

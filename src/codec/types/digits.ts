@@ -2,7 +2,7 @@
 import { type Code, js, nothing } from '../../expression/code.ts';
 
 /** The ASCII of 0000 to 9999, first digit lowest. */
-const QUADS = new Int32Array(10_000);
+export const QUADS = new Int32Array(10_000);
 for (let n = 0; n < QUADS.length; n++)
   QUADS[n] = n === 0 ? 0x30303030 : (QUADS[(n / 10) | 0]! >>> 8) | ((48 + (n % 10)) << 24);
 

@@ -15,15 +15,19 @@ const DOTTED = { loose: true, dot: 'decimal', comma: 'group', presumed: false } 
 const freeFields = new WeakMap<Field, Field>();
 const dottedHabits = new WeakMap<Habits, Habits>();
 
+export function forNumberCell(field: Field, habits: Habits): [Field, Habits] {
+  if (!freeFields.has(field) && field.spelling.point !== 'implied')
+    freeFields.set(field, { ...field, spelling: { ...field.spelling, point: 'free' } });
+  if (!dottedHabits.has(habits)) dottedHabits.set(habits, { ...habits, ...DOTTED });
+  return [freeFields.get(field) ?? field, dottedHabits.get(habits)!];
+}
+
 function readNumber({ kind, digits, shown }: TypedCell, field: Field, habits: Habits, codec: FieldCodec): Reading {
-  const { type, spelling } = field;
+  const { type } = field;
   const sound = withoutNoise(digits, kind === 'result', isNumeric(type) ? type.scale : TEXT_SCALE);
   if (sound instanceof Fault) return sound;
   if (!isNumeric(type)) return codec.read(shown, field, habits);
-  if (!freeFields.has(field) && spelling.point !== 'implied')
-    freeFields.set(field, { ...field, spelling: { ...spelling, point: 'free' } });
-  if (!dottedHabits.has(habits)) dottedHabits.set(habits, { ...habits, ...DOTTED });
-  return codec.read(sound, freeFields.get(field) ?? field, dottedHabits.get(habits)!);
+  return codec.read(sound, ...forNumberCell(field, habits));
 }
 
 export function readSheetCell(text: string, field: Field, habits: Habits, codec: FieldCodec): Reading {

@@ -4,7 +4,7 @@ import { PAST_THE_LIMIT } from './damage.ts';
 import type { Fault } from './field-type.ts';
 import { plainDigits } from './loose-number.ts';
 
-const SOUND_DIGITS = 15;
+export const SOUND_DIGITS = 15;
 /** A binary result that is this near to a number of up to `NOISY_SCALE` decimals stands for that number. */
 const NOISE = 1e-9;
 const NOISY_SCALE = 6;

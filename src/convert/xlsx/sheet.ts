@@ -43,10 +43,12 @@ export const STYLES = `<styleSheet ${MAIN}>
 /** Excel reads `_x0041_` as `A`, and that is also the only way to hold what XML cannot. */
 const UNWRITABLE = /_(?=x[\da-f]{4}_)|(?![\t\n])[\p{Cc}\ufffe\uffff]/giu;
 
-export const xmlText = (text: string): string =>
-  text
+export function xmlText(text: string): string {
+  if (!/[^ !#-%'-;=?-^`-~]/.test(text)) return text;
+  return text
     .replace(UNWRITABLE, (character) => `_x${character.charCodeAt(0).toString(16).padStart(4, '0')}_`)
     .replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
 
 /** What follows a cell's place. A value that Excel would alter goes in as text. */
 function cellXml(value: NonNullable<Plain>, type: string, style = 0): string {

@@ -1,5 +1,7 @@
 // A file's failed records, for the sender to mend: the original with its other records cut out, so nothing is respelt.
+
 import { BLANK, END, ENTRY, NOTE, START, TYPE } from '../../codec/batch.ts';
+import { ZIP } from '../../codec/foreign-content.ts';
 import { asUtf8, type Input, inputOf } from '../../codec/input.ts';
 import { openFile } from '../../codec/open.ts';
 import { charsetNamed } from '../../contract/charset.ts';
@@ -15,7 +17,6 @@ import { plainBytes, plainSource } from '../receive/plain.ts';
 type Cut = readonly [from: number, to: number];
 
 const PIECE_BYTES = 1 << 16;
-const ZIP = Buffer.from('PK\x03\x04', 'latin1');
 
 /** An element is cut with all that it holds. A line is cut up to the next record, and the lines inside it go with it. */
 async function* cuts(reading: Reading, kind: FileKind, failed: ReadonlySet<number>): AsyncGenerator<Cut> {

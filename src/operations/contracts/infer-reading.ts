@@ -1,7 +1,9 @@
 // Reads the files that `infer` is given, as text or as rows.
+
 import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { type Grid, separatorOf } from '../../authoring/samples/delimited.ts';
+import { ZIP } from '../../codec/foreign-content.ts';
 import { shownText } from '../../codec/types/cell-mark.ts';
 import { charsetNamed } from '../../contract/charset.ts';
 import { limitsOf } from '../../contract/layout/limits.ts';
@@ -28,7 +30,7 @@ export async function headOf({ path, size }: InputFile, given: string | undefine
   if (size === 0) throw new Failure('usage', `${path} is empty, or is a pipe; infer reads a saved file`);
   const file = await open(path);
   const { buffer: bytes } = await file.read(Buffer.alloc(Math.min(size, HEAD_BYTES))).finally(() => file.close());
-  if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') return { path };
+  if (ZIP.equals(bytes.subarray(0, ZIP.length))) return { path };
   const declared = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)/
     .exec(bytes.toString('latin1', 0, 200))?.[1]
     ?.toLowerCase();

@@ -1,13 +1,15 @@
 // One cell of a sheet, as the text that the delimited reader takes for it.
 import { typedCell, untypedCell } from '../../codec/types/cell-mark.ts';
 import { plainDigits } from '../../codec/types/loose-number.ts';
-import { shownDigits } from '../../codec/types/sheet-number.ts';
+import { SOUND_DIGITS, shownDigits } from '../../codec/types/sheet-number.ts';
 import { typeOf, valueText } from '../../expression/value.ts';
 import type { Book } from './book.ts';
 import { GENERAL, type NumberFormat } from './formats.ts';
 import { unescaped } from './strings.ts';
 
 export interface Cell {
+  /** Such as C7. */
+  readonly place?: string;
   readonly type: string;
   readonly style: number;
   formula: boolean;
@@ -23,8 +25,6 @@ const LAST_DAY = Date.UTC(9999, 11, 31) / DAY;
 const DATE = typeOf('date');
 /** A number as it would be written plainly, as most are saved. */
 const PLAIN = /^(?!-0$)-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?$/;
-/** A spreadsheet vouches for this many. */
-const SOUND_DIGITS = 15;
 
 const padded = (number: number, width: number): string => String(Math.floor(number)).padStart(width, '0');
 

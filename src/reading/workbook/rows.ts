@@ -2,6 +2,7 @@ import { tooLong } from '../../codec/limits.ts';
 import type { Book, Sheet } from './book.ts';
 import { type Cell, cellText } from './cell.ts';
 import { type Attributes, type Listener, parseInSteps } from './part.ts';
+import { plainRow } from './plain.ts';
 import { isRun } from './strings.ts';
 import { Unreadable } from './unreadable.ts';
 
@@ -42,40 +43,74 @@ class RowListener implements Listener {
     this.book = book;
   }
 
+  readonly shortcut = {
+    element: 'row',
+    parent: 'sheetData',
+    take: (text: string, from: number): number => {
+      let at = from;
+      for (let row = plainRow(text, at); row; row = plainRow(text, at)) {
+        this.openRow(row.place);
+        for (const cell of row.cells) {
+          this.openCell(cell.place);
+          this.count(cell.value ?? '');
+          this.closeCell(cell);
+        }
+        this.closeRow();
+        at = row.end;
+      }
+      return at;
+    },
+  };
+
   open(name: string, { r: place, t: type = 'n', s: style = '0' }: Attributes, parent: string): void {
-    if (name === 'row' && parent === 'sheetData') {
-      const number = Number(place ?? this.row.number + 1);
-      if (!(Number.isInteger(number) && number > this.row.number && number <= MAX_ROWS))
-        throw new Error(`row ${place ?? number} is out of place`);
-      this.row = { number, cells: [] };
-      this.column = this.length = 0;
-    } else if (name === 'c' && parent === 'row') {
-      const column = place === undefined ? this.column + 1 : columnOf(place);
-      if (!(column > this.column && column <= MAX_COLUMNS)) throw new Error(`cell ${place ?? column} is out of place`);
-      this.column = column;
-      this.cell = { type, style: Number(style), formula: false };
+    if (name === 'row' && parent === 'sheetData') this.openRow(place);
+    if (name !== 'c' || parent !== 'row') return;
+    this.openCell(place);
+    this.cell = { place, type, style: Number(style), formula: false, value: undefined };
+  }
+
+  close(name: string, text: string, parent: string): void {
+    const { cell } = this;
+    if (name === 'row') this.closeRow();
+    if (!cell) return;
+    if (name === 'f') cell.formula = true;
+    else if (name === 'v' || isRun(name, parent)) {
+      this.count(text);
+      cell.value = (cell.value ?? '') + text;
+    } else if (name === 'c') {
+      this.closeCell(cell);
+      this.cell = undefined;
     }
   }
 
-  private append(cell: Cell, text: string): void {
+  private openRow(place?: string): void {
+    const number = Number(place ?? this.row.number + 1);
+    if (!(Number.isInteger(number) && number > this.row.number && number <= MAX_ROWS))
+      throw new Error(`row ${place ?? number} is out of place`);
+    this.row = { number, cells: [] };
+    this.column = this.length = 0;
+  }
+
+  private openCell(place?: string): void {
+    const column = place === undefined ? this.column + 1 : columnOf(place);
+    if (!(column > this.column && column <= MAX_COLUMNS)) throw new Error(`cell ${place ?? column} is out of place`);
+    this.column = column;
+  }
+
+  private count(text: string): void {
     const { zip } = this.book;
     this.length += text.length;
     if (this.length > zip.limits.recordBytes)
       throw new Unreadable('too-long', tooLong('This row', zip), this.row.number);
-    cell.value = (cell.value ?? '') + text;
   }
 
-  close(name: string, text: string, parent: string): void {
-    const { cell, row } = this;
-    if (name === 'row' && row.cells.length > 0) this.finished.push(row);
-    if (!cell) return;
-    if (name === 'f') cell.formula = true;
-    else if (name === 'v' || isRun(name, parent)) this.append(cell, text);
-    else if (name === 'c') {
-      const content = cellText(cell, this.book);
-      if (content !== '') row.cells[this.column - 1] = content;
-      this.cell = undefined;
-    }
+  private closeCell(cell: Cell): void {
+    const content = cellText(cell, this.book);
+    if (content !== '') this.row.cells[this.column - 1] = content;
+  }
+
+  private closeRow(): void {
+    if (this.row.cells.length > 0) this.finished.push(this.row);
   }
 }
 

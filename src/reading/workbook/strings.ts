@@ -1,4 +1,5 @@
 import { parsePart } from './part.ts';
+import { plainStrings } from './plain.ts';
 import type { Zip } from './zip.ts';
 
 /** A workbook spells what XML cannot hold as _x000D_, and the underscore of such text as _x005F_. */
@@ -15,6 +16,11 @@ export async function sharedStrings(zip: Zip, part: string): Promise<string[]> {
     open: (name) => name === 'si' && strings.push(''),
     close(name, text, parent) {
       if (isRun(name, parent)) strings[strings.length - 1] += unescaped(text);
+    },
+    shortcut: {
+      element: 'si',
+      parent: 'sst',
+      take: (text, from) => plainStrings(text, from, (string) => strings.push(unescaped(string))),
     },
   });
   return strings;
