@@ -80,13 +80,20 @@ async function withheldFindings(due: Stage, message: MessageType, file: number):
   return rows.map(({ why }) => ({ severity: 'warning', code: 'withheld', ...place, message: why, count: 1 }));
 }
 
-/** Each file's account, by its number. `among` is a condition on the due rows. */
-export async function accountsOf(due: Stage, message: MessageType, among = 'true'): Promise<(file: number) => Account> {
+async function sharesOf(due: Stage, message: MessageType, among?: string): Promise<Share[]> {
+  const isOneShare =
+    among === undefined && [message.per, message.rules, message.sum].every(({ length }) => length === 0);
+  if (isOneShare) return [{ file: 1, rule: null, count: due.count }];
   const sums = message.sum.map((column, at) => `, sum(${due.column({ table: message.due.alias, column })}) as s${at}`);
-  const shares = await due.transaction.query<Share>(
+  return due.transaction.query<Share>(
     `select ${due.file} as file, p._rule as rule, count(*) as count ${sums.join('')} from ${due.table} p
-     where ${among} group by 1, 2 order by 1, 2`,
+     where ${among ?? 'true'} group by 1, 2 order by 1, 2`,
   );
+}
+
+/** Each file's account, by its number. `among` is a condition on the due rows. */
+export async function accountsOf(due: Stage, message: MessageType, among?: string): Promise<(file: number) => Account> {
+  const shares = await sharesOf(due, message, among);
   const byFile = new Map<number, Share[]>();
   const findings = new Map<number, Finding[]>();
   for (const share of shares) {

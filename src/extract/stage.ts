@@ -50,13 +50,20 @@ async function makeStage(
   query: string,
   carried: readonly Column[],
   meaning: Meaning,
+  isJoined = true,
 ): Promise<Stage> {
   const { transaction } = reading;
   const table = quoteTable(await transaction.temporary('send', { as: query }));
   const count = await countOf(reading, table);
   if (transaction.dialect.needsIndexes && count > PAGE_ROWS) await transaction.run(`create index on ${table} (_n)`);
-  if (transaction.dialect.needsAnalyze) await transaction.run(`analyze ${table}`);
+  // Sampling the other columns takes ten times as long, and only a join gains by it.
+  if (transaction.dialect.needsAnalyze) await transaction.run(`analyze ${table} ${isJoined ? '' : '(_n, _parent)'}`);
   return stageOf(reading, table, count, carried, meaning);
+}
+
+function isAlone({ parts, due }: MessageType): boolean {
+  const sources = everyPart(parts).filter(isRows);
+  return sources.length === 1 && sources[0]!.source === due;
 }
 
 /**
@@ -65,11 +72,9 @@ async function makeStage(
  */
 function isDirect({ tables }: Reading, message: MessageType): boolean {
   const { due, per, rules, marks, group, layout } = message;
-  const sources = everyPart(message.parts).filter(isRows);
-  const isAlone = sources.length === 1 && sources[0]!.source === due;
   const isPlain = per !== 'row' && [per, rules, marks, group].every(({ length }) => length === 0);
   const readsView = [due.table, ...due.lookups.keys()].some((table) => tables.get(table)!.view);
-  return isAlone && isPlain && !readsView && !looksAhead(layout);
+  return isAlone(message) && isPlain && !readsView && !looksAhead(layout);
 }
 
 async function stageDue(reading: Reading, message: MessageType, limit: number | undefined): Promise<Stage> {
@@ -93,7 +98,8 @@ async function stageDue(reading: Reading, message: MessageType, limit: number | 
   const query = shared.length > 0 && limit ? `select * from (${numbered}) n where _parent <= ${limit}` : numbered;
   const file = per === 'row' ? 'p._n' : 'p._parent';
   const meaning = { file, row: 'p._n', kept: rules.length > 0 ? 'p._rule is null' : 'true' };
-  if (limit !== undefined || !isDirect(reading, message)) return makeStage(reading, query, carried, meaning);
+  const isJoined = !isAlone(message) || message.marks.length > 0;
+  if (limit !== undefined || !isDirect(reading, message)) return makeStage(reading, query, carried, meaning, isJoined);
   const direct = `(${rows}) p ${by(order, (sql) => `p.c${values.indexOf(sql)}`)}`;
   return stageOf(reading, `(${numbered})`, await countOf(reading, `(${rows})`), carried, { ...meaning, direct });
 }

@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { DelimitedFraming, Field, RecordType } from '../../contract/model.ts';
-import { type Code, js, nothing, variable } from '../../expression/code.ts';
+import { type Code, js, nothing } from '../../expression/code.ts';
+import { Alike, isWide, shifted } from '../alike.ts';
 import { EMPTY } from '../batch.ts';
 import { decimalMarkOf } from '../dialect.ts';
 import type { RecordCode } from '../record-code.ts';
@@ -12,9 +12,6 @@ import type { Cells } from './cells.ts';
 import type { Cursor } from './cursor.ts';
 import type { TextStops } from './stops.ts';
 
-/** In a record with more fields, those that are alike share a function. V8 took 0.7 s to optimise 200 in line. */
-const MAX_INLINE_FIELDS = 48;
-
 /** The code that reads one cell: its fast path, and the call to `Cells` for all that this leaves. */
 export class CellCode {
   /** The separator's byte, or -1 if it has several. */
@@ -23,7 +20,7 @@ export class CellCode {
   private readonly cursor: Cursor;
   private readonly cells: Cells;
   private readonly stops: TextStops;
-  private readonly shared: { readonly record: RecordType; readonly model: Field; readonly traits: object }[] = [];
+  private readonly alike = new Alike();
 
   constructor(code: RecordCode, cursor: Cursor, cells: Cells, stops: TextStops) {
     this.code = code;
@@ -95,11 +92,10 @@ export class CellCode {
   }
 
   private sharedCall(record: RecordType, field: Field, id: number): Code {
-    const { name, description, location, cell, ...rest } = field;
-    const traits = { ...rest, record: record.index, named: cell >= 0, kept: this.code.keeps(record, field) };
-    let nth = this.shared.findIndex((other) => isDeepStrictEqual(other.traits, traits));
-    if (nth < 0) nth = this.shared.push({ record, model: field, traits }) - 1;
-    return js`p = ${variable(js`cell`, nth)}(b, view, p, row, ${id}, ${cell - this.shared[nth]!.model.cell});`;
+    const { code } = this;
+    const source = (): Code =>
+      js`(b, view, p, row) => { ${code.prologue(record)} ${shifted(this.attempt(record, field, js`id`))} return end; }`;
+    return js`p = ${this.alike.of({ id, field, record }, code.keeps(record, field), source)}(b, view, p, row);`;
   }
 
   /** Reads the cell that starts at `p`, and leaves `p` at its delimiter. */
@@ -107,20 +103,7 @@ export class CellCode {
     const id = this.code.sink.fields.idOf(field);
     if (field.location.rest) return js`p = ${this.cells}.readRest(${id}, row, p);`;
     if (!field.name && !field.constants && !field.mustBeBlank) return js`p = ${this.cells}.skip(p);`;
-    if (record.fields.length > MAX_INLINE_FIELDS) return this.sharedCall(record, field, id);
+    if (isWide(record)) return this.sharedCall(record, field, id);
     return js`${this.attempt(record, field, js`${id}`)} p = end;`;
-  }
-
-  /** The functions that `read` has called for. Each is its model's code, with the row's cells moved along by `shift`. */
-  declarations(): Code {
-    const functions = this.shared.map(
-      ({ record, model }, nth) => js`function ${variable(js`cell`, nth)}(b, view, p, row, id, shift) {
-        ${this.code.prologue(record)}
-        const firstState = z + shift, firstCell = c + shift;
-        { const z = firstState, c = firstCell; ${this.attempt(record, model, js`id`)} }
-        return end;
-      }`,
-    );
-    return js`${functions}`;
   }
 }

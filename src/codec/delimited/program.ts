@@ -134,7 +134,6 @@ export function delimitedProgram(code: RecordCode, cursor: Cursor, cells: Cells,
   return js`${code.steering()}
     var opened = 0;
     ${records.map((record) => delimited.reader(record))}
-    ${cellCode.declarations()}
     return {
       reset,
       identify(b, view, s, line) { ${code.identify((field) => delimited.holdsConstant(field))} },

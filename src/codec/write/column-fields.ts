@@ -2,7 +2,9 @@
 import type { Field, RecordType } from '../../contract/model.ts';
 import { type Code, js, nothing, run } from '../../expression/code.ts';
 import { isNumeric, valueText } from '../../expression/value.ts';
+import { Alike, isWide } from '../alike.ts';
 import { ABSENT, EMPTY, HEAP, type PageColumn, VALUE } from '../batch.ts';
+import type { FieldEntry } from '../fields.ts';
 import { MARGIN, sharedBytes } from '../memory.ts';
 import { isXmlCharacter } from '../xml/characters.ts';
 import type { GivenCells } from './given-cells.ts';
@@ -23,6 +25,12 @@ export interface RowsInHand {
 
 /** Fills `count` of the batch's rows, from `row` on. */
 export type Fill = (row: number, count: number, from: RowsInHand) => void;
+
+/** The code before a field's loop over the rows, and inside it. */
+interface Loop {
+  readonly opening: Code;
+  readonly each: Code;
+}
 
 /** What `copy` found in a text. */
 const [ASCII, FOREIGN, CONTROL] = [0, 1, 2];
@@ -103,45 +111,52 @@ export class ColumnFields {
   }
 
   compile(record: RecordType, inlets: readonly Inlet[]): Fill {
+    const { sink, needed } = this.cells;
+    const alike = new Alike<Fill>();
     const loops = record.fields.map((field) => {
+      const entry = { id: sink.fields.idOf(field), field, record };
       const inlet = inlets.find(({ cell }) => cell === field.cell);
-      const { opening, each } = this.field(field, inlet);
-      return run<Fill>(js`return (first, count, from) => {
-        const { batch } = ${this.cells.sink}, { states, numbers } = batch.rows[${record.index}]; ${opening}
-        for (let i = 0; i < count; i++) { const row = first + i, c = row * ${record.fields.length}; ${each} }
-      };`);
+      const source = (): Code => {
+        const { opening, each } = this.field(entry, inlet);
+        return js`(first, count, from) => {
+          const { batch } = ${sink}, { states, numbers } = batch.rows[${record.index}]; ${opening}
+          for (let i = 0; i < count; i++) { const row = first + i, c = row * ${record.fields.length} + shift; ${each} }
+        }`;
+      };
+      const column = inlet && 'column' in inlet ? inlet.column : undefined;
+      return alike.of(entry, [needed[entry.id], column === undefined ? inlet : 'column'], source, column);
     });
     return run(js`return (row, count, from) => { ${loops.map((loop) => js`${loop}(row, count, from);`)} };`);
   }
 
-  private field(field: Field, inlet: Inlet | undefined): { opening: Code; each: Code } {
+  /** Its column is `own`. */
+  private field(entry: FieldEntry, inlet: Inlet | undefined): Loop {
     const { sink, readers } = this.cells;
-    const id = sink.fields.idOf(field);
-    const absent = this.cells.leaveOutCode(id, js`0`, ABSENT);
+    const absent = this.cells.leaveOutCode(entry, js`0`, ABSENT);
     if (!inlet) return { opening: nothing, each: absent };
     if (!('column' in inlet))
-      return this.constant(field, id, 'text' in inlet ? js`${inlet.text}` : js`${this}.constants[${inlet.constant}]`);
-    const { factor, test } = numberTest(field);
-    const opening = js`const { places, at: start } = from, column = from.columns[${inlet.column}];
+      return this.constant(entry, 'text' in inlet ? js`${inlet.text}` : js`${this}.constants[${inlet.constant}]`);
+    const { factor, test } = numberTest(entry.field);
+    const opening = js`const { places, at: start } = from, column = from.columns[own];
       const { states: given, numbers: values, spans, text } = column, factor = ${factor};`;
+    const reader = isWide(entry.record) ? js`${readers}[id]` : js`${readers[entry.id]}`;
     const each = js`const at = places[start + i], state = given[at]; let v = 0;
-      if (state === ${VALUE} && ${test}) { numbers[c + ${field.cell}] = v; continue; }
+      if (state === ${VALUE} && ${test}) { numbers[c + ${entry.field.cell}] = v; continue; }
       if (state === ${EMPTY}) { ${absent} continue; }
       const length = state === ${HEAP} ? spans[2 * at + 1] - spans[2 * at] : 0, p = batch.used;
       const kind = length > 0 ? ${this}.copy(text, spans[2 * at], length) : ${CONTROL};
-      if (kind === ${ASCII}) ${readers[id]}(batch.bytes, ${this}.view, p, p + length, row);
-      else if (kind === ${FOREIGN} && !${this}.isDoubtful(p, p + length)) ${sink}.settle(${id}, row, p, p + length);
-      else ${this}.settle(${id}, row, ${textAt}(column, at));`;
+      if (kind === ${ASCII}) ${reader}(batch.bytes, ${this}.view, p, p + length, row);
+      else if (kind === ${FOREIGN} && !${this}.isDoubtful(p, p + length)) ${sink}.settle(id, row, p, p + length);
+      else ${this}.settle(id, row, ${textAt}(column, at));`;
     return { opening, each };
   }
 
   /** Once a row has taken the value with no finding, the others have a copy of its cell. */
-  private constant({ cell }: Field, id: number, text: Code): { opening: Code; each: Code } {
-    const { record } = this.cells.sink.fields.entries[id]!;
+  private constant({ field, record }: FieldEntry, text: Code): Loop {
     const opening = js`const { spans } = batch.rows[${record.index}], { faultCount } = batch;`;
-    const each = js`const own = c + ${cell}, before = own - ${record.fields.length};
-      if (i === 0 || batch.faultCount !== faultCount) { ${this}.settle(${id}, row, ${text}); continue; }
-      states[own] = states[before]; spans[2 * own] = spans[2 * before]; spans[2 * own + 1] = spans[2 * before + 1];`;
+    const each = js`const cell = c + ${field.cell}, before = cell - ${record.fields.length};
+      if (i === 0 || batch.faultCount !== faultCount) { ${this}.settle(id, row, ${text}); continue; }
+      states[cell] = states[before]; spans[2 * cell] = spans[2 * before]; spans[2 * cell + 1] = spans[2 * before + 1];`;
     return { opening, each };
   }
 

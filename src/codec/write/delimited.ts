@@ -65,8 +65,12 @@ class DelimitedCode {
   }
 
   private value(field: Field): Code {
+    return this.code.value(field, field.location.rest, (id) => this.put(field, id));
+  }
+
+  private put(field: Field, id: Code): Code {
     const { output } = this;
-    const exact = js`o = ${this.cells}.write(${output.fields.idOf(field)}, row, o); ${refresh(output)}`;
+    const exact = js`o = ${this.cells}.write(${id}, row, o); ${refresh(output)}`;
     if (field.means.length || (field.cell >= 0 && field.constants && field.type.kind !== 'text')) return exact;
     if (field.cell < 0) {
       const [text = ''] = field.constants ?? [];

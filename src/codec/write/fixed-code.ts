@@ -89,14 +89,20 @@ export class FixedRecordCode {
   }
 
   private value(field: Field): Code {
+    const { width, start, rest, redefines } = field.location;
+    const blank = rest || (start !== undefined && start + Number(width) <= (this.record.length ?? 0));
+    return this.tools.code.value(field, [width, rest, redefines, blank], (id) => this.put(field, id, blank));
+  }
+
+  /** `blank` says that the field's place needs no blanks laid. */
+  private put(field: Field, id: Code, blank: boolean): Code {
     const { code, fields } = this.tools;
     const { output } = code;
-    const { width = Number.POSITIVE_INFINITY, start, rest } = field.location;
+    const { width = Number.POSITIVE_INFINITY } = field.location;
     const given = typeof width === 'number' ? width : code.expression(width);
-    const exact = js`o = ${fields}.write(${output.fields.idOf(field)}, row, o, ${given}); ${refresh(output)}`;
+    const exact = js`o = ${fields}.write(${id}, row, o, ${given}); ${refresh(output)}`;
     const fast = typeof width === 'number' ? this.fast(field, width, exact) : undefined;
     if (!fast) return js`{ ${exact} }`;
-    const blank = rest || (start !== undefined && start + (width as number) <= (this.record.length ?? 0));
     return js`${blank ? nothing : this.blankTo(js`o + ${width}`)} ${fast}`;
   }
 

@@ -4,6 +4,7 @@ import { isNeeded } from '../../contract/uses.ts';
 import { type Code, js } from '../../expression/code.ts';
 import { EMPTY } from '../batch.ts';
 import { plainDialect } from '../dialect.ts';
+import type { FieldEntry } from '../fields.ts';
 import { storeValue } from '../memory.ts';
 import { RecordCode } from '../record-code.ts';
 import { Sink } from '../sink.ts';
@@ -14,7 +15,7 @@ export class GivenCells {
   /** By field, for ASCII. */
   readonly readers: readonly SpanReader[];
   /** By field: whether the row itself must give a value. */
-  private readonly needed: readonly boolean[];
+  readonly needed: readonly boolean[];
   private readonly keepsEmptyText: boolean;
 
   /** `layout` is a `plainLayout`. */
@@ -43,10 +44,9 @@ export class GivenCells {
     else rows.states[row * rows.width + field.cell] = state;
   }
 
-  /** The same as code, which has `row`, its `states` and its first cell `c`. */
-  leaveOutCode(id: number, at: Code, state: number): Code {
-    const { field } = this.sink.fields.entries[id]!;
-    if (this.needed[id] || field.constants) return js`${this}.leaveOut(${id}, row, ${at}, ${state});`;
+  /** The same as code, which has `row`, its `states`, its first cell `c`, and the `id` of this field or one alike. */
+  leaveOutCode({ id, field }: FieldEntry, at: Code, state: number): Code {
+    if (this.needed[id] || field.constants) return js`${this}.leaveOut(id, row, ${at}, ${state});`;
     return js`states[c + ${field.cell}] = ${state};`;
   }
 }

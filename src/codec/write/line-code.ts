@@ -3,6 +3,7 @@ import type { Field, Layout, LayoutExpression, RecordType, Repeat, Target } from
 import { fieldNamed, steeringExpressions, targetsOf } from '../../contract/uses.ts';
 import { type Code, js, nothing, run, variable } from '../../expression/code.ts';
 import { Emitter } from '../../expression/javascript.ts';
+import { Alike, isWide, shifted } from '../alike.ts';
 import { type Batch, ENTRY, ROW, TYPE } from '../batch.ts';
 import { cellCode, register } from '../registers.ts';
 import { hasValue, inParts, prologue, refresh } from './encoder.ts';
@@ -22,6 +23,7 @@ export class LineCode {
   readonly output: Output;
   private readonly steered: readonly Target[];
   private readonly kept: Code[] = [];
+  private readonly alike = new Alike();
   private emitter!: Emitter<Target>;
 
   constructor(layout: Layout, output: Output) {
@@ -43,6 +45,17 @@ export class LineCode {
   /** A fault of the record in hand as a whole. */
   fault(record: RecordType, code: string, message: Code | string): Code {
     return js`${this.output}.report(${record.index}, row, ${code}, ${message});`;
+  }
+
+  /** `write` gives the code for a field's value from the code for its id. `also` is whatever else it depends on. */
+  value(field: Field, also: unknown, write: (id: Code) => Code): Code {
+    const { output } = this;
+    const entry = output.fields.entries[output.fields.idOf(field)]!;
+    if (!isWide(entry.record) || field.cell < 0 || typeof field.location.width === 'object')
+      return write(js`${entry.id}`);
+    const source = (): Code =>
+      js`(row, o) => { ${prologue(output, entry.record)} ${shifted(write(js`id`))} return o; }`;
+    return js`o = ${this.alike.of(entry, also, source)}(row, o); ${refresh(output)}`;
   }
 
   /** A field that exists on a condition. A value where it does not exist would be lost, so that is a fault. */

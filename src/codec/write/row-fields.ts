@@ -1,9 +1,10 @@
 // Fills a record's cells from a JSON object.
-import type { Field, Layout, RecordType } from '../../contract/model.ts';
+import type { Layout, RecordType } from '../../contract/model.ts';
 import { type Code, js, nothing, run } from '../../expression/code.ts';
 import { suggestion } from '../../finding/nearest.ts';
+import { Alike, isWide } from '../alike.ts';
 import { ABSENT, EMPTY } from '../batch.ts';
-import { needsPlace } from '../fields.ts';
+import { type FieldEntry, needsPlace } from '../fields.ts';
 import { quoted } from '../judge/wording.ts';
 import { inParts } from './encoder.ts';
 import type { GivenCells } from './given-cells.ts';
@@ -64,38 +65,51 @@ export class RowFields {
   }
 
   private compile(record: RecordType): Fill {
-    const parts = inParts(record.fields).map((fields) =>
-      run<Fill>(js`return (view, row, start, after) => {
-        const { batch } = ${this.cells.sink}, rows = batch.rows[${record.index}], { states } = rows, b = batch.bytes;
-        const values = ${this.object.values}, c = row * ${record.fields.length};
-        let taken = 0, from, to, kind;
-        ${fields.map((field) => this.field(record, field))}
-        return taken;
-      };`),
-    );
+    const { fields } = this.cells.sink;
+    const entries = record.fields.map((field) => ({ id: fields.idOf(field), field, record }));
+    const keyOf = ({ field }: FieldEntry): number => this.object.keys.numberOf(field.name!) * VALUE_ENTRY;
+    const fill = (shift: Code, steps: Code): Code => js`(view, row, start, after) => {
+      const { batch } = ${this.cells.sink}, rows = batch.rows[${record.index}], { states } = rows, b = batch.bytes;
+      const values = ${this.object.values}, c = row * ${record.fields.length} + ${shift};
+      let taken = 0, from, to, kind;
+      ${steps}
+      return taken;
+    }`;
+    if (isWide(record)) {
+      const alike = new Alike<Fill>();
+      const fills = entries.map((entry) => {
+        const also = [this.cells.needed[entry.id], needsPlace(this.layout, record, entry.field)];
+        const source = (): Code => fill(js`shift`, this.field(entry, js`${this.cells.readers}[id]`));
+        return alike.of(entry, also, source, keyOf(entry));
+      });
+      return (view, row, start, after) => fills.reduce((taken, each) => taken + each(view, row, start, after), 0);
+    }
+    const step = (entry: FieldEntry): Code =>
+      js`{ const id = ${entry.id}, own = ${keyOf(entry)}; ${this.field(entry, js`${this.cells.readers[entry.id]}`)} }`;
+    const parts = inParts(entries).map((some) => run<Fill>(js`return ${fill(js`0`, js`${some.map(step)}`)};`));
     return run(
       js`return (view, row, start, after) => 0 ${parts.map((part) => js`+ ${part}(view, row, start, after)`)};`,
     );
   }
 
-  private field(record: RecordType, field: Field): Code {
+  /** Its key's entries in `values` start at `own`. */
+  private field(entry: FieldEntry, reader: Code): Code {
     const { cells } = this;
-    const id = cells.sink.fields.idOf(field);
-    const at = this.object.keys.numberOf(field.name!) * VALUE_ENTRY;
+    const { record, field } = entry;
     const place = (from: Code, to: Code): Code =>
       needsPlace(this.layout, record, field)
         ? js`rows.places[2 * c + ${2 * field.cell}] = ${from}; rows.places[2 * c + ${2 * field.cell + 1}] = ${to};`
         : nothing;
-    const empty = cells.leaveOutCode(id, js`start`, EMPTY);
-    const value = js`kind = values[${at + KIND}];
-      if (kind === ${ASCII} && to > from) ${cells.readers[id]}(b, view, from, to, row);
+    const empty = cells.leaveOutCode(entry, js`start`, EMPTY);
+    const value = js`kind = values[own + ${KIND}];
+      if (kind === ${ASCII} && to > from) ${reader}(b, view, from, to, row);
       else if (kind === ${NULL}) { ${empty} }
-      else if (to === from) ${cells}.settleEmpty(${id}, row, start);
-      else if (kind === ${FOREIGN}) ${cells.sink}.settle(${id}, row, from, to);
-      else ${this}.unescape(${id}, row, from, to);`;
-    return js`if ((from = values[${at + FROM}]) > after) {
-        to = values[${at + TO}]; taken++; ${place(js`from`, js`to`)} ${field.value ? empty : value}
-      } else { ${place(js`start`, js`start`)} ${cells.leaveOutCode(id, js`start`, ABSENT)} }`;
+      else if (to === from) ${cells}.settleEmpty(id, row, start);
+      else if (kind === ${FOREIGN}) ${cells.sink}.settle(id, row, from, to);
+      else ${this}.unescape(id, row, from, to);`;
+    return js`if ((from = values[own + ${FROM}]) > after) {
+        to = values[own + ${TO}]; taken++; ${place(js`from`, js`to`)} ${field.value ? empty : value}
+      } else { ${place(js`start`, js`start`)} ${cells.leaveOutCode(entry, js`start`, ABSENT)} }`;
   }
 
   /** Keys that the record lacks, or that come twice. */
