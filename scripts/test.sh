@@ -30,6 +30,9 @@ if ! has minio && [ ! -x .cache/minio/bin/minio ]; then
   micromamba create --yes --quiet --prefix "$PWD/.cache/minio" --override-channels --channel conda-forge minio-server
 fi
 
+# The tests leave the user's own cache of compiled contracts alone.
+export WAYBILL_CACHE=$PWD/.cache/contracts
+
 passed=0
 failed=0
 check() {

@@ -30,6 +30,8 @@ export interface Engine {
   channel(name: string): Channel;
   /** Those of the workspace that have no mistakes. */
   interfaces(): Interface[];
+  /** The names of the others. */
+  unsound(): string[];
   /** Fills in `${…}`. The result is never shown or stored. */
   secret(text: string): string;
   /** A new folder, which is removed when the command ends. */

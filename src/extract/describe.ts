@@ -3,6 +3,7 @@ import type { MessageType, RowSource, Subject } from '../contract/send/model.ts'
 import { everyPart, fillingFormulas, isRecord } from '../contract/send/walk.ts';
 import { MASK, textSql } from '../load/formula.ts';
 import { quoteText } from '../store/names.ts';
+import type { Transaction } from '../store/store.ts';
 import { keyOf } from './rows.ts';
 import { type Column, columnsRead, type Frame, keySql, plainSql, reasonSql, sameColumn } from './sql.ts';
 import type { Stage } from './stage.ts';
@@ -14,16 +15,34 @@ function secretsOf({ parts }: MessageType): Column[] {
   );
 }
 
-/** A row's key as text. A column that feeds a sensitive field is masked, since any viewer may see it. */
-export function rowKeySql(stage: Frame, message: MessageType, source: RowSource): string {
+/** The text of each of a key's values, and the same with those masked that feed a sensitive field. */
+function keyTexts(stage: Frame, message: MessageType, source: RowSource): [plain: string[], shown: string[]] {
   const { columns } = stage.tables.get(source.table)!;
   const secrets = secretsOf(message);
-  const texts = keyOf(stage, message, source).map((name) => {
-    const column = { table: source.alias, column: name };
-    if (secrets.some((secret) => sameColumn(secret, column))) return quoteText(MASK);
-    return `coalesce(${textSql(stage.column(column), columns.find((other) => other.name === name)!.type)}, '')`;
+  const key = keyOf(stage, message, source).map((name) => ({ table: source.alias, column: name }));
+  const plain = key.map((own) => {
+    const { type } = columns.find(({ name }) => name === own.column)!;
+    return `coalesce(${textSql(stage.column(own), type)}, '')`;
   });
-  return keySql(texts);
+  return [
+    plain,
+    key.map((own, at) => (secrets.some((secret) => sameColumn(secret, own)) ? quoteText(MASK) : plain[at]!)),
+  ];
+}
+
+/** A row's key as any viewer may see it. */
+export const rowKeySql = (stage: Frame, message: MessageType, source: RowSource): string =>
+  keySql(keyTexts(stage, message, source)[1]);
+
+export const DIGEST_LENGTH = 32;
+
+export const digestSql = ({ dialect }: Transaction, key: string): string =>
+  `left(${dialect.sha256(key)}, ${DIGEST_LENGTH})`;
+
+/** The same for `waybill.covered`, which only an admin reads. A masked key ends in a digest, which tells it from others. */
+export function coveredKeySql(stage: Frame, message: MessageType, source: RowSource): string {
+  const [plain, shown] = keyTexts(stage, message, source).map(keySql) as [string, string];
+  return plain === shown ? plain : `${shown} || ' ' || ${digestSql(stage.transaction, plain)}`;
 }
 
 /** Null for a due row that broke no rule. */

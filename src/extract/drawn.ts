@@ -2,14 +2,14 @@
 import type { MessageType } from '../contract/send/model.ts';
 import { typeOf, valueText } from '../expression/value.ts';
 import { Failure } from '../finding/failure.ts';
-import { readable, textSql } from '../load/formula.ts';
+import { MASK, readable, textSql } from '../load/formula.ts';
 import type { TableDescription } from '../store/description.ts';
 import type { Effect } from '../store/ledger/effects.ts';
 import { findFile } from '../store/ledger/files.ts';
 import { insertRows } from '../store/ledger/rows.ts';
-import { quoteName, quoteText } from '../store/names.ts';
+import { quoteName, quoteTable, quoteText } from '../store/names.ts';
 import type { Transaction } from '../store/store.ts';
-import { rowKeySql } from './describe.ts';
+import { coveredKeySql, DIGEST_LENGTH, digestSql } from './describe.ts';
 import type { Gone } from './marks.ts';
 import { keyOf } from './rows.ts';
 import { keySql, tableSql } from './sql.ts';
@@ -25,7 +25,7 @@ export async function recordCovered(staged: Staged, message: MessageType, gone: 
     const isDay = source === message.due && message.date !== undefined;
     const columns = isDay ? [message.date!] : keyOf(stage, message, source);
     if (!isDay && columns.length > 0) {
-      const key = rowKeySql(stage, message, source);
+      const key = coveredKeySql(stage, message, source);
       keys.push(
         `select m.id, ${quoteText(source.table)} as source, ${key} as key from ${gone.rows(stage)} where ${gone.sent(stage)}`,
       );
@@ -45,16 +45,25 @@ export async function recordCovered(staged: Staged, message: MessageType, gone: 
   await insertRows(transaction, 'drawn', drawn);
 }
 
-/** Finds the latest file that took a row `t`. Where a source has no key, any of its rows may have gone. */
-function senderSql(table: TableDescription, target: string, columns: readonly string[], byDate: boolean): string {
+/** Queries for the latest file that took a row `t`, which end in a `where`. With no key, any row may have gone. */
+function senderQueries(
+  transaction: Transaction,
+  table: TableDescription,
+  columns: readonly string[],
+  byDate: boolean,
+): string[] {
+  const target = quoteTable(table.table);
   const values = columns.map((column) => readable(`t.${quoteName(column)}`, table, column));
   const latest = `select max(d.last_file) as id from drawn d, ${target} t where`;
-  if (byDate) return `${latest} cast(${values[0]} as date) = d.business_date`;
-  if (columns.length === 0) return `${latest} true`;
+  if (byDate) return [`${latest} cast(${values[0]} as date) = d.business_date`];
+  if (columns.length === 0) return [`${latest} true`];
   const types = columns.map((column) => table.columns.find(({ name }) => name === column)!.type);
   const key = keySql(values.map((value, at) => `coalesce(${textSql(value, types[at]!)}, '')`));
-  return `select max(c.file_id) as id from ${target} t join waybill.covered c on c.key = ${key}
-    where c.source in (select source from drawn) and c.file_id >= (select min(first_file) from drawn)`;
+  const isMasked = `c.key like ${quoteText(`%${MASK}%`)} and right(c.key, ${DIGEST_LENGTH}) = ${digestSql(transaction, key)}`;
+  return [`c.key = ${key}`, isMasked].map(
+    (matches) => `select max(c.file_id) as id from ${target} t join waybill.covered c on ${matches}
+      where c.source in (select source from drawn) and c.file_id >= (select min(first_file) from drawn)`,
+  );
 }
 
 /** `owns` is true of a row `t` that the effect wrote. */
@@ -66,15 +75,16 @@ export async function refuseIfSent(transaction: Transaction, effect: Effect, tab
   for (const { columns, dated } of ways) {
     const names: string[] = JSON.parse(columns);
     if (!names.every((name) => table.columns.some((column) => column.name === name))) continue;
-    const [row] = await transaction.query<{ id: number | null }>(
-      `with drawn as (select * ${later} and columns = ${quoteText(columns)})
-       ${senderSql(table, effect.target, names, dated)} and ${owns}`,
-    );
-    const file = row!.id === null ? undefined : await findFile(transaction, row!.id);
-    if (file)
-      throw new Failure(
-        'refused',
-        `file ${file.id} (${file.name}) has sent its rows on, and a delivery is never undone`,
+    for (const query of senderQueries(transaction, table, names, dated)) {
+      const [row] = await transaction.query<{ id: number | null }>(
+        `with drawn as (select * ${later} and columns = ${quoteText(columns)}) ${query} and ${owns}`,
       );
+      const file = row!.id === null ? undefined : await findFile(transaction, row!.id);
+      if (file)
+        throw new Failure(
+          'refused',
+          `file ${file.id} (${file.name}) has sent its rows on, and a delivery is never undone`,
+        );
+    }
   }
 }

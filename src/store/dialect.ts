@@ -40,6 +40,7 @@ export const duckdb: Dialect = {
   expressions: duckdbSql,
   typeName,
   rowHash: (values) => `hash(${values.join(', ')})`,
+  sha256: (text) => `sha256(${text})`,
 };
 
 export const postgres: Dialect = {
@@ -53,6 +54,7 @@ export const postgres: Dialect = {
   expressions: postgresSql,
   typeName,
   rowHash: (values) => `hashtextextended(cast(row(${values.join(', ')}) as text), 0)`,
+  sha256: (text) => `encode(sha256(convert_to(${text}, 'UTF8')), 'hex')`,
 };
 
 /** A value as SQL of its own type. */

@@ -175,4 +175,6 @@ export interface Dialect {
   typeName(type: ColumnType): string;
   /** SQL for a whole number that changes if any of these values does. */
   rowHash(values: readonly string[]): string;
+  /** SQL for the SHA-256 of a text, in hexadecimal. */
+  sha256(text: string): string;
 }

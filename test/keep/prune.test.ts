@@ -112,7 +112,10 @@ it('clears the scratch folders of dead processes, and no others', () => {
   expect(namesIn(temporary)).toEqual([alive, 'waybill-other'].sort());
 });
 
-it("keeps the rows that are owed while their sender's contract has a mistake", async () => {
+it.each([
+  ['has a mistake, and has never sent', false],
+  ['has sent, and is gone for now', true],
+])("keeps the rows that are owed while their sender's contract %s", async (_, hasSent) => {
   const w = await workspaceWith('duckdb', {
     ...feed(items, 'load: [{ from: item, into: item }]\nkeep: { rows: 1 day }'),
     'waybill.yaml': 'endpoints: { outbox: out }',
@@ -121,9 +124,10 @@ it("keeps the rows that are owed while their sender's contract has a mistake", a
       'send: { to: outbox, layout: out, from: item, key: code, where: qty > 0, then: [{ set: { qty: 0 } }] }',
   });
   await w.loadOne('feed', '1.csv', csv('a,sent,1'), on('01-01'));
-  await w.run('send', { interface: 'out', ...on('01-01') });
+  if (hasSent) await w.run('send', { interface: 'out', ...on('01-01') });
   await w.loadOne('feed', '2.csv', csv('b,owed,1'), on('01-01'));
-  w.write('interfaces/out.yaml', 'send: { too: outbox }');
+  if (hasSent) rmSync(join(w.directory, 'interfaces/out.yaml'));
+  else w.write('interfaces/out.yaml', 'send: { too: outbox }');
   await w.run('prune', { interface: 'feed', ...on('02-01') });
   expect(await w.rows('select name from item order by code')).toEqual([['sent'], ['owed']]);
 });

@@ -51,23 +51,45 @@ it.each([
   expect(Object.values(held(join(w.directory, 'out'))).map((text) => text.trim())).toEqual(['a,2', 'b,2']);
 });
 
-it('counts the rows that share a masked key, and stops no more files than went', async () => {
-  const files = contracts(1);
-  delete files['interfaces/days.yaml'];
-  files['layouts/note.yaml'] = layout('note').replace('name: ref', 'name: ref, sensitive: true');
-  files['interfaces/notes.yaml'] = files['interfaces/notes.yaml'].replace('order: ref', 'order: ref, per: row');
-  const [old, w, backup] = [
-    await workspaceWith('postgres', files),
-    await workspaceWith('duckdb', files),
-    freshFolder(),
+function withSensitiveKey() {
+  const { 'interfaces/days.yaml': _, ...files } = contracts(1);
+  return { ...files, 'layouts/note.yaml': layout('note').replace('name: ref', 'name: ref, sensitive: true') };
+}
+
+it('tells a new row from those that went, by a sensitive key that the ledger does not hold', async () => {
+  const [old, w] = [
+    await workspaceWith('postgres', withSensitiveKey()),
+    await workspaceWith('duckdb', withSensitiveKey()),
   ];
-  await old.query(`insert into note values ('b', false), ('c', false)`);
+  const backup = freshFolder();
+  await old.query(`insert into note values ('secret-b', false), ('secret-c', false)`);
   await old.run('backup', { folder: backup });
+  await old.run('run');
+  cpSync(...[old, w].map((one) => join(one.directory, '.waybill/archive')), { recursive: true });
   await w.run('restore', { backup });
-  expect(await w.query('select value, times from waybill.sent_since_backup')).toEqual([{ value: '***', times: 2 }]);
+  await w.query(`insert into note values ('secret-a', false)`);
   await w.run('resume', { interface: 'notes' });
   await w.run('run');
-  await w.query(`insert into note values ('a', false)`);
+  const [doubted] = (await w.run('files')).files;
+  expect(doubted).toMatchObject({ status: 'unknown', records: { line: 2 } });
+  await w.run('resolve', { id: doubted.id, as: 'delivered' });
   await w.run('run');
-  expect((await w.run('files')).files.map(({ status }) => status).sort()).toEqual(['pending', 'unknown', 'unknown']);
+  expect(Object.values(held(join(w.directory, 'out')))).toEqual([expect.stringMatching(/^secret-a,1\s+$/)]);
+  expect(await w.rows('select key from waybill.covered')).toEqual(
+    Array(3).fill([expect.stringMatching(/^\*{3} [\da-f]{32}$/)]),
+  );
+});
+
+it.each(['duckdb', 'postgres'])('refuses on %s to back out a row that went under a sensitive key', async (kind) => {
+  const w = await workspaceWith(kind, {
+    ...withSensitiveKey(),
+    'layouts/in.yaml':
+      'format: delimited\nheader: false\nrecords: { line: [{ name: ref }, { name: sent, type: flag }] }',
+    'interfaces/in.yaml': '{ layout: in, load: [{ from: line, into: note, key: [ref] }] }',
+  });
+  await w.loadOne('in', 'due.csv', 'a,N\n');
+  await w.loadOne('in', 'never-due.csv', 'b,Y\n');
+  await w.run('send', { interface: 'notes' });
+  await expect(w.run('backout', { id: 1, reason: 'a test' })).rejects.toThrow('has sent its rows on');
+  expect((await w.run('backout', { id: 2, reason: 'a test' })).files[0].status).toBe('backed-out');
 });

@@ -61,7 +61,7 @@ async function launch(program: string, words: string[], options: SpawnOptions): 
 }
 
 /** The superuser `postgres` needs no password. Any other role does. */
-export async function startPostgres(): Promise<{ port: number; restart(): Promise<void>; stop(): Promise<void> }> {
+export async function startPostgres(addresses = '127.0.0.1') {
   const programs = findPrograms();
   const user = ordinaryUser();
   const folder = mkdtempSync(join(tmpdir(), 'waybill-postgres-'));
@@ -80,7 +80,7 @@ export async function startPostgres(): Promise<{ port: number; restart(): Promis
 
   const port = await freePort();
   const settings = [
-    'listen_addresses=127.0.0.1',
+    `listen_addresses=${addresses}`,
     'unix_socket_directories=',
     'fsync=off',
     'full_page_writes=off',
@@ -90,9 +90,10 @@ export async function startPostgres(): Promise<{ port: number; restart(): Promis
   let quit = await launch(join(programs, 'postgres'), words, options);
   return {
     port,
-    async restart() {
+    data,
+    async restart(...more: string[]) {
       await quit();
-      quit = await launch(join(programs, 'postgres'), words, options);
+      quit = await launch(join(programs, 'postgres'), [...words, ...more.flatMap((s) => ['-c', s])], options);
     },
     async stop() {
       await quit();

@@ -44,11 +44,9 @@ async function owedBy(transaction: Transaction, engine: Engine, contract: Interf
   const bound = await rebind(engine, contract);
   return bound.contract.send!.messages.map((message) => {
     const reading = readingOf(engine, bound, transaction, { kind: message.name });
-    // Rows whose keys are masked share one, and their files may take several batches.
-    const times = message.per === 'row' ? 'count(*)' : '1';
     return [
       `row of ${message.name}`,
-      `select ${dueKeySql(reading, message)} as value, ${times} as times from ${dueRows(reading, message)} group by 1`,
+      `select ${dueKeySql(reading, message)} as value, 1 as times from ${dueRows(reading, message)} group by 1`,
     ];
   });
 }

@@ -27,6 +27,13 @@ function summaryOf({ contents, undo, findings, rows }: Pruned): string {
   return parts.flatMap(([what, count]) => (count > 0 ? `${what}: ${count}` : [])).join(', ');
 }
 
+/** A contract with a mistake may be the one that has yet to send them. */
+function mayPruneRows(engine: Engine, { name }: Interface): boolean {
+  const [unsound] = engine.unsound();
+  if (unsound) engine.notice(`No rows of ${name} are pruned until the contract of ${unsound} is mended.`);
+  return !unsound;
+}
+
 export async function prune(engine: Engine, contract: Interface): Promise<Pruned> {
   const { name, keep = {} } = contract;
   const pruned = {
@@ -34,7 +41,7 @@ export async function prune(engine: Engine, contract: Interface): Promise<Pruned
     ...(keep.bytes ? await pruneBytes(engine, contract) : { contents: 0, bytes: 0 }),
     undo: keep.undo ? await pruneTables(engine, contract, 'undo') : 0,
     findings: keep.findings ? await pruneFindings(engine, contract) : 0,
-    rows: keep.rows ? await pruneTables(engine, contract, 'rows') : 0,
+    rows: keep.rows && mayPruneRows(engine, contract) ? await pruneTables(engine, contract, 'rows') : 0,
   };
   const summary = summaryOf(pruned);
   const intent = { ...engine.intent, kind: 'prune' };

@@ -43,7 +43,7 @@ function expiredCopies(engine: Engine, contract: Interface, target: string): str
 
 /**
  * A table that files write by key, or that rules look rows up in, holds the present state of something and stays.
- * So does one that files were sent from: a mistake in the sender's contract must not free rows that are still owed.
+ * So does one that files were ever sent from, even if their sender is gone for now.
  */
 function expiredRows(engine: Engine, contract: Interface, target: string): string {
   const standing = `from waybill.effect e where e.target = ${quoteText(target)} and e.undone_by is null`;

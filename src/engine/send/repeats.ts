@@ -1,6 +1,6 @@
 // After a restore, rows that have gone are due again. They get files of their own, so that an operator can settle those.
 import type { MessageType } from '../../contract/send/model.ts';
-import { rowKeySql } from '../../extract/describe.ts';
+import { coveredKeySql } from '../../extract/describe.ts';
 import { dueRows, joined } from '../../extract/rows.ts';
 import type { Reading } from '../../extract/sql.ts';
 import { anySentSince } from '../../store/ledger/dispatched.ts';
@@ -10,7 +10,7 @@ type Part = Reading & { readonly repeats?: boolean };
 
 /** Of a due row `s`, as `waybill.covered` would have it. */
 export const dueKeySql = (reading: Reading, message: MessageType): string =>
-  rowKeySql(joined(reading, message.due).frame, message, message.due);
+  coveredKeySql(joined(reading, message.due).frame, message, message.due);
 
 const anyDue = async (reading: Reading, message: MessageType): Promise<boolean> =>
   (await reading.transaction.query(`select 1 from ${dueRows(reading, message)} limit 1`)).length > 0;

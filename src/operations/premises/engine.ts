@@ -64,6 +64,10 @@ export function withEngine<T>(
       endpoint: (name) => endpointOf(context, name),
       channel: (name) => channelOf(context, name),
       interfaces: () => context.workspace.contracts.soundInterfaces(),
+      unsound: () =>
+        context.workspace.contracts
+          .interfaceNames()
+          .filter((name) => !context.workspace.contracts.interfaceIfSound(name)),
       secret: (text) => context.workspace.secret(text),
       scratch: () => context.scratch.folder(),
       signal: context.signal,

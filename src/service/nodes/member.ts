@@ -7,6 +7,7 @@ import { Failure } from '../../finding/failure.ts';
 import { cutOffSilent, LIVE_NODES, type Member, signIn, signOut } from '../../store/ledger/nodes.ts';
 import { QUEUE_SCHEMA } from '../../store/names.ts';
 import { openPool } from '../../store/postgres/pool.ts';
+import { preferringTls } from '../../store/postgres/tls.ts';
 import type { Service } from '../service.ts';
 
 const BEATS_IN_A_LEASE = 6;
@@ -62,7 +63,7 @@ function haltOf(events: WorkerEvents): Promise<void> {
 export async function serveQueue(service: Service, url: string, crew: Crew, signal: AbortSignal): Promise<void> {
   const { run, Logger } = await import('graphile-worker');
   const store = await service.store();
-  const pgPool = openPool(url, store.session!);
+  const pgPool = openPool(await preferringTls(url), store.session!);
   const events: WorkerEvents = new EventEmitter();
   let pool: WorkerPool;
   events.on('pool:create', ({ workerPool }) => {

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { type Ask, watchSilence } from './silence.ts';
 
-const CONNECT_MILLISECONDS = 15_000;
+export const CONNECT_MILLISECONDS = 15_000;
 const SILENCE_MILLISECONDS = 20_000;
 
 /** `pg` leaves the socket open when it gives up on a login itself, as for want of a password, and that holds the process. */

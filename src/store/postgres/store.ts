@@ -8,6 +8,7 @@ import { transact } from '../transaction.ts';
 import { reasonOf } from './errors.ts';
 import { inspect } from './inspect.ts';
 import { openPool } from './pool.ts';
+import { preferringTls } from './tls.ts';
 import { PostgresTransaction } from './transaction.ts';
 import { plainTypes } from './values.ts';
 
@@ -16,12 +17,12 @@ export async function openPostgres({ url }: PostgresSettings): Promise<Store> {
   const session = `waybill ${hostname()
     .replace(/[^\w.-]/g, '')
     .slice(0, 30)} ${process.pid} ${randomUUID().slice(0, 8)}`;
-  const pool = openPool(url, session, { types: plainTypes });
+  const cannotConnect = (error: unknown): never => {
+    throw new Failure('outside', `Cannot connect to the store ${place}: ${reasonOf(error)}`);
+  };
+  const pool = openPool(await preferringTls(url).catch(cannotConnect), session, { types: plainTypes });
 
-  const connect = (): Promise<pg.PoolClient> =>
-    pool.connect().catch((error: unknown) => {
-      throw new Failure('outside', `Cannot connect to the store ${place}: ${reasonOf(error)}`);
-    });
+  const connect = (): Promise<pg.PoolClient> => pool.connect().catch(cannotConnect);
   const begin = async (options: TransactionOptions): Promise<PostgresTransaction> =>
     new PostgresTransaction(await connect(), options);
 
