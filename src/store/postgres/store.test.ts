@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { freePort } from '../../../test/support/postgres.ts';
 import { freshDatabase, freshStore, openForTest, select } from '../../../test/support/stores.ts';
@@ -16,6 +17,18 @@ describe('PostgreSQL', () => {
     release();
     expect([pool.totalCount, pool.idleCount]).toEqual([1, 1]);
     await pool.end();
+  });
+
+  it("commits durably, and holds its locks while idle, whatever the server's own settings", async () => {
+    const options = encodeURIComponent('-c synchronous_commit=off -c idle_in_transaction_session_timeout=200');
+    const store = await openForTest({ kind: 'postgres', url: `${await freshDatabase()}?options=${options}` });
+    const afterRest = async (transaction) => {
+      await transaction.lock('job');
+      await sleep(600);
+      return transaction.query('show synchronous_commit');
+    };
+    expect(await store.transaction(afterRest, { onlyLocks: true })).toEqual([{ synchronous_commit: 'on' }]);
+    await expect(store.transaction(afterRest)).rejects.toMatchObject({ kind: 'outside' });
   });
 
   it('names the server that cannot be reached, and not the password', async () => {
