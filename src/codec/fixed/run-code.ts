@@ -53,23 +53,27 @@ export function runCode(code: RecordCode, windows: Windows, record: RecordType, 
   const attempts = fields.map((field, bit) => {
     const slot = slots[bit]!;
     const fast = code.taking(record, field, fastPath(code, record, field, slot.end - slot.start));
-    return js`p = s + ${slot.start}; end = s + ${slot.end}; ${code.place(record, field, js`p`, js`end`)}
+    return js`p = s + ${slot.start}; end = s + ${slot.end};
       ${fast ? js`fast: { ${fast} missed -= ${2 ** bit}; }` : nothing}`;
   });
   const reach = Math.max(...slots.map((slot) => slot.end));
   const blanks = Math.imul(byteOf(code.sink.charset, ' '), 0x01010101);
   const base = fields[0]!.location.start === undefined ? js`p` : js`s`;
+  // The function is not called for a run that would pass the end of the memory, so the step notes these.
+  const places = fields.map((field, bit) =>
+    code.place(record, field, js`${base} + ${slots[bit]!.start}`, js`${base} + ${slots[bit]!.end}`),
+  );
   return {
-    declaration: js`function ${name}(b, view, start, rows, z, c) {
+    declaration: js`function ${name}(b, view, start, rows, c) {
       const s = start & ${PLACE_BITS}, { numbers, spans } = rows;
       c &= ${PLACE_BITS};
       let v = 0, p = 0, q = view.getUint8(s), from = 0, to = 0, end = 0, missed = ${2 ** fields.length - 1};
       ${attempts}
       return missed;
     }`,
-    step: js`end = ${base} + ${reach};
+    step: js`${places} end = ${base} + ${reach};
       if (end + ${MARGIN} > b.length) q = -1;
-      else if ((q = ${name}(b, view, ${base}, rows, z, c)) !== 0 && end <= e)
+      else if ((q = ${name}(b, view, ${base}, rows, c)) !== 0 && end <= e)
         q = ${takeBlanks}(${slots}, q, view, ${base}, ${blanks}, states, z);
       if (q !== 0 || end > e) ${windows}.mendRun(${slots}, q, row, ${base}, e);
       p = ${base} + ${end};`,
