@@ -82,15 +82,17 @@ export class RuleCode {
     return js`${fields.map((field) => js`${register(record.index, field)} = ${cellCode(field)};`)}`;
   }
 
-  /** Counts the record in, and loads its cells. */
+  /** Counts the record in, and loads its cells. A message may ask for a derived value before it is known. */
   opening(): Code {
     const { record, state } = this;
     const { positions, groups } = this.layout.structure;
     const number = rowNumber(record.index);
+    const derived = state.registers(record).filter(({ value, late }) => value && !late);
     return js`${state.readsLine ? js`line = batch.firstLine + batch.index[at * ${ENTRY} + ${LINE}];` : nothing}
       ${this.mode.values ? js`batch.parents[at] = heads[${groups[positions[this.position]!.group]!.depth}];` : nothing}
       ${state.isNumbered(record.index) ? js`if (${number} !== undefined) ${number} += 1;` : nothing}
-      ${this.loadCells(record, (field) => !field.value)}`;
+      ${this.loadCells(record, (field) => !field.value)}
+      ${derived.map((field) => js`${register(record.index, field)} = undefined;`)}`;
   }
 
   /** All that need not wait for the record's group to close. */
@@ -144,9 +146,30 @@ export class RuleCode {
       ${stored ? (this.giveUp ? this.putOff(field) : this.store(field, late)) : nothing}`;
   }
 
-  /** Defaults and derived fields, in the layout's order. */
+  /** The layout's order, but that a default or a running total brings forward a derived field that it reads. */
+  private fillingOrder(): Field[] {
+    const { fields, index } = this.record;
+    const needs = (target: Target): (Field | undefined)[] => {
+      if (target.of === 'field' && target.record === index) return [fieldNamed(this.record, target.field)];
+      if (target.of !== 'aggregate') return [];
+      const { running, feeds } = this.layout.aggregates[target.index]!;
+      const feed = running ? feeds.find(({ record }) => record === index) : undefined;
+      return [...targetsOf([feed?.value, feed?.filter]).flatMap(needs), this.readerOf(target.index)];
+    };
+    const met = new Set<Field>();
+    const after = (field: Field): Field[] => {
+      if (met.has(field)) return [];
+      met.add(field);
+      const read = targetsOf([field.default, field.value]).flatMap(needs);
+      const first = fields.filter((other, at) => read.includes(other) && (other.value || at < fields.indexOf(field)));
+      return [...first.flatMap(after), field];
+    };
+    return fields.flatMap(after);
+  }
+
+  /** Defaults and derived fields. */
   fill(late: boolean): Code {
-    const steps = this.record.fields.flatMap((field) => {
+    const steps = this.fillingOrder().flatMap((field) => {
       const own = register(this.record.index, field);
       if (field.default && !late)
         return js`${this.feeds('before', field)} if (${own} === null) { ${this.assign(field, this.value(field.default), late)} }`;
