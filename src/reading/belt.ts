@@ -8,8 +8,8 @@ export interface Belt {
   readonly memory: SharedArrayBuffer;
 }
 
-/** The part of the memory that holds the next bytes, or null at the end. */
-type Span = { readonly start: number; readonly length: number } | null;
+/** The part of the memory that holds the next bytes, or why there are no more. */
+type Span = { readonly start: number; readonly length: number } | 'ended' | 'given up';
 
 /** Waking a thread costs as much as copying half of one. */
 const SPAN_BYTES = 1 << 20;
@@ -75,9 +75,11 @@ export async function convey<T>(pieces: AsyncIterable<Uint8Array>, use: (belt: B
       }
     }
     if (length > 0) send();
-    near.postMessage(null satisfies Span);
+    near.postMessage('ended' satisfies Span);
     return await result;
   } finally {
+    // A reader that starts late would miss the port's closing, but not a message.
+    near.postMessage('given up' satisfies Span);
     near.close();
     await over;
   }
@@ -85,10 +87,10 @@ export async function convey<T>(pieces: AsyncIterable<Uint8Array>, use: (belt: B
 
 /** On the far thread. Each piece is valid until the next is asked for. */
 export async function* conveyed({ port, memory }: Belt): AsyncGenerator<Buffer> {
-  for await (const [span] of on(port, 'message', { close: ['close'] }) as AsyncIterable<[Span]>) {
-    if (!span) return;
+  for await (const [span] of on(port, 'message') as AsyncIterable<[Span]>) {
+    if (span === 'ended') return;
+    if (span === 'given up') throw new Error('The stream was given up');
     yield Buffer.from(memory, span.start, span.length);
     port.postMessage(null);
   }
-  throw new Error('The stream was given up');
 }
