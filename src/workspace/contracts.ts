@@ -185,6 +185,7 @@ export class Contracts {
   }
 
   #compileLayout(path: string, from: Disk, given?: Document): Layout {
+    // The cache must see the text asked for, and `given` may be older than that. A pipe has none, and is read only once.
     const document = given && given.text === (from.text(path) ?? given.text) ? given : readDocument(path, from);
     const layout = compileLayout(document, stemOf(path), { ...layoutFiles(from), module: this.#modules(path) });
     this.#documents.set(layout, document);
