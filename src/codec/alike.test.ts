@@ -8,9 +8,9 @@ const KINDS = [
   [{}, (dice) => dice.text('abé', dice.between(1, 3))],
   [{ optional: true }, (dice) => dice.pick([null, 'x', 'y,z'])],
   [{ sensitive: true, pattern: '\\d+' }, (dice) => String(dice.below(999))],
-  [{ type: 'integer' }, (dice) => String(dice.below(999))],
-  [{ type: 'integer', check: 'SELF < 990' }, (dice) => String(dice.below(990))],
-  [{ type: 'integer', equals: 'row_number()' }, () => undefined],
+  [{ type: 'integer', precision: 3 }, (dice) => String(dice.below(999))],
+  [{ type: 'integer', precision: 3, check: 'SELF < 990' }, (dice) => String(dice.below(990))],
+  [{ type: 'integer', precision: 3, equals: 'row_number()' }, () => undefined],
   [{ type: 'decimal', scale: 2, optional: true }, (dice) => dice.pick([null, `${dice.below(99)}.25`])],
   [{ type: 'date', format: 'yyyyMMdd' }, (dice) => `2027-03-1${dice.below(9)}`],
 ];

@@ -69,8 +69,10 @@ test('a source that fails midway gives its own error, and the worker takes the n
 });
 
 test('a source that fails before its first span does not leave a late reader waiting', async () => {
-  const late = (belt) => setTimeout(20).then(() => hashOf(conveyed(belt)));
+  let read: Promise<string> | undefined;
+  const late = (belt) => (read = setTimeout(20).then(() => hashOf(conveyed(belt))));
   await expect(convey(streamOf(1, broken).open(), late)).rejects.toThrow('the source broke');
+  await expect(read).rejects.toThrow('given up');
 });
 
 test('a worker that cannot write stops its source', async () => {

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { stores } from '../support/stores.ts';
 import { workspaceWith } from '../support/workspace.ts';
 
+/** The day is a Saturday, which has a file only if its rows are counted. */
 async function sent(kind, schema, fields, set = {}) {
   const { run, directory } = await workspaceWith(kind, {
     'waybill.yaml': 'time_zone: UTC\nendpoints: { out: out }\n',
@@ -15,11 +16,18 @@ async function sent(kind, schema, fields, set = {}) {
       records: { row: fields },
     }),
     'interfaces/i.yaml': JSON.stringify({
-      first: '2027-03-01',
-      send: { to: 'out', layout: 'l', daily: { date: 'day' }, from: 't', order: 'id', records: { row: { set } } },
+      first: '2027-03-06',
+      send: {
+        to: 'out',
+        layout: 'l',
+        daily: { date: 'day', days: 'mon-fri' },
+        from: 't',
+        order: 'id',
+        records: { row: { set } },
+      },
     }),
   });
-  const { files } = await run('send', { interface: 'i', date: '2027-03-01', now: '2027-03-02T12:00:00Z' });
+  const { files } = await run('send', { interface: 'i', date: '2027-03-06', now: '2027-03-07T12:00:00Z' });
   const [file] = files;
   return {
     file,
@@ -31,7 +39,7 @@ async function sent(kind, schema, fields, set = {}) {
 
 describe.each(stores)('the fields of a file sent from %s', (kind) => {
   const table = (columns, count) =>
-    `create table t as select date '2027-03-01' as day, id ${columns} from generate_series(1, ${count}) s (id)`;
+    `create table t as select date '2027-03-06' as day, id ${columns} from generate_series(1, ${count}) s (id)`;
 
   it('have a constant in every row, and each row has its warning', async () => {
     const fields = [

@@ -53,7 +53,7 @@ test('a sweep gives the rows and findings of reading line by line', () =>
       const head = [{ is: 'HH' }, { name: 'mark', width: 1 }, { name: 'more', width: 1, when: `${steering} = '!'` }];
       return layoutOf(JSON.stringify({ ...top, records: { head, a: a.fields, b: b.fields, c: FORMED } }));
     });
-    const formed = () => dice.pick(['CCnote  0012', 'CCnote  0345', 'CCno7', 'CCno12345   ', 'CCno1234567']);
+    const formed = () => dice.pick(['CCnote  0012', 'CCnote  0345', 'CCno7', 'CCno12345   ', 'CCno123456789']);
     const lines = dice.many(12, () => dice.many(dice.between(1, 20), dice.pick([a.line, b.line, formed]))).flat();
     const harmed = lines.map((line) => (dice.oneIn(8) ? dice.pick(HARM)(line, dice.below(line.length), dice) : line));
     const content = harmed.join(dice.pick(['\n', '\r\n'])) + dice.pick(['', '\n', '\n\x1a']);
@@ -70,6 +70,13 @@ test('a type that must be told from another by trying both is not swept past it'
     usual: { otherwise: true, fields: [{ is: A }, { name: n, width: 2 }] } } }`;
   const { rows } = await read(layout, 'Axy\nAxy\nABz\nAxy\nAxy\n');
   expect(rows.map(({ _record }) => _record)).toEqual(['usual', 'usual', 'special', 'usual', 'usual']);
+});
+
+test('a trimmed line takes nothing from the next', async () => {
+  const layout = `{ format: fixed, records: { row: [
+    { name: a, width: 2 }, { name: b, width: 1, optional: true }, { name: c, width: 2, optional: true } ] } }`;
+  const { rows } = await read(layout, 'ab\ncdefg\nhi\njk\n');
+  expect(rows.map(({ c }) => c)).toEqual([null, 'fg', null, null]);
 });
 
 test.each([{}, { align: 'right' }, { trim: true }])('text of any width loses only its padding, with %j', (keys) =>

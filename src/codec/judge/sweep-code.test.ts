@@ -102,15 +102,13 @@ test('a sweep computes for writing what visiting each record does', async () => 
   expect(written).toBeGreaterThan(10);
 });
 
-test('a record that a sweep gives up is judged afresh, with none of its cells filled', async () => {
-  const layout = `{ format: fixed, records: { row: {
-    fields: [{ name: n, picture: 9(1) }, { name: m, picture: 9(1), equals: n }],
-    rules: [{ check: n < 9, else: warn }] } } }`;
-  const { text, findings } = await write(
-    layout,
-    [1, 2, 9, 3, 4].map((n) => ({ n })),
-  );
-  expect([text, findings.map(({ line }) => line)]).toEqual(['11\n22\n99\n33\n44\n', [3]]);
+test('a record that a sweep gives up is judged afresh, with its cells as they were given', async () => {
+  const layout = `{ format: fixed, records: { row: [
+    { name: n, picture: 9(1), equals: row_number() },
+    { name: given, type: integer, value: n, check: given < 9, else: warn } ] } }`;
+  const rows = [0, 0, 9, 0, 0].map((n) => ({ n }));
+  const { text, findings } = await write(layout, rows);
+  expect([text, findings.map(({ line }) => line)]).toEqual(['1\n2\n3\n4\n5\n', [3]]);
 });
 
 test("no record is given another's derived value, though it is derived further down", async () => {

@@ -28,7 +28,7 @@ function makersFor(dice, letters, lengthOf) {
       const n = dice.pick(['', '0.05', '-21474836.47', '21474836.48', '42949672.96', '999999999999.99']);
       return [[{ _record: 'whole', a, n, z }], `W${left(a, 9)}${n.padStart(15)}    ${blanks(z, 3)}${z}`];
     },
-    (a, _, tail = text(40)) => [[{ _record: 'open', a, tail }], `O${left(a, 7)}${tail}`],
+    (a, _, tail = text(dice.oneIn(30) ? 12_000 : 40)) => [[{ _record: 'open', a, tail }], `O${left(a, 7)}${tail}`],
     (a, z) => [[{ _record: 'sized', size: 8, a, z }], `S8${left(a, 8)}${left(z, 3)}`],
     (a) => [[{ _record: 'either', k: 'A', a }], `EA${left(a, 7)}|`],
     () => [[{ _record: 'either', k: 'N', n: 12 }], 'EN012    |'],

@@ -38,7 +38,7 @@ test('rows and strings that pass the parser by are read as it reads them', () =>
     const fields = [...'abcde'].map((name) => ({ name, optional: true }));
     const parts = (some, more) => partsOf({ Data: some }, { strings: more, formats: [14] });
     const parsed = parts(
-      rows.map((row) => `<?slow?>${row}`),
+      rows.filter((row) => !row.startsWith('<!--')).map((row) => `<?slow?>${row}`),
       strings.map((string) => `<?slow?>${string}`),
     );
     const plain = await readBook(fields, zipOf(parts(rows, strings)));
