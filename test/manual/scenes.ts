@@ -31,15 +31,15 @@ export const scenes = {
       'work/actions/complete-job.yaml': blockWith('actions.md', 'yaml', 'Complete an open job'),
       'work/reports/payments.yaml': blockWith('actions.md', 'yaml', 'Payments by branch'),
       'work/schema/001_tables.sql': tables,
+      'work/branches.csv': 'fad\n004925\n',
     },
     before: ['cd work'],
-    shows: [/"updated": 1/, /004925 +4908 +12\.50/],
+    shows: [/"updated": 1/, /branches\.csv.*1 added/, /004925 +4908 +12\.50/],
   },
   'docs/alerts.md': {
     before: [template, 'echo H > payments_20270301.txt', 'waybill load payments payments_20270301.txt # exits 1'],
     shows: [/dismissed/i],
   },
-  'docs/api.md': { before: loaded, shows: [/Birch & Daughters/] },
   'docs/authoring.md': {
     files: {
       'work/fields.txt': blockWith('tutorial.md', 'text file=fields.txt', 'Header record'),
@@ -76,9 +76,8 @@ export const scenes = {
     shows: [/accepted +payroll\.ach/, /^_line,/m],
   },
   'docs/ledger.md': {
-    files: { 'work/branches.csv': 'fad\n004926\n' },
     before: [polfs, 'waybill load sapads-payments samples/pf20040804001.pay'],
-    shows: [/pf20040804001\.pay/, /1 added/],
+    shows: [/pf20040804001\.pay/, /5 added/, /PAYCR20040804004925/],
   },
   'docs/library.md': { shows: [/nacha\.ts/] },
   'docs/operations.md': { before: loaded, shows: [/paused/i, /restored/i] },
@@ -108,5 +107,4 @@ export const scenes = {
 export const notRun = {
   'waybill serve': 'it does not end; test/service runs it',
   'waybill demo': 'it plays a week of every example, which the demo’s own test does once',
-  'npm install': 'it needs a registry; `npm run test:install` runs it',
 };
