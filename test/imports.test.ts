@@ -28,7 +28,7 @@ const allowed = {
   workspace: ['finding', 'expression', 'contract', 'codec/kind.ts'],
   reading: [...pure, 'convert/encoding.ts'],
   wrapping: ['finding', 'contract', 'reading/zip-entry.ts'],
-  store: ['finding', 'expression', 'contract/model.ts', 'codec/batch.ts', 'transport/folder/durable.ts'],
+  store: ['finding', 'expression', 'contract/model.ts', 'codec/batch.ts', 'codec/memory.ts', 'transport/folder/durable.ts'],
   convert: [...pure, 'store'],
   load: ['finding', 'expression', 'contract', 'codec/batch.ts', 'store'],
   extract: [...pure, 'store', 'load'],

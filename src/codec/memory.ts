@@ -72,12 +72,12 @@ const NONE = {
 };
 
 /** V8 compiles code again for each new shape of object, so every `Rows` starts as this, and every `Batch` as the next. */
-function noRows(stride: number, width: number): Rows {
+export function noRows(stride: number, width: number): Rows {
   const { states, numbers, words } = NONE;
   return { count: 0, stride, width, states, numbers, spans: words, records: words, places: words };
 }
 
-function noBatch(): Batch {
+export function noBatch(): Batch {
   return {
     bytes: NONE.bytes,
     offset: 0,

@@ -1,4 +1,5 @@
-import { type Batch, EMPTY, ENTRY, HEAP, type Rows, VALUE } from '../codec/batch.ts';
+import { type Batch, EMPTY, ENTRY, HEAP, VALUE } from '../codec/batch.ts';
+import { noBatch, noRows } from '../codec/memory.ts';
 import type { Value } from '../expression/value.ts';
 import type { TableName } from './names.ts';
 import type { Bulk, ColumnDefinition, Transaction } from './store.ts';
@@ -45,38 +46,13 @@ export async function appendAsBatches(
 
 function emptyBatch(stride: number): Batch {
   const numbers = new Float64Array(BATCH_ROWS * stride);
-  const rows: Rows = {
-    count: 0,
-    stride,
+  const rows = Object.assign(noRows(stride, stride), {
     states: new Uint8Array(numbers.length),
     numbers,
     spans: new Int32Array(numbers.buffer),
     records: new Int32Array(BATCH_ROWS),
-    places: new Int32Array(0),
-    width: stride,
-  };
-  return {
-    bytes: Buffer.alloc(0),
-    offset: 0,
-    start: 0,
-    used: 0,
-    final: false,
-    halted: false,
-    cutShort: false,
-    heap: Buffer.alloc(0),
-    heapLength: 0,
-    count: 0,
-    index: new Int32Array(ENTRY),
-    rows: [rows],
-    faults: new Int32Array(0),
-    faultCount: 0,
-    firstLine: 1,
-    lines: 0,
-    firstColumn: 0,
-    firstOrdinal: 1,
-    parents: new Float64Array(1),
-    findings: [],
-  };
+  });
+  return Object.assign(noBatch(), { index: new Int32Array(ENTRY), rows: [rows], parents: new Float64Array(1) });
 }
 
 function setCell(batch: Batch, cell: number, { name, type }: ColumnDefinition, value: Value): void {

@@ -208,6 +208,17 @@ describe('a table holds one record type', () => {
   });
 });
 
+test("--out never replaces a store, which is not for other users' eyes", () => {
+  const cwd = join(folderWith(), 'w');
+  waybill(['init', cwd]);
+  expect(shell('umask 022; waybill load payments samples/*', { cwd }).status).toBe(0);
+  const { status, stderr } = waybill(['download', '1', '--out', '.waybill/store.duckdb'], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('belongs to a store')]);
+  expect(waybill(['files', '--json'], { cwd }).json().files).toHaveLength(1);
+  const modes = ['.waybill', '.waybill/store.duckdb'].map((path) => statSync(join(cwd, path)).mode & 0o777);
+  expect(modes).toEqual([0o750, 0o640]);
+});
+
 test('--out never replaces the file being read, or a pipe', () => {
   const { status, cwd } = convert(kinds, '--to', 'csv', '--out', './rows.csv');
   expect([status, readFileSync(join(cwd, 'rows.csv'), 'utf8')]).toEqual([2, kinds]);

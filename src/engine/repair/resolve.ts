@@ -13,7 +13,7 @@ const repairs: Partial<Record<HeldFor, string>> = {
 };
 
 const notHeld = ({ status }: FileEntry): Failure =>
-  new Failure('refused', `it is ${status}, and only a held file can be resolved`);
+  new Failure('refused', `it is ${status}, and only a held or waiting file can be resolved`);
 
 /** Loads a held file with its `hold` rules waived. Every other rule still applies. */
 export function release(engine: Engine, bound: Bound, id: number): Promise<boolean> {

@@ -37,6 +37,9 @@ async function writeWhole(handle: FileHandle, bytes: Uint8Array): Promise<void> 
   for (let at = 0; at < bytes.length; ) at += (await handle.write(bytes, at)).bytesWritten;
 }
 
+/** A store, or a file of an archive, which nothing could make again. */
+const KEPT = /\.(?:duckdb(?:\.wal)?|wba)$|[/\\]\.waybill[/\\](?:.*[/\\])?archive[/\\]/;
+
 /** A program may write to one path twice at once. */
 let drafts = 0;
 
@@ -51,6 +54,8 @@ export async function openOutput(path: string | undefined, context: Desk): Promi
   // A rename would replace a device, a pipe or a link, where the caller means to write through it.
   const direct = existing !== undefined && !existing.isFile();
   const final = existing?.isFile() ? realpathSync(path) : path;
+  if (existing?.isFile() && KEPT.test(final))
+    throw new Failure('usage', `${path} belongs to a store or its archive; name another file`);
   const draft = direct
     ? path
     : join(dirname(final), `.${basename(final).slice(0, 60)}.${process.pid}-${drafts++}.part`);

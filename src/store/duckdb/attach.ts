@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { link, realpath, rm, writeFile } from 'node:fs/promises';
+import { chmod, link, mkdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
@@ -23,6 +23,7 @@ const ROW_GROUP_SIZE = 30_720;
 const attached = new Set<string>();
 /** A process that was killed while it renewed keeps others out for no longer than this. */
 const CLAIM_MILLISECONDS = 20_000;
+const NOT_FOR_OTHERS = 0o770;
 
 interface Holder {
   readonly pid: number | null;
@@ -99,10 +100,13 @@ export class Attachment {
 /** A kill or a full disk while the file's headers are being written would leave one that never opens. */
 async function create(connection: DuckDBConnection, path: string): Promise<void> {
   const draft = `${path}.${randomUUID()}.new`;
+  // The folder hides the log and the spilled rows too, which DuckDB makes as the umask has it.
+  await mkdir(dirname(path), { recursive: true, mode: NOT_FOR_OTHERS });
   await makeFolder(dirname(path), dirname(dirname(path)));
   try {
     await connection.run(`attach ${quoteText(draft)} as draft (type duckdb)`);
     await connection.run('detach draft');
+    await chmod(draft, statSync(draft).mode & NOT_FOR_OTHERS).catch(() => {});
     // Unlike a rename, this leaves alone a file that another process has just made.
     // Where the file system has no links, attaching makes the file instead.
     await link(draft, path).catch(() => {});
