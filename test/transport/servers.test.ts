@@ -190,6 +190,22 @@ describe('SFTP', () => {
     expect([await textOf(transport, 'a'), await namesIn(transport), files.size]).toEqual(['ours', ['a'], 4]);
   });
 
+  test('a download goes on past a size that is too small, and fails short of one that is too large', async () => {
+    const bytes = noise(100_000);
+    const read = async (states: number) => {
+      const { settings, files } = await closing(startOddSftp({ states }));
+      files.set('a', bytes);
+      return whole((await transportTo(settings)).read('a'));
+    };
+    for (const states of [0, 31_000, 99_999]) expect((await read(states)).equals(bytes)).toBe(true);
+    expect(await failureOf(read(100_001))).toContain('stopped after 100000 of 100001 bytes');
+  });
+
+  test('a write that is answered with "end of file" has failed', async () => {
+    const transport = await transportTo((await closing(startOddSftp({ losesWrites: true }))).settings);
+    expect(await failureOf(draftOf(transport, 'a', 'text'))).toMatch(/Cannot upload a .*answered "End of file"/);
+  });
+
   test('a transfer keeps many blocks under way, and a wrong password is offered once', async () => {
     const { settings, logins } = await closing(startOddSftp({ gathers: 32 }));
     const transport = await transportTo({ ...settings, timeout: '5 seconds', retries: 0 });

@@ -14,15 +14,21 @@ const BLOCKS_UNDER_WAY = 64;
 const STATUS = { end: 1, missing: 2, denied: 3 };
 
 class Missing extends Refusal {}
+class Ended extends Refusal {}
 
 export function unlessMissing(error: unknown): null {
   if (error instanceof Missing) return null;
   throw error;
 }
 
+/** Only for a listing. To any other request "end of file" is a failure, as when a gateway has lost its own store. */
+export function unlessEnded(error: unknown): undefined {
+  if (!(error instanceof Ended)) throw error;
+}
+
 function refusalOf(code: number, message: string): Refusal {
   if (code === STATUS.missing) return new Missing('there is no such file or folder');
-  if (code !== STATUS.denied) return new Refusal(`the server answered "${message}"`);
+  if (code !== STATUS.denied) return new (code === STATUS.end ? Ended : Refusal)(`the server answered "${message}"`);
   return new Refusal('permission denied', { advice: "Ask the server's owner what this user may do in this folder." });
 }
 
@@ -41,7 +47,6 @@ export class Channel {
     return this.#link.socket.destroyed;
   }
 
-  /** Gives undefined for "end of file". */
   ask<T = void>(request: Request<T>): Promise<T> {
     return this.#wait(this.#send(request));
   }
@@ -60,6 +65,7 @@ export class Channel {
     return offered;
   }
 
+  /** It reads on to "end of file", since some servers state too small a size, or 0. */
   async *download(path: string): Chunks {
     const handle = await this.ask<Buffer>((sftp, reply) => sftp.open(path, 'r', reply));
     try {
@@ -68,11 +74,16 @@ export class Channel {
       );
       if (size === undefined) throw new Fault('the server gives no size for it');
       const blocks: Promise<Buffer>[] = [];
-      for (let asked = 0; asked < size || blocks.length > 0; ) {
-        for (; asked < size && blocks.length < BLOCKS_UNDER_WAY; asked += BLOCK_BYTES)
-          blocks.push(awaitedLater(this.#block(handle, asked, size)));
-        yield await this.#wait(blocks.shift()!);
+      let got = 0;
+      for (let asked = 0, isFull = true; isFull; ) {
+        for (; (asked <= size || got > size) && blocks.length < BLOCKS_UNDER_WAY; asked += BLOCK_BYTES)
+          blocks.push(awaitedLater(this.#block(handle, asked)));
+        const block = await this.#wait(blocks.shift()!);
+        got += block.length;
+        isFull = block.length === BLOCK_BYTES;
+        if (block.length > 0) yield block;
       }
+      if (got < size) throw shortRead(got, size);
     } finally {
       await this.release(handle);
     }
@@ -122,14 +133,14 @@ export class Channel {
     this.#link.socket.destroy();
   }
 
-  /** A server may give fewer bytes than were asked for. */
-  async #block(handle: Buffer, position: number, size: number): Promise<Buffer> {
-    const block = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, size - position));
+  /** It is short only at the file's end, though a server may give fewer bytes than were asked for anywhere. */
+  async #block(handle: Buffer, position: number): Promise<Buffer> {
+    const block = Buffer.allocUnsafe(BLOCK_BYTES);
     for (let filled = 0; filled < block.length; ) {
       const got = await this.#send<number>((sftp, reply) =>
         sftp.read(handle, block, filled, block.length - filled, position + filled, reply),
       );
-      if (!got) throw shortRead(position + filled, size);
+      if (!got) return block.subarray(0, filled);
       filled += got;
     }
     return block;
@@ -140,7 +151,7 @@ export class Channel {
     return new Promise((resolve, reject) => {
       request(this.#link.sftp, (error, value) => {
         const code = (error as { code?: unknown } | null)?.code;
-        if (!error || code === STATUS.end) return resolve(value as T);
+        if (!error) return resolve(value as T);
         if (typeof code === 'number') return reject(refusalOf(code, error.message));
         this.close();
         reject(lostConnection());

@@ -5,7 +5,7 @@ import { ServerSession, unlessRefused } from '../server-session.ts';
 import type { Backend, Chunks, Session } from '../session.ts';
 import { loginOf, type Site, spellings } from '../site.ts';
 import type { Entry } from '../transport.ts';
-import { Channel, unlessMissing } from './channel.ts';
+import { Channel, unlessEnded, unlessMissing } from './channel.ts';
 import { checkSettings, logIn } from './login.ts';
 
 /** As curl reads it: from the root, or with /~/ or no path at all from the user's own folder. */
@@ -61,7 +61,8 @@ class SftpSession extends ServerSession implements Session {
   async *list(): AsyncGenerator<(Entry | null)[]> {
     const channel = this.#channel;
     const handle = await channel.ask<Buffer>((sftp, reply) => sftp.opendir(this.#folder, reply)).catch(noSuchFolder);
-    const nextPage = () => channel.ask<FileEntryWithStats[] | undefined>((sftp, reply) => sftp.readdir(handle, reply));
+    const nextPage = () =>
+      channel.ask<FileEntryWithStats[]>((sftp, reply) => sftp.readdir(handle, reply)).catch(unlessEnded);
     try {
       for (let page = await nextPage(); page; page = await nextPage()) {
         const entries = page.map(({ filename, attrs, longname }) => entryOf(filename, attrs, /^[dl]/.test(longname)));

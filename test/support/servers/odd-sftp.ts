@@ -11,9 +11,14 @@ export interface OddHabits {
   readonly neverLists?: boolean;
   /** It answers no read or write until this many are waiting. */
   readonly gathers?: number;
+  /** The size that it states for an open file. */
+  readonly states?: number;
+  /** It answers a write with "end of file". */
+  readonly losesWrites?: boolean;
 }
 
-function serve(sftp, files: Map<string, Buffer>, { rename, neverLists, gathers = 1 }: OddHabits): void {
+function serve(sftp, files: Map<string, Buffer>, habits: OddHabits): void {
+  const { rename, neverLists, gathers = 1, states, losesWrites } = habits;
   const nameOf = (path): string => path.toString().replace('./', '');
   const attrsOf = (name) => ({ mode: 0o100644, size: files.get(name)!.length, atime: 1, mtime: 1, uid: 1, gid: 1 });
   const describe = (id, path) => {
@@ -25,7 +30,8 @@ function serve(sftp, files: Map<string, Buffer>, { rename, neverLists, gathers =
     if (waiting.push(answer) >= gathers) for (const next of waiting.splice(0)) next();
   };
   let unlisted: string[] = [];
-  sftp.on('STAT', describe).on('LSTAT', describe).on('FSTAT', describe);
+  sftp.on('STAT', describe).on('LSTAT', describe);
+  sftp.on('FSTAT', (id, path) => (states === undefined ? describe(id, path) : sftp.attrs(id, { size: states })));
   sftp.on('CLOSE', (id) => sftp.status(id, OK));
   sftp.on('REMOVE', (id, path) => sftp.status(id, files.delete(nameOf(path)) ? OK : NO_SUCH_FILE));
   sftp.on('OPENDIR', (id) => {
@@ -42,13 +48,15 @@ function serve(sftp, files: Map<string, Buffer>, { rename, neverLists, gathers =
     sftp.handle(id, Buffer.from(path));
   });
   sftp.on('WRITE', (id, handle, _at, bytes) => {
+    if (losesWrites) return sftp.status(id, EOF);
     files.set(nameOf(handle), Buffer.concat([files.get(nameOf(handle))!, bytes]));
     gather(() => sftp.status(id, OK));
   });
   // It gives less than is asked for, as a server may.
-  sftp.on('READ', (id, handle, at, length) =>
-    gather(() => sftp.data(id, files.get(nameOf(handle))!.subarray(at, at + Math.min(length, 20_000)))),
-  );
+  sftp.on('READ', (id, handle, at, length) => {
+    const bytes = files.get(nameOf(handle))!.subarray(at, at + Math.min(length, 20_000));
+    bytes.length > 0 ? gather(() => sftp.data(id, bytes)) : sftp.status(id, EOF);
+  });
   sftp.on('RENAME', (id, from, to) => {
     if (rename === 'refuses' && files.has(nameOf(to))) return sftp.status(id, FAILURE);
     files.set(nameOf(to), files.get(nameOf(from))!).delete(nameOf(from));

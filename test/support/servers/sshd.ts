@@ -18,7 +18,7 @@ const run = (program: string, ...words: string[]): string => execFileSync(progra
 export const fingerprintIn = (file: string): string => run('ssh-keygen', '-lf', file).split(' ')[1]!;
 
 /** OpenSSH, by password or key. nss_wrapper gives it a user of its own, so the machine's accounts are not touched. */
-export async function startSshd(): Promise<Sshd> {
+export async function startSshd(...more: string[]): Promise<Sshd> {
   const home = await makeHome('sshd');
   const { folder, port } = home;
   const path = (name: string): string => join(home.home, name);
@@ -33,7 +33,7 @@ export async function startSshd(): Promise<Sshd> {
   const lines = [`ListenAddress 127.0.0.1:${port}`, ...types.map((type) => `HostKey ${path(type)}`)];
   lines.push(`AuthorizedKeysFile ${path('key.pub')}`, 'PidFile none', 'StrictModes no', 'UsePAM no', 'MaxStartups 100');
   lines.push('PasswordAuthentication yes', 'Subsystem sftp internal-sftp -u 0', 'ForceCommand internal-sftp -u 0');
-  lines.push('DisableForwarding yes');
+  lines.push('DisableForwarding yes', ...more);
   // Newer versions shut out an address after a few refused logins.
   if (readFileSync(findProgram('sshd')).includes('persourcepenalties')) lines.push('PerSourcePenalties no');
   writeFileSync(path('config'), `${lines.join('\n')}\n`);
