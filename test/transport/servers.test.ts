@@ -1,6 +1,8 @@
 // Trust, logins, and the habits of particular servers.
 import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
 import {
+  appendFileSync,
   chmodSync,
   existsSync,
   mkdirSync,
@@ -171,6 +173,45 @@ describe('SFTP', () => {
     ] as const;
     for (const [given, said] of wrong) expect(await failureOf(listing(given))).toContain(said);
     expect([existsSync(join(folder, 'nowhere')), readdirSync(folder)]).toEqual([false, ['a']]);
+  });
+
+  test('a connection that is lost while another host key is tried is not blamed on the key', async () => {
+    const sshd = await closing(startSshd());
+    const proxy = await closing(startProxy(sshd));
+    let greetings = 0;
+    proxy.watch((bytes) => (bytes.includes('SSH-2.0-OpenSSH') && ++greetings === 2 ? 'cut' : undefined));
+    expect(await listing({ ...proxy.settings, host_key: fingerprintIn(sshd.hostKeys[1]!) })).toEqual([]);
+    expect(greetings).toBe(4);
+  });
+
+  test('a server that wants the password and then a key gets both, and the key may be PKCS #8', async () => {
+    const { settings, privateKey } = await closing(startSshd('AuthenticationMethods password,publickey'));
+    expect(await listing({ ...settings, private_key: privateKey, passphrase: PASSPHRASE })).toEqual([]);
+    const pairs = [
+      generateKeyPairSync('ec', { namedCurve: 'P-256' }),
+      generateKeyPairSync('rsa', { modulusLength: 2048 }),
+    ];
+    for (const pair of pairs) {
+      const private_key = join(freshFolder(), 'key');
+      const pem = pair.privateKey.export({
+        type: 'pkcs8',
+        format: 'pem',
+        cipher: 'aes-128-cbc',
+        passphrase: PASSPHRASE,
+      });
+      writeFileSync(private_key, pem, { mode: 0o600 });
+      appendFileSync(`${privateKey}.pub`, execFileSync('ssh-keygen', ['-y', '-P', PASSPHRASE, '-f', private_key]));
+      expect(await listing({ ...settings, private_key, passphrase: PASSPHRASE })).toEqual([]);
+      expect(await failureOf(listing({ ...settings, private_key }))).toContain('needs its `passphrase`');
+    }
+  });
+
+  test.each([
+    ['prompt', 'after the password it asked "New password:"'],
+    ['request', 'the password has expired'],
+  ] as const)('a %s for a new password is a refused login', async (expired, said) => {
+    const { settings } = await closing(startOddSftp({ expired }));
+    expect(await failureOf(listing({ ...settings, timeout: '5 seconds', retries: 0 }))).toContain(`refused: ${said}`);
   });
 
   test('a server that never answers a listing times out', async () => {

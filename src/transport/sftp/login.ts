@@ -1,10 +1,11 @@
 import { connect, type Socket } from 'node:net';
-import ssh2, { type ServerHostKeyAlgorithm, type SFTPWrapper } from 'ssh2';
+import ssh2, { type AuthenticationType, type ServerHostKeyAlgorithm, type SFTPWrapper } from 'ssh2';
 import { Failure } from '../../finding/failure.ts';
 import type { ServerAddress } from '../address.ts';
-import { codeOf, type Fault, faultOf, lostConnection, RefusedLogin, within } from '../fault.ts';
+import { codeOf, Fault, faultOf, lostConnection, RefusedLogin, within } from '../fault.ts';
 import { loginOf, type Site } from '../site.ts';
 import { fingerprintOf, statedFingerprints, type Trust, trustOf, typeOf } from './host-keys.ts';
+import { privateKeyOf } from './private-key.ts';
 
 export interface Link {
   readonly socket: Socket;
@@ -31,36 +32,38 @@ class Stranger extends Error {
   }
 }
 
-function checkKey(key: string, passphrase?: string): void {
-  const parsed = ssh2.utils.parseKey(key, passphrase);
-  if (!(parsed instanceof Error)) {
-    if (parsed.isPrivateKey()) return;
-    throw new Failure('usage', '`private_key` is a public key: give the file whose name has no .pub');
-  }
-  if (!/passphrase|encrypted/i.test(parsed.message)) {
-    throw new Failure('usage', '`private_key` cannot be read: it needs an OpenSSH, PEM or PuTTY private key');
-  }
-  throw new Failure(
-    'usage',
-    passphrase ? '`passphrase` does not open `private_key`' : '`private_key` needs its `passphrase`',
-  );
-}
-
 export function checkSettings(site: Site<ServerAddress>): void {
   const { user, password } = loginOf(site);
-  const key = site.pem('private_key');
+  const key = privateKeyOf(site);
   if (!user) throw new Failure('usage', 'SFTP needs a user: write sftp://user@host/folder, or set `user`');
   if (!key && !password) throw new Failure('usage', 'SFTP needs `password` or `private_key`');
-  if (key) checkKey(key, site.text('passphrase'));
   statedFingerprints(site.hostKeys);
 }
 
+function refusedLogin(why = ''): RefusedLogin {
+  const advice = "Check the user and the password, or that the server has the key's public half.";
+  return new RefusedLogin(`the login was refused${why && `: ${why}`}`, { advice });
+}
+
 function loginFault(error: Error & { level?: string }): Fault {
-  if (error.level === 'client-authentication') {
-    const advice = "Check the user and the password, or that the server has the key's public half.";
-    return new RefusedLogin('the login was refused', { advice });
-  }
+  if (error.level === 'client-authentication') return refusedLogin();
   return !codeOf(error) && /connection lost|no response/i.test(error.message) ? lostConnection() : faultOf(error);
+}
+
+/**
+ * A server that wants both a key and a password offers them in its own order. Each is tried once, so a wrong password
+ * is not tried again for each way of offering it.
+ */
+function nextMethod(hasKey: boolean, hasPassword: boolean) {
+  let untried: AuthenticationType[][] = [];
+  if (hasKey) untried.push(['publickey']);
+  if (hasPassword) untried.push(['password', 'keyboard-interactive']);
+  return (offered: readonly AuthenticationType[] | null): AuthenticationType | false => {
+    if (!offered) return 'none';
+    const method = untried.flat().find((way) => offered.includes(way));
+    untried = untried.filter((ways) => !ways.includes(method!));
+    return method ?? false;
+  };
 }
 
 async function attempt(
@@ -70,7 +73,7 @@ async function attempt(
   signal: AbortSignal,
 ): Promise<Link> {
   const { user, password } = loginOf(site);
-  const key = { privateKey: site.pem('private_key'), passphrase: site.text('passphrase') };
+  const key = privateKeyOf(site);
   const socket = connect({
     host: site.address.host,
     port: site.address.port ?? 22,
@@ -80,18 +83,20 @@ async function attempt(
   });
   const client = new ssh2.Client();
   const opened = new Promise<SFTPWrapper>((resolve, reject) => {
-    let passwordTried = false;
+    let hasAnswered = false;
     client.on('error', (error) => {
       reject(loginFault(error));
       socket.destroy();
     });
     client.on('close', () => reject(lostConnection()));
     client.on('ready', () => client.sftp((error, sftp) => (error ? reject(loginFault(error)) : resolve(sftp))));
-    client.on('keyboard-interactive', (_name, _text, _language, prompts, answer) =>
-      answer(prompts.map(() => password!)),
-    );
-    const methods = key.privateKey ? (['none', 'publickey'] as const) : (['none'] as const);
-    const untried = [...methods];
+    client.on('change password', () => reject(refusedLogin('the password has expired')));
+    // A later prompt is for another try, a new password or a one-time code, and the password answers none of them.
+    client.on('keyboard-interactive', (_name, _text, _language, prompts, answer) => {
+      if (hasAnswered) return reject(refusedLogin(`after the password it asked "${prompts[0]!.prompt.trim()}"`));
+      hasAnswered = true;
+      answer(prompts.map(() => password!));
+    });
     client.connect({
       sock: socket,
       username: user,
@@ -100,13 +105,7 @@ async function attempt(
       tryKeyboard: Boolean(password),
       readyTimeout: 0,
       algorithms: { serverHostKey: algorithms },
-      // A wrong password is offered once, and not once for each way of offering it.
-      authHandler(offered) {
-        if (untried.length > 0) return untried.shift();
-        if (!password || passwordTried) return false;
-        passwordTried = true;
-        return offered?.includes('password') ? 'password' : 'keyboard-interactive';
-      },
+      authHandler: nextMethod(Boolean(key), Boolean(password)),
       // ssh2 accepts any key unless this answers at once.
       hostVerifier(presented: Buffer) {
         if (trust.fingerprints.includes(fingerprintOf(presented))) return true;
@@ -133,7 +132,7 @@ export async function logIn(site: Site<ServerAddress>, signal: AbortSignal): Pro
     try {
       return await attempt(site, trust, algorithms, signal);
     } catch (error) {
-      const hasNoOther = first && !(error instanceof RefusedLogin);
+      const hasNoOther = first && error instanceof Fault && /no matching host key/.test(error.message);
       if (!(error instanceof Stranger)) throw hasNoOther ? trust.refusal(first!) : error;
       first ??= error.key;
       const others = algorithms.filter((algorithm) => keyTypeOf(algorithm) !== typeOf(error.key));

@@ -15,6 +15,8 @@ export interface OddHabits {
   readonly states?: number;
   /** It answers a write with "end of file". */
   readonly losesWrites?: boolean;
+  /** It wants a new password, and asks by a prompt or by the protocol's own request. */
+  readonly expired?: 'prompt' | 'request';
 }
 
 function serve(sftp, files: Map<string, Buffer>, habits: OddHabits): void {
@@ -71,9 +73,12 @@ export async function startOddSftp(habits: OddHabits = {}) {
   const server = new ssh2.Server({ hostKeys: [key.private] }, (client) => {
     client.on('error', () => {});
     client.on('authentication', (login) => {
-      if (login.method !== 'keyboard-interactive') return login.reject(['keyboard-interactive']);
+      const method = habits.expired === 'request' ? 'password' : 'keyboard-interactive';
+      if (login.method !== method) return login.reject([method]);
+      if (login.method === 'password') return login.requestChange('Expired', () => login.accept());
       login.prompt('Password:', ([answer]) => {
         logins.push(answer!);
+        if (habits.expired) return login.prompt('New password:', () => login.accept());
         answer === PASSWORD ? login.accept() : login.reject(['keyboard-interactive']);
       });
     });
