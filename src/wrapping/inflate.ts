@@ -3,6 +3,7 @@ import { ReadableStream, TransformStream } from 'node:stream/web';
 import { createInflate, createInflateRaw } from 'node:zlib';
 
 const OPTIONS = { chunkSize: 1 << 18 };
+const Native = globalThis.DecompressionStream;
 
 /** Reads only as far as its reader has got. */
 class PacedDecompressionStream {
@@ -26,8 +27,11 @@ class PacedDecompressionStream {
 
 /**
  * openpgp inflates with the global `DecompressionStream`. Node 20's counts its queues in chunks where it means bytes,
- * so it reads up to a gigabyte ahead, and a bomb is in memory before any limit has seen it. Nothing else here uses it.
+ * so it reads up to a gigabyte ahead, and a bomb is in memory before any limit has seen it. A program that embeds
+ * Waybill shares the global, so the formats that OpenPGP lacks are left to Node.
  */
 export function paceInflating(): void {
-  Object.assign(globalThis, { DecompressionStream: PacedDecompressionStream });
+  const construct = (_: unknown, [format]: ['gzip']) =>
+    /^deflate(-raw)?$/.test(format) ? new PacedDecompressionStream(format) : new Native(format);
+  Object.assign(globalThis, { DecompressionStream: new Proxy(Native, { construct }) });
 }

@@ -6,8 +6,8 @@ import * as pgp from 'openpgp';
 import type { Unwrap } from '../contract/wrapping.ts';
 import { BadWrapping, blame } from './fault.ts';
 import { paceInflating } from './inflate.ts';
-import { privateKey, publicKeys, type Secret } from './keys.ts';
-import { piecesOf, webStream } from './streams.ts';
+import { privateKeys, publicKeys, type Secret } from './keys.ts';
+import { drain, piecesOf, webStream } from './streams.ts';
 
 type Signatures = pgp.VerifyMessageResult['signatures'];
 
@@ -25,12 +25,19 @@ export interface Proof {
 /** The signer's clock may be this far ahead of ours. */
 const CLOCK_LEAD = 24 * 3_600_000;
 const ARMOUR = /^\s*-----BEGIN PGP (SIGNED )?/;
+const ARMOUR_END = '-----END PGP MESSAGE';
 const config = { allowUnauthenticatedStream: true };
+/** The library has one date for both ends of a signature's life, so it is given none and `checkTimes` judges them. */
+const VERIFYING = { format: 'binary', date: null as unknown as Date, config } as const;
 
-const latest = (): Date => new Date(Date.now() + CLOCK_LEAD);
 const idsOf = (ids: readonly pgp.KeyID[]): string => ids.map((id) => id.toHex().toUpperCase()).join(', ');
 const signersOf = ({ unwrap, secret }: Keyring): Promise<pgp.Key[]> =>
   publicKeys(unwrap.signed_by ?? [], secret, 'unwrap.signed_by');
+
+function checkTimes({ packets: [packet] }: pgp.Signature): void {
+  if (Number(packet!.created) > Date.now() + CLOCK_LEAD) throw new Error('it is dated in the future');
+  if (Number(packet!.getExpirationTime()) <= Date.now()) throw new Error('it has expired');
+}
 
 /** Whether there were any. Every signature by one of the keys must hold, and there must be one such. */
 async function judgeSignatures(name: string, signatures: Signatures, keys: readonly pgp.Key[]): Promise<boolean> {
@@ -40,10 +47,13 @@ async function judgeSignatures(name: string, signatures: Signatures, keys: reado
     const signers = idsOf(signatures.map(({ keyID }) => keyID));
     throw new BadWrapping('signature', `${name} is signed by the key ${signers}, which is not in \`unwrap.signed_by\``);
   }
-  for (const { verified } of known) {
-    await verified.catch((error: unknown) => {
-      throw blame(error, 'signature', `The signature of ${name} does not hold`);
-    });
+  for (const { verified, signature } of known) {
+    await verified
+      .then(() => signature)
+      .then(checkTimes)
+      .catch((error: unknown) => {
+        throw blame(error, 'signature', `The signature of ${name} does not hold`);
+      });
   }
   return true;
 }
@@ -57,6 +67,18 @@ export async function formOf(path: string): Promise<'binary' | 'armoured' | 'cle
   return head[0]! & 0x80 && [1, 2, 3, 4, 8, 10].includes(tag) ? 'binary' : undefined;
 }
 
+/** The library drops whatever follows the first message, without a word. */
+async function* oneMessage(input: ReadStream): AsyncGenerator<string> {
+  let tail = '';
+  for await (const piece of input.setEncoding('latin1')) {
+    const text = tail + piece;
+    const end = text.indexOf(ARMOUR_END);
+    if (end >= 0 && text.includes('-----BEGIN PGP', end)) throw new Error('another message follows its end');
+    tail = (end < 0 ? '' : ARMOUR_END) + text.slice(-ARMOUR_END.length);
+    yield piece;
+  }
+}
+
 async function messageIn(name: string, input: ReadStream) {
   const form = await formOf(String(input.path));
   if (form === undefined) throw new BadWrapping('wrapping', `${name} is not an OpenPGP message`);
@@ -65,12 +87,13 @@ async function messageIn(name: string, input: ReadStream) {
     throw new BadWrapping('signature', `${name} is clear-signed, ${advice}`);
   }
   return form === 'armoured'
-    ? pgp.readMessage({ armoredMessage: webStream<string>(input.setEncoding('latin1')), config })
+    ? pgp.readMessage({ armoredMessage: webStream(oneMessage(input)), config })
     : pgp.readMessage({ binaryMessage: webStream<Uint8Array>(input), config });
 }
 
 async function decryptionKeysFor(name: string, ids: readonly pgp.KeyID[], { unwrap, secret }: Keyring) {
-  const keys = await Promise.all((unwrap.decrypt ?? []).map((source) => privateKey(source, secret, 'unwrap.decrypt')));
+  const rings = (unwrap.decrypt ?? []).map((source) => privateKeys(source, secret, 'unwrap.decrypt'));
+  const keys = (await Promise.all(rings)).flat();
   const isHidden = (id: pgp.KeyID): boolean => /^0+$/.test(id.toHex());
   if (keys.some((key) => ids.some((id) => isHidden(id) || key.getKeys(id).length > 0))) return keys;
   const to = ids.length > 0 ? `to the key ${idsOf(ids)}` : 'with a password';
@@ -84,7 +107,7 @@ export async function* openMessage(name: string, input: ReadStream, keyring: Key
     const message: pgp.Message<pgp.Stream<Uint8Array | string>> = await messageIn(name, input);
     const ids = message.getEncryptionKeyIDs();
     const encrypted = ids.length + message.packets.filterByTag(pgp.enums.packet.symEncryptedSessionKey).length > 0;
-    const options = { message, verificationKeys, format: 'binary', date: latest(), config } as const;
+    const options = { message, verificationKeys, ...VERIFYING };
     const { data, signatures } = encrypted
       ? await pgp.decrypt({ ...options, decryptionKeys: await decryptionKeysFor(name, ids, keyring) })
       : await pgp.verify(options);
@@ -109,8 +132,8 @@ export async function verifyDetached(name: string, path: string, bytes: Buffer, 
       const one = new pgp.Signature(new pgp.PacketList<pgp.SignaturePacket>());
       one.packets.push(packet);
       const message = await pgp.createMessage({ binary: webStream<Uint8Array>(createReadStream(path)) });
-      const result = await pgp.verify({ message, signature: one, verificationKeys, format: 'binary', date: latest() });
-      for await (const _ of piecesOf(result.data));
+      const result = await pgp.verify({ message, signature: one, verificationKeys, ...VERIFYING });
+      await drain(result.data);
       signatures.push(...result.signatures);
     }
     return await judgeSignatures(name, signatures, verificationKeys);

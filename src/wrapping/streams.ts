@@ -13,3 +13,8 @@ export async function* piecesOf(stream: unknown): AsyncGenerator<Uint8Array> {
     reader.cancel().catch(() => {});
   }
 }
+
+/** A signature is worked out only as its message is read. */
+export async function drain(stream: unknown): Promise<void> {
+  for await (const _ of piecesOf(stream));
+}

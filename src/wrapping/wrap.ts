@@ -29,9 +29,15 @@ async function* zipped({ name, size, made, open }: Unwrapped): AsyncGenerator<Ui
   const output = zip.outputStream as Readable;
   const fail = (error: Error): void => void output.destroy(error);
   zip.on('error', fail);
-  zip.addReadStream(Readable.from(open()).on('error', fail), name, { size, mtime: made });
-  zip.end();
-  yield* output;
+  const input = Readable.from(open()).on('error', fail);
+  try {
+    zip.addReadStream(input, name, { size, mtime: made });
+    zip.end();
+    yield* output;
+  } finally {
+    // yazl joins its streams with `pipe`, which leaves the source open when the reader goes.
+    input.destroy();
+  }
 }
 
 function compressed(file: Unwrapped, { compress }: Wrap): Wrapped {

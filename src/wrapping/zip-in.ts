@@ -1,4 +1,7 @@
-import { type Entry, openPromise, type ZipFile } from 'yauzl';
+import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { type Entry, getFileNameLowLevel, openPromise, type ZipFile } from 'yauzl';
 import { globs } from '../contract/glob.ts';
 import type { Unwrap } from '../contract/wrapping.ts';
 import { raise } from '../finding/limit.ts';
@@ -13,11 +16,33 @@ export interface Zipped {
   read(): AsyncIterable<Uint8Array>;
 }
 
+const UTF8_FLAG = 0x800;
+/** The records that may follow a zip's directory, by signature: how many bytes lie between each and the comment. */
+const ENDINGS: Readonly<Record<string, number>> = { '504b0506': 22, '504b0606': 56 + 20 + 22 };
+
+/** Some programs write UTF-8 and do not say so. yauzl then reads code page 437. */
+const pathOf = ({ fileName, fileNameRaw, extraFields }: Entry): string =>
+  isUtf8(fileNameRaw) ? getFileNameLowLevel(UTF8_FLAG, fileNameRaw, extraFields, false) : fileName;
+
+/** yauzl reads as many entries as the last record counts, and no checksum covers that count. */
+async function checkNoneLeft(file: ZipFile, path: string): Promise<void> {
+  const start = Number(file.readEntryCursor);
+  const next = await buffer(createReadStream(path, { start, end: start + 3 }));
+  if (ENDINGS[next.toString('hex')] !== file.fileSize - start - file.comment.length)
+    throw new Error(`its directory goes on after the ${file.entryCount} entries that it counts`);
+}
+
 function zipped(zipName: string, file: ZipFile, entry: Entry, index: number): Zipped {
-  const name = entry.fileName.replace(/^.*\//s, '').replace(/\p{Cc}/gu, '\ufffd');
+  const name = pathOf(entry)
+    .replace(/^.*\//s, '')
+    .replace(/\p{Cc}/gu, '\ufffd');
   async function* read(): AsyncGenerator<Uint8Array> {
     if (entry.isEncrypted())
       throw new BadWrapping('encryption', `${name} in ${zipName} has a zip password; ask for OpenPGP instead`);
+    if (!entry.canDecodeFileData()) {
+      const method = `is compressed by method ${entry.compressionMethod}`;
+      throw new BadWrapping('wrapping', `${name} in ${zipName} ${method}; ask for plain deflate, or for gzip`);
+    }
     try {
       yield* entryBytes(file, entry);
     } catch (error) {
@@ -46,6 +71,7 @@ export async function withZip<T>(
     const all: Zipped[] = [];
     try {
       for await (const entry of file.eachEntry()) all.push(zipped(name, file, entry, all.length));
+      await checkNoneLeft(file, path);
     } catch (error) {
       damaged(error);
     }

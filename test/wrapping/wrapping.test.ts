@@ -98,6 +98,64 @@ describe('checking a wrapped file', () => {
     });
   });
 
+  it('loses no file of a zip whose count is wrong, and reads a name that is UTF-8 unannounced', async () => {
+    const w = await collecting('duckdb');
+    const both = { 'pay_a.txt': payments(1), 'pay_b.txt': payments(2) };
+    const undercounted = zip(both);
+    undercounted[undercounted.length - 12] = 1;
+    const stored = (name) => zip({ [name]: payments(1) }, '-0');
+    const commented = Buffer.concat([stored('pay_e.txt').subarray(0, -2), Buffer.from([3, 0]), Buffer.from('é!')]);
+    expect(
+      await verdicts(w, {
+        'count.zip': undercounted,
+        'joined.zip': Buffer.concat([stored('pay_c.txt'), stored('pay_d.txt')]),
+        'commented.zip': commented,
+        'wide.zip': zip({ 'pay_f.txt': payments(1) }, '-fz'),
+        'mac.zip': Buffer.from(stored('pay_XX.txt').toString('latin1').replaceAll('_XX', '_\xc3\xa9'), 'latin1'),
+      }),
+    ).toEqual({
+      'count.zip': 'wrapping',
+      'joined.zip': 'wrapping',
+      'pay_e.txt': 'accepted',
+      'pay_f.txt': 'accepted',
+      'pay_é.txt': 'accepted',
+    });
+    const files = [w.write('b.zip', zip({ 'pay_a.txt': 'x'.repeat(999) }, '-Z', 'bzip2'))];
+    const [{ findings }] = (await w.run('check', { contract: 'pay', files })).files;
+    expect(findings[0].message).toContain('is compressed by method 12; ask for plain deflate');
+  });
+
+  it('accepts no file of two OpenPGP messages, and tries each key of a file of keys', async () => {
+    const w = await collecting('duckdb', { ...keyring.files, 'keys/ours.key': gpg('--armor --export-secret-keys') });
+    w.contract({}, { unwrap: { decrypt: ours } });
+    const seal = (words) => gpg(`-e -r ${words}`, payments(1));
+    const twice = (bytes, gap = 0) => Buffer.concat([bytes, Buffer.alloc(gap, '\n'), bytes]);
+    expect(
+      await verdicts(w, {
+        'pay_a.txt.pgp': seal('stranger'),
+        'binary.pgp': twice(seal('ours')),
+        'near.asc': twice(seal('ours --armor')),
+        'far.asc': twice(seal('ours --armor'), 200_000),
+      }),
+    ).toEqual({ 'pay_a.txt': 'accepted', 'binary.pgp': 'wrapping', 'near.asc': 'wrapping', 'far.asc': 'wrapping' });
+  });
+
+  it("allows for a signer's clock that is ahead, and takes a short-lived signature until it expires", async () => {
+    const hoursOn = (hours) => `--faked-system-time ${Math.floor(Date.now() / 1000) + hours * 3600}`;
+    gpg(`${hoursOn(-9)} --quick-generate-key elder future-default default never`);
+    const w = await collecting('duckdb', { 'keys/partner.asc': gpg('--armor --export elder') });
+    w.contract({}, { unwrap: { signed_by: partner } });
+    const signed = (hours) => gpg(`${hoursOn(hours)} --default-sig-expire seconds=7200 -u elder -s`, payments(1));
+    expect(
+      await verdicts(w, {
+        'old.pgp': signed(-3),
+        'pay_a.txt.pgp': signed(0),
+        'pay_b.txt.pgp': signed(23),
+        'far.pgp': signed(25),
+      }),
+    ).toEqual({ 'old.pgp': 'signature', 'pay_a.txt': 'accepted', 'pay_b.txt': 'accepted', 'far.pgp': 'signature' });
+  });
+
   it('`try` looks inside it as `load` does, and passes over its sidecar', async () => {
     const w = await collecting('postgres');
     w.contract({}, { unwrap: { checksum: '{name}.sha256' } });
