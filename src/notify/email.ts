@@ -50,17 +50,24 @@ async function withServer<T>(line: Line, work: (server: Transporter) => Promise<
   }
 }
 
-async function mail(line: Line, { subject, text, html }: Message, reached: readonly string[]): Promise<void> {
+/** Spelt as the server is told them, and so as it refuses them: a domain may become Punycode. */
+async function recipientsIn(to: string): Promise<string[]> {
   const { default: parseAddresses } = await import('nodemailer/lib/addressparser');
+  const { default: MimeNode } = await import('nodemailer/lib/mime-node');
+  const spelt = parseAddresses(to, { flatten: true }).map(
+    ({ address }) => new MimeNode().setEnvelope({ to: address }).getEnvelope().to[0] ?? '',
+  );
+  if (spelt.length > 0 && spelt.every((address) => address.includes('@'))) return spelt;
+  throw new Failure('usage', '`email` holds something that is not an address');
+}
+
+async function mail(line: Line, { subject, text, html }: Message, reached: readonly string[]): Promise<void> {
   const [from, to] = [line.secret(line.settings.from!), line.settings.email!.map(line.secret).join(', ')];
-  const everyone = parseAddresses(to, { flatten: true }).map(({ address }) => address);
-  if (everyone.length === 0 || !everyone.every((address) => address?.includes('@')))
-    throw new Failure('usage', '`email` holds something that is not an address');
-  const awaiting = everyone.filter((address) => !reached.includes(address!)) as string[];
+  const awaiting = (await recipientsIn(to)).filter((address) => !reached.includes(address));
   if (awaiting.length === 0) return;
   const headers = { 'Auto-Submitted': 'auto-generated' };
   const { rejected = [] } = await withServer(line, (server) =>
-    server.sendMail({ from, to, subject, text, html, headers, envelope: { from, to: awaiting } }),
+    server.sendMail({ from, to, subject, text, html, headers, envelope: { from, to: awaiting }, signal: line.signal }),
   );
   const refused = new Set(rejected.map((address: string) => address.toLowerCase()));
   if (refused.size === 0) return;

@@ -49,7 +49,8 @@ export async function call(line: Line, address: string, json?: unknown): Promise
   let answer = await ask(line, target, request);
   // Slack takes one message a second, and says how long a burst must wait.
   const wait = 1000 * Number.parseInt(answer.headers.get('retry-after') ?? '', 10);
-  if (answer.status === 429 && wait <= line.timeout) answer = await sleep(wait).then(() => ask(line, target, request));
+  const waited = (): Promise<boolean> => sleep(wait, true, { signal: line.signal }).catch(() => false);
+  if (answer.status === 429 && wait <= line.timeout && (await waited())) answer = await ask(line, target, request);
   const { ok, status } = answer;
   if (!ok) throw new Failure('outside', `the server answered ${status} ${STATUS_CODES[status] ?? ''}`.trim());
 }

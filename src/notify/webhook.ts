@@ -21,6 +21,7 @@ const slackBody = ({ subject, text }: Message) => ({
   text: escapeMarkup(shortened(`${subject}\n${text}`)),
   mrkdwn: false,
   unfurl_links: false,
+  unfurl_media: false,
 });
 
 /** A TextRun, unlike a TextBlock, is not read as Markdown. */

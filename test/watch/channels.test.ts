@@ -1,7 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { openChannel } from '../../src/notify/open.ts';
 import { withSecrets } from '../../src/workspace/secrets.ts';
 import { feed } from '../engine/contracts.ts';
@@ -51,7 +53,11 @@ environments: { test: {} }`,
     expect(http.requests.find(({ url }) => url === '/json').headers['x-key']).toBe('sesame');
     expect([http.bodies('/other'), http.bodies('/beat').length]).toEqual([[], 3]);
     expect(http.bodies('/slack')).toMatchObject([
-      { mrkdwn: false, text: expect.stringContaining('&lt;!channel&gt; [a](b) $(touch pwned) &amp;.csv') },
+      {
+        mrkdwn: false,
+        unfurl_media: false,
+        text: expect.stringContaining('&lt;!channel&gt; [a](b) $(touch pwned) &amp;.csv'),
+      },
     ]);
     expect(http.bodies('/teams').map(({ attachments }) => attachments[0].content.body[1].inlines)).toMatchObject([
       [{ type: 'TextRun', text: expect.stringContaining(HOSTILE) }],
@@ -154,11 +160,11 @@ heartbeat: ${http.url}/beat`,
 
 describe('a channel', () => {
   const environment = { PASSWORD: 'p@ss/word', PATH: process.env.PATH };
-  const send = (settings, directory = '.') =>
+  const send = (settings, directory = '.', signal = new AbortController().signal) =>
     openChannel(settings, {
       directory,
       environment,
-      signal: new AbortController().signal,
+      signal,
       secret: (text) => withSecrets(text, environment, directory),
     }).send({ subject: 'One\r\nBcc: c@example.com', text: 'Text', data: {} });
   const mail = (host, user, more = {}) =>
@@ -180,6 +186,33 @@ describe('a channel', () => {
     await mail(secure.host, 'known', { ca });
     expect(secure.logins).toEqual([{ password: 'p@ss/word', secure: true }]);
     expect(secure.mails).toEqual([{ to: ['a@example.com'], text: expect.not.stringMatching(/^Bcc/m) }]);
+  });
+
+  test('does not count a refused address as reached when the envelope spells it otherwise', async () => {
+    const smtp = await startSmtp();
+    smtp.refused.add('b@bücher.example');
+    const email = ['a@example.com', 'b@bücher.example'];
+    const sent = send({ email, from: 'c@example.com', smtp: `smtp://${smtp.host}` });
+    await expect(sent).rejects.toMatchObject({ reached: ['a@example.com'] });
+  });
+
+  test('that is told to stop waits for no silent mail server and no rate limit', async () => {
+    const server = createServer((socket) =>
+      socket.on('error', () => {}).once('data', () => socket.end('HTTP/1.1 429 Wait\r\nRetry-After: 3000\r\n\r\n')),
+    );
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const host = `127.0.0.1:${server.address().port}`;
+    const stopped = async (settings, when) => {
+      const stop = new AbortController();
+      server.once('connection', (socket) => when(socket, () => stop.abort()));
+      return send({ ...settings, timeout: '1 hour' }, '.', stop.signal);
+    };
+    const mailing = { email: ['a@example.com'], from: 'b@example.com', smtp: `smtp://${host}` };
+    await expect(stopped(mailing, (_, stop) => stop())).rejects.toThrow(/abort/);
+    await expect(stopped({ slack: `http://${host}` }, (socket, stop) => socket.on('close', stop))).rejects.toThrow(
+      '429',
+    );
   });
 
   test('gives up on a silent server, and takes a login from its URL', async () => {
