@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer as createHttpServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
@@ -49,6 +50,36 @@ describe('S3', () => {
     const won = await Promise.all(drafts.map((draft) => transport.publish(draft)));
     expect(won.filter(Boolean)).toHaveLength(1);
     expect(await textOf(transport, 'day')).toBe('abcd'[won.indexOf(true)]);
+  });
+
+  test('a completion that meets a conflict, or fails under status 200, publishes nothing and loses no source', async () => {
+    let failing: [status: number, code: string] | undefined;
+    const front = createHttpServer((asked, answer) => {
+      const { method, url: path, headers } = asked;
+      if (failing && method === 'POST' && headers['if-none-match'] === '*') {
+        asked.resume();
+        return answer.writeHead(failing[0]).end(`<Error><Code>${failing[1]}</Code><Message>Not now</Message></Error>`);
+      }
+      const onward = request({ host: '127.0.0.1', port: minio.port, method, path, headers }, (reply) =>
+        reply.pipe(answer.writeHead(reply.statusCode!, reply.headers)),
+      );
+      asked.pipe(onward);
+    });
+    await once(front.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void front.close());
+    const transport = await transportTo({
+      ...inBucket('conflict'),
+      server: `http://127.0.0.1:${front.address().port}`,
+    });
+    await transport.write('source', bytesOf('text'));
+    failing = [409, 'ConditionalRequestConflict'];
+    expect(await transport.publish(await draftOf(transport, 'day', 'ours'))).toBe(false);
+    expect(await transport.move('source', { name: 'moved' })).toBe(false);
+    failing = [200, 'InternalError'];
+    expect(await failureOf(transport.publish(await draftOf(transport, 'day', 'ours')))).toContain('Not now');
+    expect(await namesIn(transport)).toEqual(['source']);
+    failing = undefined;
+    expect(await transport.publish(await draftOf(transport, 'day', 'ours'))).toBe(true);
   });
 
   test('a move that was cut after its copy is finished by the next, even of an empty file', async () => {

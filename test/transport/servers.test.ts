@@ -106,6 +106,19 @@ describe('FTP', () => {
   });
 });
 
+test.each([undefined, 'explicit', 'implicit'] as const)(
+  "the system probes FTP's quiet control connection within 30 seconds (TLS: %s)",
+  async (tls) => {
+    const { settings, port } = await closing(startVsftpd(tls));
+    await listing(settings);
+    // Linux gives each connection's far end, its state (1 is open), and its timer (2 is keep-alive) in hundredths.
+    const far = port.toString(16).padStart(4, '0');
+    const row = new RegExp(`:\\w{4} 0100007F:${far} 01 \\S+ 02:(\\w+)`, 'i');
+    const hundredths = () => Number.parseInt(row.exec(readFileSync('/proc/net/tcp', 'utf8'))?.[1] ?? '', 16);
+    await expect.poll(hundredths).toBeLessThanOrEqual(3000);
+  },
+);
+
 describe('FTPS', () => {
   test('an unknown certificate is refused, and the advice makes it trusted', async () => {
     const { url, settings, port } = await closing(startVsftpd('explicit', 'DNS:files.example'));
@@ -121,6 +134,13 @@ describe('FTPS', () => {
     expect(await failureOf(listing(other))).toContain('not trusted');
     expect(await failureOf(listing({ ...settings, tls: 'implicit' }))).toContain('`tls: explicit`');
     expect(await failureOf(listing({ url: `ftp://127.0.0.1:${port}` }))).toContain('write ftps://');
+  });
+
+  test('a server that would not encrypt files is asked for none', async () => {
+    const { settings } = await closing(
+      startVsftpd('explicit', undefined, 'cmds_denied=PROT', 'force_anon_data_ssl=NO'),
+    );
+    expect(await failureOf(listing(settings))).toContain('offers no encryption');
   });
 
   test('a server with no TLS is not sent the password', async () => {

@@ -45,6 +45,8 @@ export class Control {
       if (tls && !implicit) await this.#client.useTLS({ ...tls, host }).catch(refusedTls);
       await this.#logIn();
       await this.#client.useDefaultSettings();
+      // basic-ftp ignores a refusal of this, after which the server would send files unencrypted.
+      if (tls && !implicit) await this.#client.send('PROT P').catch(refusedTls);
       return await this.#client.features();
     } catch (error) {
       const server = `${implicit ? '' : '-starttls ftp '}-connect ${host}:${port}`;

@@ -11,7 +11,7 @@ export interface Upload {
   readonly id: string;
 }
 
-/** S3 takes 10,000 parts, so this allows a file of 80 GiB. */
+/** S3 takes 10,000 parts, so this allows a file of 78 GiB. */
 const PART_BYTES = 8 << 20;
 const PARTS_UNDER_WAY = 3;
 const COPY_BYTES = 256 << 20;

@@ -34,7 +34,11 @@ export function makeCertificate(key: string, certificate: string, names = 'IP:12
 }
 
 /** vsftpd: anonymous, with no MLSD. */
-export async function startVsftpd(tls?: 'explicit' | 'implicit', names?: string): Promise<FileServer> {
+export async function startVsftpd(
+  tls?: 'explicit' | 'implicit',
+  names?: string,
+  ...more: string[]
+): Promise<FileServer> {
   const home = await makeHome('vsftpd');
   const { folder, port } = home;
   const [key, ca, file] = ['key.pem', 'certificate.pem', 'vsftpd.conf'].map((name) => join(home.home, name));
@@ -48,7 +52,7 @@ export async function startVsftpd(tls?: 'explicit' | 'implicit', names?: string)
     lines.push(`rsa_cert_file=${ca}`, `rsa_private_key_file=${key}`, 'ssl_ciphers=HIGH');
   }
   if (tls === 'implicit') on.push('implicit_ssl');
-  writeFileSync(file!, `${[...on.map((name) => `${name}=YES`), ...lines].join('\n')}\n`);
+  writeFileSync(file!, `${[...on.map((name) => `${name}=YES`), ...lines, ...more].join('\n')}\n`);
   const server = await launch(home, { command: [findProgram('vsftpd'), file!], user: ordinaryUser() });
   const url = `${tls ? 'ftps' : 'ftp'}://127.0.0.1:${port}/`;
   return { ...server, folder, url, settings: tls ? { url, tls, ca: ca! } : { url } };
