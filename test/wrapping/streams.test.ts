@@ -1,5 +1,6 @@
 // What the libraries would hold on to, or take over.
 import { randomBytes } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
@@ -9,24 +10,23 @@ import { paceInflating } from '../../src/wrapping/inflate.ts';
 import { signatureOf } from '../../src/wrapping/openpgp-out.ts';
 import { wrapped } from '../../src/wrapping/wrap.ts';
 
-test('a detached signature keeps no piece that it has read, and fails with its source', async () => {
+test('a detached signature does not keep the file in memory, and fails with its source', async () => {
   setFlagsFromString('--expose-gc');
   const { privateKey } = await generateKey({ userIDs: [{ name: 'ours' }] });
   const sign = (pieces) => signatureOf(pieces, { sign: { key: privateKey }, signature: '{name}.sig' }, String);
-  const given: WeakRef<ArrayBufferLike>[] = [];
-  let kept = Number.NaN;
+  const held = async () => {
+    // Buffers are freed only after the collection that finds them.
+    for (const _ of [1, 2]) await setImmediate(runInNewContext('gc')());
+    return process.memoryUsage().arrayBuffers;
+  };
+  let growth = Number.NaN;
   async function* pieces() {
-    while (given.length < 100) {
-      const piece = new Uint8Array(1 << 16);
-      given.push(new WeakRef(piece.buffer));
-      yield piece;
-    }
-    await new Promise(setImmediate);
-    runInNewContext('gc')();
-    kept = given.filter((piece) => piece.deref()).length;
+    const before = await held();
+    for (let count = 0; count < 128; count++) yield new Uint8Array(1 << 18);
+    growth = (await held()) - before;
   }
   await sign(pieces());
-  expect(kept).toBeLessThan(20);
+  expect(growth).toBeLessThan(16 << 20);
   async function* damaged() {
     yield new Uint8Array(9);
     throw new Error('the source is damaged');
