@@ -1,6 +1,8 @@
 // Trust, logins, and the habits of particular servers.
 import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
 import {
+  appendFileSync,
   chmodSync,
   existsSync,
   mkdirSync,
@@ -104,6 +106,19 @@ describe('FTP', () => {
   });
 });
 
+test.each([undefined, 'explicit', 'implicit'] as const)(
+  "the system probes FTP's quiet control connection within 30 seconds (TLS: %s)",
+  async (tls) => {
+    const { settings, port } = await closing(startVsftpd(tls));
+    await listing(settings);
+    // Linux gives each connection's far end, its state (1 is open), and its timer (2 is keep-alive) in hundredths.
+    const far = port.toString(16).padStart(4, '0');
+    const row = new RegExp(`:\\w{4} 0100007F:${far} 01 \\S+ 02:(\\w+)`, 'i');
+    const hundredths = () => Number.parseInt(row.exec(readFileSync('/proc/net/tcp', 'utf8'))?.[1] ?? '', 16);
+    await expect.poll(hundredths).toBeLessThanOrEqual(3000);
+  },
+);
+
 describe('FTPS', () => {
   test('an unknown certificate is refused, and the advice makes it trusted', async () => {
     const { url, settings, port } = await closing(startVsftpd('explicit', 'DNS:files.example'));
@@ -119,6 +134,13 @@ describe('FTPS', () => {
     expect(await failureOf(listing(other))).toContain('not trusted');
     expect(await failureOf(listing({ ...settings, tls: 'implicit' }))).toContain('`tls: explicit`');
     expect(await failureOf(listing({ url: `ftp://127.0.0.1:${port}` }))).toContain('write ftps://');
+  });
+
+  test('a server that would not encrypt files is asked for none', async () => {
+    const { settings } = await closing(
+      startVsftpd('explicit', undefined, 'cmds_denied=PROT', 'force_anon_data_ssl=NO'),
+    );
+    expect(await failureOf(listing(settings))).toContain('offers no encryption');
   });
 
   test('a server with no TLS is not sent the password', async () => {
@@ -173,6 +195,45 @@ describe('SFTP', () => {
     expect([existsSync(join(folder, 'nowhere')), readdirSync(folder)]).toEqual([false, ['a']]);
   });
 
+  test('a connection that is lost while another host key is tried is not blamed on the key', async () => {
+    const sshd = await closing(startSshd());
+    const proxy = await closing(startProxy(sshd));
+    let greetings = 0;
+    proxy.watch((bytes) => (bytes.includes('SSH-2.0-OpenSSH') && ++greetings === 2 ? 'cut' : undefined));
+    expect(await listing({ ...proxy.settings, host_key: fingerprintIn(sshd.hostKeys[1]!) })).toEqual([]);
+    expect(greetings).toBe(4);
+  });
+
+  test('a server that wants the password and then a key gets both, and the key may be PKCS #8', async () => {
+    const { settings, privateKey } = await closing(startSshd('AuthenticationMethods password,publickey'));
+    expect(await listing({ ...settings, private_key: privateKey, passphrase: PASSPHRASE })).toEqual([]);
+    const pairs = [
+      generateKeyPairSync('ec', { namedCurve: 'P-256' }),
+      generateKeyPairSync('rsa', { modulusLength: 2048 }),
+    ];
+    for (const pair of pairs) {
+      const private_key = join(freshFolder(), 'key');
+      const pem = pair.privateKey.export({
+        type: 'pkcs8',
+        format: 'pem',
+        cipher: 'aes-128-cbc',
+        passphrase: PASSPHRASE,
+      });
+      writeFileSync(private_key, pem, { mode: 0o600 });
+      appendFileSync(`${privateKey}.pub`, execFileSync('ssh-keygen', ['-y', '-P', PASSPHRASE, '-f', private_key]));
+      expect(await listing({ ...settings, private_key, passphrase: PASSPHRASE })).toEqual([]);
+      expect(await failureOf(listing({ ...settings, private_key }))).toContain('needs its `passphrase`');
+    }
+  });
+
+  test.each([
+    ['prompt', 'after the password it asked "New password:"'],
+    ['request', 'the password has expired'],
+  ] as const)('a %s for a new password is a refused login', async (expired, said) => {
+    const { settings } = await closing(startOddSftp({ expired }));
+    expect(await failureOf(listing({ ...settings, timeout: '5 seconds', retries: 0 }))).toContain(`refused: ${said}`);
+  });
+
   test('a server that never answers a listing times out', async () => {
     const { settings } = await closing(startOddSftp({ neverLists: true }));
     const failure = await failureOf(listing({ ...settings, timeout: '500 milliseconds', retries: 0 }));
@@ -188,6 +249,22 @@ describe('SFTP', () => {
     expect(await textOf(transport, 'a')).toBe('theirs');
     expect(await transport.publish(draft, { replace: true })).toBe(true);
     expect([await textOf(transport, 'a'), await namesIn(transport), files.size]).toEqual(['ours', ['a'], 4]);
+  });
+
+  test('a download goes on past a size that is too small, and fails short of one that is too large', async () => {
+    const bytes = noise(100_000);
+    const read = async (states: number) => {
+      const { settings, files } = await closing(startOddSftp({ states }));
+      files.set('a', bytes);
+      return whole((await transportTo(settings)).read('a'));
+    };
+    for (const states of [0, 31_000, 99_999]) expect((await read(states)).equals(bytes)).toBe(true);
+    expect(await failureOf(read(100_001))).toContain('stopped after 100000 of 100001 bytes');
+  });
+
+  test('a write that is answered with "end of file" has failed', async () => {
+    const transport = await transportTo((await closing(startOddSftp({ losesWrites: true }))).settings);
+    expect(await failureOf(draftOf(transport, 'a', 'text'))).toMatch(/Cannot upload a .*answered "End of file"/);
   });
 
   test('a transfer keeps many blocks under way, and a wrong password is offered once', async () => {
