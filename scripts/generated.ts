@@ -60,6 +60,7 @@ With \`--json\`, each finding has these keys:
 | \`expected\`, \`found\`, \`cause\` | Present where they can be told |
 | \`excerpt\` | The record's \`text\`, with the stretch at fault as \`from\` (counted from 0) and \`width\` |
 | \`lookup\` | For an \`in\` rule, the \`table\` that lacks the row, and the \`column\` that should hold \`found\` |
+| \`ordinal\` | The number of the record at fault, from 1. Absent where no one record can be blamed. |
 | \`count\`, \`lastLine\` | How many faults the finding stands for and, if several, the line of the last |
 
 ## Codes

@@ -32,9 +32,7 @@ const bucket = {
 const login = {
   user: text('The user name, in place of any in the URL.'),
   password: text('In place of any in the URL. Write ${NAME} or ${file:PATH}.'),
-  private_key: text(
-    'For SFTP: an OpenSSH or PEM key, as its path or its text. With a password too, both are offered.',
-  ),
+  private_key: text('For SFTP: an OpenSSH or PEM key, as its path or its text. With a password too, both are offered.'),
   passphrase: text('For `private_key`. Write ${NAME} or ${file:PATH}.'),
   host_key: z
     .union([z.string(), z.array(z.string()).min(1)])
