@@ -1,7 +1,7 @@
 import { access, open, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '../finding/failure.ts';
-import { liesInside, makeFolder, syncFolder } from '../transport/folder/durable.ts';
+import { liesInside, makeFolder, NOT_FOR_OTHERS, syncFolder } from '../transport/folder/durable.ts';
 import type { Archive } from './archive.ts';
 import { fileFailure } from './file-failure.ts';
 import { archiveIn } from './shelf.ts';
@@ -32,12 +32,12 @@ export function folderVault(folder: string, workspace = folder): Vault {
     place: folder,
     async staging() {
       await requireShare();
-      await makeFolder(join(folder, 'incoming'), base);
+      await makeFolder(join(folder, 'incoming'), base, NOT_FOR_OTHERS);
       return join(folder, 'incoming');
     },
     async keep(staged, name) {
       const path = join(folder, name);
-      await makeFolder(dirname(path), base);
+      await makeFolder(dirname(path), base, NOT_FOR_OTHERS);
       await rename(staged, path);
       await syncFolder(dirname(path));
     },

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { chmod, link, mkdir, realpath, rm, writeFile } from 'node:fs/promises';
+import { chmod, link, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { makeFolder, syncFolder } from '../../transport/folder/durable.ts';
+import { makeFolder, NOT_FOR_OTHERS, syncFolder } from '../../transport/folder/durable.ts';
 import { InUseFailure } from '../failures.ts';
 import { quoteText } from '../names.ts';
 import type { DuckdbSettings } from '../store.ts';
@@ -23,7 +23,6 @@ const ROW_GROUP_SIZE = 30_720;
 const attached = new Set<string>();
 /** A process that was killed while it renewed keeps others out for no longer than this. */
 const CLAIM_MILLISECONDS = 20_000;
-const NOT_FOR_OTHERS = 0o770;
 
 interface Holder {
   readonly pid: number | null;
@@ -101,8 +100,7 @@ export class Attachment {
 async function create(connection: DuckDBConnection, path: string): Promise<void> {
   const draft = `${path}.${randomUUID()}.new`;
   // The folder hides the log and the spilled rows too, which DuckDB makes as the umask has it.
-  await mkdir(dirname(path), { recursive: true, mode: NOT_FOR_OTHERS });
-  await makeFolder(dirname(path), dirname(dirname(path)));
+  await makeFolder(dirname(path), dirname(dirname(path)), NOT_FOR_OTHERS);
   try {
     await connection.run(`attach ${quoteText(draft)} as draft (type duckdb)`);
     await connection.run('detach draft');
