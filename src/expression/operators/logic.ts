@@ -5,10 +5,10 @@ import { FLAG, type ValueType } from '../value.ts';
 
 /** By code point, as both stores order UTF-8. JavaScript's own order differs above U+FFFF. */
 function compareText(a: string, b: string): number {
-  if (a === b) return 0;
-  let i = 0;
-  while (i < a.length && a.charCodeAt(i) === b.charCodeAt(i)) i++;
-  return (a.codePointAt(i) ?? -1) - (b.codePointAt(i) ?? -1);
+  const shared = Math.min(a.length, b.length);
+  for (let i = 0; i < shared; i++)
+    if (a.charCodeAt(i) !== b.charCodeAt(i)) return a.codePointAt(i)! - b.codePointAt(i)!;
+  return a.length - b.length;
 }
 
 export function ordered(a: Code, symbol: Code, b: Code, type: ValueType): Code {

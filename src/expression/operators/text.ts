@@ -41,8 +41,14 @@ const trim = (text: string): string => text.replace(/^ +|(?<! ) +$/g, '');
 const replace = (text: string, from: string, to: string): string => (from === '' ? text : text.split(from).join(to));
 
 function wholeNumber(text: string): Exact | null {
-  if (!/^[0-9]{1,38}$/.test(text)) return null;
-  return text.length <= 15 ? Number(text) : exact(BigInt(text));
+  if (text.length === 0 || text.length > 38) return null;
+  let whole = 0;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit < 0 || digit > 9) return null;
+    whole = 10 * whole + digit;
+  }
+  return text.length <= 15 ? whole : exact(BigInt(text));
 }
 
 /** Patterns are Unicode regular expressions, and those of fields must match the whole value. */
