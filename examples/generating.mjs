@@ -48,6 +48,7 @@ function optionsOf(readers) {
 /** If the module at `url` was run as a command, calls `generate` with `--out`, `--seed` and the other options. */
 export function runAsCommand(url, usage, readers, generate) {
   if (process.argv[1] !== fileURLToPath(url)) return;
+  if (process.argv.includes('--help')) return console.log(usage);
   try {
     console.log(JSON.stringify(generate(optionsOf({ out: matching(/./), seed: whole, ...readers }))));
   } catch (error) {

@@ -62,6 +62,9 @@ read -r tests_passed tests_failed < <(
   node -p 'const { numPassedTests = 0, numFailedTests = 0 } = JSON.parse(fs.readFileSync(0, "utf8") || "{}");
     `${numPassedTests} ${numFailedTests}`' <"$results"
 )
+node -e 'const { testResults = [] } = JSON.parse(fs.readFileSync(0, "utf8") || "{}");
+  for (const { status, fullName } of testResults.flatMap((file) => file.assertionResults))
+    if (status === "skipped") console.log(`> NOT RUN: ${fullName}`)' <"$results"
 # A test file that cannot be loaded fails the run with no test to its name.
 if [ "$vitest_status" -ne 0 ] && [ "$tests_failed" -eq 0 ]; then tests_failed=1; fi
 

@@ -90,6 +90,10 @@ const talliesIn = (folder: string): Tally[] =>
     .map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')));
 
 function optionsOrExit() {
+  if (process.argv.includes('--help')) {
+    console.log(USAGE);
+    process.exit(0);
+  }
   try {
     const options = readOptions();
     if (options.sum && talliesIn(options.sum).length === 0) throw new Error(`${options.sum} has no counts`);

@@ -79,6 +79,14 @@ test('a trimmed line takes nothing from the next', async () => {
   expect(rows.map(({ c }) => c)).toEqual([null, 'fg', null, null]);
 });
 
+test('a line that ends in two carriage returns is quoted without them', async () => {
+  const layout = `{ format: fixed, extra: ignore, records: { row: [{ name: n, picture: 9(1), check: n < 5 }] } }`;
+  const lines = ['1', '2', '3', '7', '4', '1'];
+  const [clean, doubled] = await Promise.all(['\n', '\r\r\n'].map((end) => read(layout, lines.join(end))));
+  expect(brief(clean.findings)).toEqual(['4:1 check n']);
+  expect(doubled.findings).toEqual(clean.findings);
+});
+
 test.each([{}, { align: 'right' }, { trim: true }])('text of any width loses only its padding, with %j', (keys) =>
   forSeeds(2, async (dice) => {
     const widths = dice.many(66, (at) => at + 1);
