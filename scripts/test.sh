@@ -58,13 +58,13 @@ results=$(mktemp)
 trap 'rm -f "$results"' EXIT
 vitest_status=0
 npx vitest run --reporter=default --reporter=json --outputFile.json="$results" "$@" || vitest_status=$?
-read -r tests_passed tests_failed < <(
-  node -p 'const { numPassedTests = 0, numFailedTests = 0 } = JSON.parse(fs.readFileSync(0, "utf8") || "{}");
-    `${numPassedTests} ${numFailedTests}`' <"$results"
+# The counts come first, and then a line for each skipped test.
+{ read -r tests_passed tests_failed; cat; } < <(
+  node -e 'const { numPassedTests = 0, numFailedTests = 0, testResults = [] } = JSON.parse(fs.readFileSync(0, "utf8") || "{}");
+    console.log(`${numPassedTests} ${numFailedTests}`);
+    for (const { status, fullName } of testResults.flatMap((file) => file.assertionResults))
+      if (status === "skipped") console.log(`> NOT RUN: ${fullName}`)' <"$results"
 )
-node -e 'const { testResults = [] } = JSON.parse(fs.readFileSync(0, "utf8") || "{}");
-  for (const { status, fullName } of testResults.flatMap((file) => file.assertionResults))
-    if (status === "skipped") console.log(`> NOT RUN: ${fullName}`)' <"$results"
 # A test file that cannot be loaded fails the run with no test to its name.
 if [ "$vitest_status" -ne 0 ] && [ "$tests_failed" -eq 0 ]; then tests_failed=1; fi
 
